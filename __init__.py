@@ -1,0 +1,1 @@
+"""Find the n-grams that give authors away, and filter them out."""

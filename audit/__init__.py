@@ -1,0 +1,1 @@
+"""The read-only side: queries, explanations and reports."""

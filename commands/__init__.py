@@ -1,0 +1,1 @@
+"""The typer commands: each parses, calls one function, and prints."""

@@ -1,0 +1,1 @@
+"""From source files to stored sentences, filter runs and exports."""

@@ -1,0 +1,12 @@
+"""How long jobs tell their caller how far they are."""
+
+from typing import Protocol
+
+
+class Progress(Protocol):
+    def __call__(self, stage: str, done: int, total: int | None = None, note: str = "") -> None:
+        """`done` of `total` units of `stage` are finished. A new stage ends the one before."""
+
+
+def silent(stage: str, done: int, total: int | None = None, note: str = "") -> None:
+    """The progress of a job that nobody watches."""

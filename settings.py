@@ -1,0 +1,98 @@
+"""The settings of each stage, with their defaults and ranges. Light enough for `--help`."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal, get_args
+
+from .errors import BlackgramError
+
+Lines = Literal["auto", "breaks", "wrapped"]
+Scope = Literal["corpus", "bucket", "author"]
+Preset = Literal["paper"]
+Arm = Literal["filtered", "raw", "random", "removed"]
+
+DEFAULT_DATABASE = "blackgram.duckdb"
+DEFAULT_CORPUS = "reference"
+LONGEST_NGRAM = 5
+LARGEST_COUNT = 2**31 - 1
+PRESETS: dict[str, dict[str, Any]] = {"paper": {"scope": "bucket", "min_count": 1, "max_df": 1.0}}
+
+
+def check_range(flag: str, value: float, low: float, high: float = LARGEST_COUNT) -> None:
+    if not low <= value <= high:
+        unbounded = high == LARGEST_COUNT and value < low
+        wanted = f"of at least {low:,}" if unbounded else f"from {low:,} to {high:,}"
+        raise BlackgramError(f"{flag} {value} is out of range.\nGive a number {wanted}.")
+
+
+def check_choice(flag: str, value: str, choices: Any) -> None:
+    if value not in get_args(choices):
+        raise BlackgramError(
+            f"{flag} {value} is unknown.\nChoose from: {', '.join(get_args(choices))}."
+        )
+
+
+@dataclass(frozen=True)
+class ReadSettings:
+    """Where a source keeps its documents. A column left as None is found by its usual names."""
+
+    author_column: str | None = None
+    text_column: str | None = None
+    id_column: str | None = None
+    author_pattern: str | None = None
+    where: str | None = None
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class TextSettings:
+    """How text becomes tokens, sentences and passages. Stored with the corpus."""
+
+    lang: str = "en"
+    lines: Lines = "auto"
+    max_sentence_tokens: int = 200
+    chunk_tokens: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("--lines", self.lines, Lines)
+        check_range("--max-sentence-tokens", self.max_sentence_tokens, 1)
+        if self.chunk_tokens is not None:
+            check_range("--chunk-tokens", self.chunk_tokens, 1)
+
+
+@dataclass(frozen=True)
+class FilterSettings:
+    """How a corpus is filtered. Runs that differ only in ratio and scope share their levels."""
+
+    ratio: float = 0.3
+    scope: Scope = "corpus"
+    bucket_tokens: int = 1_000_000
+    bucket_authors: int = 50
+    variation: float = 0.05
+    min_n: int = 1
+    max_n: int = 3
+    min_count: int = 2
+    max_df: float = 0.5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_range("--ratio", self.ratio, 0, 1)
+        check_choice("--scope", self.scope, Scope)
+        check_range("--bucket-tokens", self.bucket_tokens, 2, 200_000_000)
+        check_range("--bucket-authors", self.bucket_authors, 2)
+        check_range("--variation", self.variation, 0, 1)
+        check_range("--max-n", self.max_n, 1, LONGEST_NGRAM)
+        check_range("--min-n", self.min_n, 1, self.max_n)
+        check_range("--min-count", self.min_count, 1)
+        check_range("--max-df", self.max_df, 0, 1)
+        check_range("--seed", self.seed, 0)
+
+    @classmethod
+    def of(cls, preset: Preset | None = None, **given: Any) -> "FilterSettings":
+        """The preset's settings, under those that are given and not None."""
+        if preset is not None:
+            check_choice("--preset", preset, Preset)
+        return with_given(cls(**PRESETS.get(preset or "", {})), **given)
+
+
+def with_given(settings: Any, **given: Any) -> Any:
+    return replace(settings, **{name: value for name, value in given.items() if value is not None})
