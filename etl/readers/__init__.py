@@ -1,33 +1,167 @@
 """Sources, as people keep them, into batches of documents."""
 
+import os
+import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
+from ...errors import BlackgramError
 from ...settings import ReadSettings
+from .batch import Batch
+from .columns import Columns, Request, listed
+from .delimited import read_delimited
+from .folders import DOCUMENT_FORMATS, author_pattern, captured, files_under, read_documents
+from .frames import read_frame, read_parquet
+from .records import read_records
+from .streams import STDIN, InputFile, as_text, check_encoding, format_of
 
-Source = str | Path | Any
+__all__ = ["Batch", "Columns", "Source", "read_batches"]
 
+Source = str | Path | Any  # a path, "-" for standard input, or a Polars, pandas or Arrow table
 
-@dataclass(frozen=True)
-class Batch:
-    """Some rows of one source."""
-
-    source: str
-    documents: pl.DataFrame  # doc_id, author, text: all String, and null where the row has none
-    other_columns: pl.DataFrame  # the same rows' other columns; may have no columns
+PARQUET, WORKBOOK = {".parquet", ".pq"}, {".xlsx", ".xlsm"}
+JSON, DELIMITED = {".jsonl", ".ndjson", ".json"}, {".csv", ".tsv", ".tab"}
+TABLE_FORMATS = PARQUET | WORKBOOK | JSON | DELIMITED
+_FORMATS = (
+    "Give .parquet, .jsonl, .json, .csv, .tsv, .xlsx, .txt or .xml files, or a folder of them. "
+    "Text formats may end in .gz, .zst or .bz2."
+)
 
 
 def read_batches(
     sources: Sequence[Source], settings: ReadSettings, *, need_author: bool = True
 ) -> Iterator[Batch]:
+    """Every source's rows that `settings.where` selects, in batches that are never empty.
+
+    A mistyped path or setting is refused before any source is read.
+    """
+    request = Request(settings, need_author)
+    if settings.encoding is not None:
+        check_encoding(settings.encoding)
+    if settings.author_pattern is not None:
+        author_pattern(settings.author_pattern)
+    batches = chain.from_iterable(_readers(sources, request))
+    return batches if settings.where is None else _selected(batches, settings.where)
+
+
+def _readers(sources: Sequence[Source], request: Request) -> list[Iterator[Batch]]:
+    readers, loose = [], []
     for source in sources:
-        rows = source if isinstance(source, pl.DataFrame) else pl.read_parquet(source)
-        if "doc_id" not in rows.columns:
-            rows = rows.with_columns(doc_id=pl.lit(None, pl.String))
-        main = ["doc_id", "author", "text"]
-        name = "frame" if isinstance(source, pl.DataFrame) else str(source)
-        yield Batch(name, rows.select(main), rows.drop(main))
+        if not isinstance(source, str | os.PathLike):
+            readers.append(read_frame(source, request))
+        elif (path := _existing(source)) != STDIN and path.is_dir():
+            readers.append(_read_folder(path, request))
+        elif format_of(path) in DOCUMENT_FORMATS:
+            loose.append(Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its own name)
+        elif format_of(path) in TABLE_FORMATS or path == STDIN or not path.is_file():
+            readers.append(_read_table(path, path.name, request))
+        else:
+            raise BlackgramError(f"{as_text(path)} is not in a known format.\n{_FORMATS}")
+    if loose:  # as a shell expands corpus/*/*.txt: read them as the folder that they share
+        root = Path(os.path.commonpath([path.parent for path in loose]))
+        name = as_text(loose[0] if len(loose) == 1 else root)
+        readers.append(read_documents(name, root, loose, request))
+    return readers
+
+
+def _existing(source: str | os.PathLike[str]) -> Path:
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises on an unknown user)
+    if path == STDIN:
+        if sys.stdin is None or sys.stdin.isatty():
+            raise BlackgramError("Nothing is piped to standard input.\nPipe in CSV or JSON.")
+    elif not os.fspath(source) or not os.path.exists(path):  # noqa: PTH110 (never raises)
+        cure = "Check the path."
+        if "://" in os.fspath(source):
+            cure = "Download it first: sources are local files."
+        elif "*" in str(path):
+            cure = "Leave a pattern unquoted for the shell to expand, or give the folder."
+        raise BlackgramError(f"{as_text(path) if source else repr('')} does not exist.\n{cure}")
+    return path
+
+
+def _read_folder(folder: Path, request: Request) -> Iterator[Batch]:
+    """Its documents or its tables, whichever weigh more: a README or an index is neither."""
+    files = list(files_under(folder))
+    documents = [path for path in files if format_of(path) in DOCUMENT_FORMATS]
+    tables = [path for path in files if format_of(path) in TABLE_FORMATS]
+    if not documents and not tables:
+        raise BlackgramError(f"{as_text(folder)} holds no file to read.\n{_FORMATS}")
+    if all(_is_about_the_corpus(path) for path in documents) and tables:
+        read = tables
+        batches: Iterator[Batch] = chain.from_iterable(
+            _read_table(path, as_text(path.relative_to(folder)), request) for path in tables
+        )
+    else:
+        read = documents
+        batches = read_documents(as_text(folder), folder, documents, request)
+    others = sorted(as_text(path.relative_to(folder)) for path in set(files) - set(read))
+    notes: tuple[str, ...] = ()
+    if others:
+        notes = (
+            f"Passed over {len(others):,} of the {len(files):,} files in {as_text(folder)}: "
+            f"{listed(others[:5])}{', …' * (len(others) > 5)}.",
+        )
+    for batch in batches:
+        yield replace(batch, notes=batch.notes + notes)
+        notes = ()
+
+
+def _is_about_the_corpus(path: Path) -> bool:
+    return path.name.lower().startswith(("readme", "read_me", "license", "licence", "citation"))
+
+
+def _read_table(path: Path, relative: str, request: Request) -> Iterator[Batch]:
+    pattern = request.settings.author_pattern
+    for batch in _table_batches(InputFile(path, request.settings.encoding), request):
+        if batch.columns.author is None and pattern is not None:  # a table for each author
+            author = captured(pattern, relative)["author"]
+            batch = replace(
+                batch,
+                documents=batch.documents.with_columns(author=pl.lit(author, pl.String)),
+                columns=replace(batch.columns, author="--author-pattern"),
+            )
+        yield batch
+
+
+def _table_batches(file: InputFile, request: Request) -> Iterator[Batch]:
+    suffix = format_of(file.path)
+    if suffix in PARQUET | WORKBOOK and file.compression:
+        raise BlackgramError(f"{file.name} is compressed twice over.\nUnpack it to {suffix} first.")
+    if suffix in PARQUET:
+        return read_parquet(file, request)
+    if suffix in WORKBOOK:
+        from .workbooks import read_workbook
+
+        return read_workbook(file, request)
+    if suffix in JSON:
+        return read_records(file.name, file.pieces(), request)
+    pieces = file.pieces(newline="")
+    if suffix in DELIMITED:
+        return read_delimited(file.name, pieces, request)
+    first = next((piece for piece in pieces if piece.strip()), "")  # a pipe has no name to go by
+    read = read_records if first.lstrip().startswith(("{", "[")) else read_delimited
+    return read(file.name, chain([first], pieces), request)
+
+
+def _selected(batches: Iterator[Batch], where: str) -> Iterator[Batch]:
+    from .selection import Selection  # DuckDB and sqlglot are slow to import
+
+    select, n_read, n_kept = Selection(where), 0, 0
+    notes: tuple[str, ...] = ()
+    for batch in batches:
+        kept = select(batch)
+        n_read += batch.documents.height
+        n_kept += kept.documents.height
+        notes += batch.notes
+        if kept.documents.height:
+            yield replace(kept, notes=notes)
+            notes = ()
+    if n_read and not n_kept:
+        raise BlackgramError(
+            f"--where {where} selects none of the {n_read:,} rows.\nLoosen it, and try --dry-run."
+        )

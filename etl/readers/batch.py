@@ -1,0 +1,94 @@
+"""The rows that every reader hands on."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import polars as pl
+
+from ...errors import BlackgramError
+from . import limits
+from .columns import Columns, distinct
+
+MAIN = ("doc_id", "author", "text")
+Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some rows of one source."""
+
+    source: str
+    documents: pl.DataFrame  # doc_id, author, text: all String, and null where the row has none
+    other_columns: pl.DataFrame  # the same rows' other columns; may have no columns
+    columns: Columns
+    notes: tuple[str, ...] = ()  # what the user should hear, such as files that were passed over
+
+
+def batch_of(source: str, rows: pl.DataFrame, columns: Columns) -> Batch:
+    """A table's rows, with the chosen columns as text under their standard names."""
+    chosen = dict(zip(MAIN, (columns.doc_id, columns.author, columns.text), strict=True))
+    documents = pl.DataFrame(
+        {
+            role: pl.repeat(None, rows.height, dtype=pl.String, eager=True)
+            if name is None
+            else _as_text(source, rows[name])
+            for role, name in chosen.items()
+        }
+    )
+    others = [column for column in rows if column.name not in chosen.values()]
+    return checked(source, documents, others, columns)
+
+
+def checked(
+    source: str, documents: pl.DataFrame, others: list[pl.Series], columns: Columns
+) -> Batch:
+    text = documents["text"]
+    for index in (text.str.len_bytes() > limits.DOCUMENT_CHARS).arg_true():
+        if len(text[index]) > limits.DOCUMENT_CHARS:
+            raise limits.document_too_long(f"The text that starts {text[index][:30]!r} in {source}")
+    names = distinct((column.name for column in others), taken=MAIN)
+    return Batch(
+        source,
+        # A stray space or a decomposed accent would make two authors of one.
+        documents.with_columns(pl.col("doc_id", "author").str.strip_chars()).with_columns(
+            pl.col("author").str.normalize("NFC")
+        ),
+        pl.DataFrame(dict(zip(names, others, strict=True))),
+        columns,
+    )
+
+
+def _as_text(source: str, column: pl.Series) -> pl.Series:
+    if column.dtype.is_nested() or column.dtype == pl.Object:
+        raise not_text(source, column.name)
+    if column.dtype.is_float():  # as pandas keeps whole numbers when some are missing
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    try:
+        return column.cast(pl.String)
+    except pl.exceptions.PolarsError:
+        raise BlackgramError(
+            f"Column {column.name} of {source} holds {column.dtype} values that are not UTF-8 "
+            "text.\nSave the column as strings."
+        ) from None
+
+
+def not_text(place: str, column: str) -> BlackgramError:
+    return BlackgramError(
+        f"Column {column} of {place} holds lists or objects, not text.\n"
+        f"Join each list into one text, or name a field of the object, like {column}.name, with "
+        "--author-column, --text-column or --id-column."
+    )
+
+
+def in_groups(rows: Iterable[Row], size: Callable[[Row], int]) -> Iterator[list[Row]]:
+    """Consecutive rows, a batch's worth at a time."""
+    group, total = [], 0
+    for row in rows:
+        group.append(row)
+        total += size(row)
+        if total >= limits.BATCH_BYTES:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group

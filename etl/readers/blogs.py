@@ -1,0 +1,40 @@
+"""The Blog Authorship Corpus's own files, which look like XML and often are not."""
+
+import html
+import re
+from collections.abc import Iterator
+
+from ...errors import BlackgramError
+from . import limits
+from .streams import InputFile
+
+FILE_NAME = re.compile(
+    r"(?P<author>\d+)\.(?P<gender>[a-z]+)\.(?P<age>\d+)\.(?P<topic>.+)\.(?P<sign>[^.]+)\.xml", re.I
+)
+_TAG = re.compile(r"<(/?(?:date|post|blog))>", re.I)
+# Only with its semicolon: `?a=1&copy=2` in a link is no entity.
+_ENTITY = re.compile(r"&(?:[a-zA-Z]\w{1,30}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
+
+
+def read_posts(file: InputFile) -> Iterator[dict[str, str | None]]:
+    """The date and text of each post. A post that is never closed ends at the next tag."""
+    text = file.text(limits.RECORD_CHARS)
+    if text is None:
+        raise BlackgramError(
+            f"{file.name} is over the limit of {limits.RECORD_CHARS:,} characters for one XML "
+            "file.\nCut it into several files."
+        )
+    _, *parts = _TAG.split(text)
+    if not parts:
+        raise BlackgramError(
+            f"{file.name} is named like a file of the Blog Authorship Corpus, but has no <post>.\n"
+            "Rename it, or move it away."
+        )
+    date = None
+    for tag, content in zip(parts[::2], parts[1::2], strict=True):
+        if tag.lower() == "date":
+            date = content.strip()
+        elif tag.lower() == "post":
+            post = _ENTITY.sub(lambda entity: html.unescape(entity[0]), content)
+            yield {"date": date, "text": post.strip()}
+            date = None

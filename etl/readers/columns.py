@@ -1,0 +1,145 @@
+"""Which of a table's columns hold the author, the text and the id."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ...errors import BlackgramError
+from ...settings import ReadSettings
+
+# Best first. Two columns from one line are a question for the user, since either may be meant.
+USUAL_NAMES = {
+    "author": (
+        "author",
+        "author_id",
+        "author_name",
+        "authors writer creator byline speaker sender poster auteur autor",
+        "user_id",
+        "user username screen_name",
+    ),
+    "text": (
+        "text",
+        "full_text body content contents texte texto",
+        "message post comment document article review review_text comment_text post_text tweet "
+        "selftext transcript speech essay passage",
+    ),
+    "id": ("doc_id", "document_id", "id", "text_id post_id article_id message_id comment_id"),
+}
+MOST_LISTED = 30
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Where the author, the text and the id come from: a column's name, or a few words."""
+
+    author: str | None
+    text: str
+    doc_id: str | None
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the caller wants of every source."""
+
+    settings: ReadSettings
+    need_author: bool = True
+
+    @property
+    def named(self) -> dict[str, str]:
+        """The columns that the user chose, by role."""
+        names = {
+            "author": self.settings.author_column,
+            "text": self.settings.text_column,
+            "id": self.settings.id_column,
+        }
+        return {role: name for role, name in names.items() if name is not None}
+
+    def columns(self, source: str, names: Sequence[str]) -> Columns:
+        required = {"text", *self.named}
+        if self.need_author and self.settings.author_pattern is None:
+            required.add("author")
+        chosen = {}
+        for role in USUAL_NAMES:
+            found = self.candidates(role, names)
+            if len(found) == 1:
+                chosen[role] = found[0]
+            elif role in required:
+                raise (
+                    self._unclear(source, role, found)
+                    if found
+                    else self._lacks(source, role, names)
+                )
+        if chosen["text"] == chosen.get("author"):
+            raise BlackgramError(
+                f"--author-column and --text-column both name {chosen['text']}.\n"
+                "Name two different columns."
+            )
+        return Columns(chosen.get("author"), chosen["text"], chosen.get("id"))
+
+    def header_score(self, cells: Sequence[str]) -> int:
+        """How many of the author and the text a row names."""
+        return sum(bool(self.candidates(role, cells)) for role in ("author", "text"))
+
+    def names_text(self, names: Sequence[str]) -> bool:
+        return bool(self.candidates("text", names))
+
+    def candidates(self, role: str, names: Sequence[str]) -> list[str]:
+        if role in self.named:
+            exact = [name for name in names if name == self.named[role]]
+            return exact or _spelled_like([self.named[role]], names)
+        taken = _spelled_like(self.named.values(), names)
+        free = [name for name in names if name not in taken]
+        matches = (_spelled_like(usual.split(), free) for usual in USUAL_NAMES[role])
+        return next(filter(None, matches), [])
+
+    def _lacks(self, source: str, role: str, names: Sequence[str]) -> BlackgramError:
+        wanted = f"column {self.named[role]}" if role in self.named else f"{role} column"
+        known = {name for other in USUAL_NAMES for name in self.candidates(other, names)}
+        spare = [name for name in names if name and name not in known]
+        example = _as_argument(spare[0]) if len(spare) == 1 else "NAME"
+        return BlackgramError(
+            f"{source} has no {wanted}. Its columns are: {listed(names)}.\n"
+            f"Name it with --{role}-column {example}."
+        )
+
+    def _unclear(self, source: str, role: str, found: Sequence[str]) -> BlackgramError:
+        cure = f"Choose with --{role}-column {_as_argument(found[0])}."
+        return BlackgramError(
+            f"{source} has several columns that may hold the {role}: {listed(found)}.\n"
+            + (cure if len(set(found)) > 1 else "Rename all but one.")
+        )
+
+
+def listed(names: Sequence[str]) -> str:
+    shown = [name if len(name) <= 40 else f"{name[:40]}…" for name in names if name]
+    return ", ".join(shown[:MOST_LISTED] + ["…"] * (len(shown) > MOST_LISTED)) or "(none)"
+
+
+def _as_argument(name: str) -> str:
+    return (
+        name if re.fullmatch(r"[\w.-]{1,40}", name) else f'"{name}"' if len(name) < 40 else "NAME"
+    )
+
+
+def _spelled_like(wanted: Iterable[str], names: Sequence[str]) -> list[str]:
+    keys = {_key(name) for name in wanted}
+    return [name for name in names if _key(name) in keys]
+
+
+def _key(name: str) -> str:
+    """`Doc ID`, `doc_id` and `docId` are one name."""
+    return re.sub(r"[\s_.\-\ufeff]", "", unicodedata.normalize("NFKC", name[:200]).casefold())
+
+
+def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+    """Names that differ even to SQL, which ignores case: a second `date` becomes `date_2`."""
+    used, result = {name.lower() for name in taken}, []
+    for name in names:
+        unique, number = name, 1
+        while unique.lower() in used:
+            number += 1
+            unique = f"{name}_{number}"
+        used.add(unique.lower())
+        result.append(unique)
+    return result

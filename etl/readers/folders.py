@@ -1,0 +1,138 @@
+"""Files that are documents themselves, and whose place or name tells their author."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import polars as pl
+
+from ...errors import BlackgramError
+from . import blogs, limits
+from .batch import MAIN, Batch, checked, in_groups
+from .columns import Columns, Request
+from .streams import InputFile, as_text, format_of, without_compression
+from .tei import read_tei
+
+DOCUMENT_FORMATS = {".txt", ".text", ".xml", ".tei"}
+_LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS"}
+Row = dict[str, str | None]
+
+
+def files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
+    """Every file, in one order on every system. Links are followed, except in a circle."""
+    real = folder.resolve()
+    if real in above:
+        return
+    try:
+        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+        for entry in entries:
+            if entry.name.startswith((".", "~$")) or entry.name in _LITTER:
+                continue
+            if entry.is_dir():
+                yield from files_under(Path(entry.path), (*above, real))
+            else:
+                yield Path(entry.path)
+    except OSError as error:
+        raise BlackgramError(
+            f"{as_text(folder)} cannot be read: {error.strerror}.\nCheck its permissions."
+        ) from None
+
+
+def author_pattern(pattern: str) -> re.Pattern[str]:
+    cure = "Give a regular expression with the author in brackets, like '^(.+?) - '."
+    try:
+        compiled = re.compile(pattern)
+    except (re.error, OverflowError, RecursionError) as error:
+        raise BlackgramError(f"--author-pattern {pattern} is invalid: {error}.\n{cure}") from None
+    if not compiled.groups:
+        raise BlackgramError(f"--author-pattern {pattern} captures nothing.\n{cure}")
+    return compiled
+
+
+def captured(pattern: str, relative: str) -> Row:
+    """The author, and any other named groups, from a path or else from its last part."""
+    compiled = author_pattern(pattern)
+    match = compiled.search(relative) or compiled.search(relative.rpartition("/")[2])
+    if match is None:
+        return dict.fromkeys(["author", *compiled.groupindex])
+    return {"author": match[1]} | match.groupdict()
+
+
+def read_documents(
+    source: str, root: Path, paths: Sequence[Path], request: Request
+) -> Iterator[Batch]:
+    names = [as_text(without_compression(path.relative_to(root))) for path in paths]
+    in_folders = any("/" in name for name in names)
+    pattern = request.settings.author_pattern
+    origins: dict[str, None] = {}
+
+    def rows() -> Iterator[Row]:
+        for path, name in zip(paths, names, strict=True):
+            for row in _rows_of(InputFile(path, request.settings.encoding), name):
+                origin, found = _author(name, row, pattern, in_folders)
+                if found["author"]:
+                    origins[origin] = None
+                yield row | {key: value for key, value in found.items() if key != "text"}
+
+    keys = dict.fromkeys(MAIN)
+    for group in in_groups(rows(), lambda row: len(row["text"] or "") + limits.CELL_BYTES):
+        keys.update(dict.fromkeys(key for row in group for key in row))
+        frame = pl.DataFrame(group, schema=dict.fromkeys(keys, pl.String))
+        columns = Columns(" or ".join(origins) or None, "the file's text", "the file's path")
+        batch = checked(source, frame.select(MAIN), frame.drop(MAIN).get_columns(), columns)
+        yield replace(batch, notes=_unused_flags(source, request))
+    if request.need_author and not origins:
+        raise _no_author(source, names[0], pattern)
+
+
+def _rows_of(file: InputFile, name: str) -> Iterator[Row]:
+    if blog := blogs.FILE_NAME.fullmatch(name.rpartition("/")[2]):
+        for number, post in enumerate(blogs.read_posts(file), 1):
+            yield {"doc_id": f"{blog['author']}-{number}"} | blog.groupdict() | post
+    elif format_of(file.path) in (".xml", ".tei"):
+        works = read_tei(file)
+        for number, work in enumerate(works, 1):
+            yield {"doc_id": name if len(works) == 1 else f"{name}-{number}"} | work
+    else:
+        text = file.text(limits.DOCUMENT_CHARS)
+        if text is None:
+            raise limits.document_too_long(file.name)
+        yield {"doc_id": name, "text": text}
+
+
+def _author(name: str, row: Row, pattern: str | None, in_folders: bool) -> tuple[str, Row]:
+    """Where the author was found, and the columns found there."""
+    folder, slash, _ = name.partition("/")
+    if pattern is not None:
+        return "--author-pattern", captured(pattern, name)
+    if blogs.FILE_NAME.fullmatch(name.rpartition("/")[2]):
+        return "the file's name", {"author": row["author"]}
+    if slash:
+        return "the folder's name", {"author": folder}
+    if row.get("author"):
+        return "the TEI header", {"author": row["author"]}
+    # A loose file beside the authors' folders, such as read_me.txt, is nobody's.
+    author, underscore, _ = name.partition("_")
+    return "the file's name", {"author": author if underscore and not in_folders else None}
+
+
+def _unused_flags(source: str, request: Request) -> tuple[str, ...]:
+    return tuple(
+        f"--{role}-column does not apply to {source}, which is not a table."
+        for role in request.named
+    )
+
+
+def _no_author(source: str, example: str, pattern: str | None) -> BlackgramError:
+    if pattern is not None:
+        return BlackgramError(
+            f"--author-pattern {pattern} finds no author in {source}, with names like {example}.\n"
+            "Give a regular expression with the author in brackets, like '^(.+?) - '."
+        )
+    return BlackgramError(
+        f"No author can be told from names like {example} in {source}.\n"
+        "Give the folder that holds a folder for each author, name the files Author_Title.txt, "
+        "or use --author-pattern. A table must end in .csv or .tsv."
+    )

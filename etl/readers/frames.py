@@ -1,0 +1,102 @@
+"""Typed tables: Parquet files, and Polars, pandas and Arrow frames."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import polars as pl
+import pyarrow as pa
+
+from ...errors import BlackgramError
+from . import limits
+from .batch import Batch, batch_of
+from .columns import Request, distinct
+from .streams import InputFile
+from .values import typed_column
+
+FRAME = "the frame"
+MOST_ROWS = 65_536
+
+
+def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:
+    import pyarrow.parquet as pq
+
+    with file.open() as stream:
+        try:
+            parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+            groups = [parquet.metadata.row_group(n) for n in range(parquet.num_row_groups)]
+            row_bytes = max((g.total_byte_size // max(1, g.num_rows) for g in groups), default=0)
+            n_rows = min(MOST_ROWS, 1 + limits.BATCH_BYTES // (1 + row_bytes))
+            parts = parquet.iter_batches(n_rows, use_threads=False)
+            yield from _read_parts(file.name, map(_from_arrow, parts), request)
+        except pa.ArrowException as error:
+            raise BlackgramError(
+                f"{file.name} is not a readable Parquet file: {str(error).rstrip('. ')}.\n"
+                "Check that it was written and copied whole."
+            ) from None
+
+
+def read_frame(frame: Any, request: Request) -> Iterator[Batch]:
+    pandas = sys.modules.get("pandas")  # whoever has such a frame has imported it
+    parts: Iterable[pl.DataFrame]
+    if isinstance(frame, pl.DataFrame):
+        parts = [frame]
+    elif isinstance(frame, pl.LazyFrame):
+        parts = frame.collect_batches()
+    elif pandas and isinstance(frame, pandas.DataFrame):
+        parts = [_from_pandas(frame)]
+    elif hasattr(frame, "__arrow_c_stream__"):
+        parts = map(_from_arrow, pa.RecordBatchReader.from_stream(frame))
+    else:
+        raise BlackgramError(
+            f"A {type(frame).__name__} is not a source.\n"
+            "Give a path, or a Polars, pandas or Arrow table."
+        )
+    return _read_parts(FRAME, parts, request)
+
+
+def _from_arrow(part: pa.RecordBatch) -> pl.DataFrame:
+    part.validate(full=True)  # Polars trusts Arrow's strings to be UTF-8
+    return pl.DataFrame(part.rename_columns(distinct(part.schema.names)))
+
+
+def _from_pandas(frame: Any) -> pl.DataFrame:
+    if any(name is not None and name not in frame.columns for name in frame.index.names):
+        frame = frame.reset_index(allow_duplicates=True)
+    columns = {}
+    for name, (_, column) in zip(distinct(map(str, frame.columns)), frame.items(), strict=True):
+        if column.dtype == object:
+            columns[name] = typed_column(name, column.where(column.notna(), None).tolist())
+        else:
+            columns[name] = pl.Series(pa.array(column))
+    return pl.DataFrame(columns)
+
+
+def _read_parts(source: str, parts: Iterable[pl.DataFrame], request: Request) -> Iterator[Batch]:
+    for part in parts:
+        limits.check_width(source, part.width)
+        rows = _with_nested(part, request)
+        columns = request.columns(source, rows.columns)
+        sizes = rows[columns.text]
+        if sizes.dtype != pl.String:
+            sizes = batch_of(source, rows, columns).documents["text"]
+        sizes = sizes.str.len_bytes().fill_null(0).cast(pl.Int64) + limits.CELL_BYTES
+        start = 0
+        for length in (sizes.cum_sum() // (2 * limits.BATCH_BYTES)).rle().struct["len"]:
+            yield batch_of(source, rows.slice(start, length), columns)
+            start += length
+
+
+def _with_nested(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
+    """Give a struct's field that the user named by its path, like `user.name`, its own column."""
+    for path in request.named.values():
+        outer, *fields = path.split(".")
+        column = rows.get_column(outer, default=None)
+        for field in fields:
+            known = (
+                column is not None and column.dtype == pl.Struct and field in column.struct.fields
+            )
+            column = column.struct[field] if column is not None and known else None
+        if column is not None and path not in rows.columns:
+            rows = rows.with_columns(column.alias(path))
+    return rows

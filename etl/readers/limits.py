@@ -1,0 +1,35 @@
+"""The most that a source may hold. docs/formats.md states the same figures."""
+
+from ...errors import BlackgramError
+
+DOCUMENT_CHARS = 32_000_000  # over three times the longest novels
+RECORD_CHARS = 128_000_000  # a line of a table, a JSON object, an XML or blog file
+NESTING = 200  # of JSON values and XML elements
+ENTITY_CHARS = 1_000
+COLUMNS = 2_000
+WORKBOOK_BYTES = 1_000_000_000  # unpacked
+HEADER_ROWS = 50  # searched for a table's header
+
+BATCH_BYTES = 16_000_000
+CELL_BYTES = 60  # what a value costs in Python beside its characters
+
+
+def document_too_long(place: str) -> BlackgramError:
+    return BlackgramError(
+        f"{place} is over the limit of {DOCUMENT_CHARS:,} characters for one document.\n"
+        "Cut it into several documents."
+    )
+
+
+def nested_too_deeply(place: str) -> BlackgramError:
+    return BlackgramError(
+        f"{place} is nested deeper than the limit of {NESTING} levels.\nFlatten it."
+    )
+
+
+def check_width(source: str, n_columns: int) -> None:
+    if n_columns > COLUMNS:
+        raise BlackgramError(
+            f"{source} has more columns than the limit of {COLUMNS:,}.\n"
+            "Keep one document a row, and only the columns that you need."
+        )

@@ -1,0 +1,111 @@
+"""A file's name, bytes and lines."""
+
+import io
+import os
+import sys
+import unicodedata
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+import pyarrow as pa
+
+from ...errors import BlackgramError
+
+STDIN = Path("-")
+COMPRESSIONS = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bz2"}
+PIECE_CHARS = 1 << 20
+
+
+def as_text(path: Path) -> str:
+    """A path that reads the same under every locale, and from macOS's decomposed names."""
+    return unicodedata.normalize("NFC", os.fsencode(path.as_posix()).decode(errors="replace"))
+
+
+def without_compression(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
+def format_of(path: Path) -> str:
+    return without_compression(path).suffix.lower()
+
+
+def check_encoding(encoding: str) -> None:
+    try:
+        io.TextIOWrapper(io.BytesIO(), encoding)
+    except (LookupError, ValueError):
+        raise BlackgramError(
+            f"--encoding {encoding} is unknown.\n"
+            "Give a name such as utf-8, cp1252, latin-1, utf-16 or gb18030."
+        ) from None
+
+
+@dataclass(frozen=True)
+class InputFile:
+    path: Path
+    encoding: str | None = None
+
+    @property
+    def name(self) -> str:
+        return "standard input" if self.path == STDIN else as_text(self.path)
+
+    @property
+    def compression(self) -> str | None:
+        return COMPRESSIONS.get(self.path.suffix.lower())
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        """The decompressed bytes."""
+        try:
+            with ExitStack() as stack:
+                stream = (
+                    sys.stdin.buffer
+                    if self.path == STDIN
+                    else stack.enter_context(self.path.open("rb"))
+                )
+                if self.compression:
+                    stream = stack.enter_context(pa.CompressedInputStream(stream, self.compression))
+                yield stream
+        except OSError as error:
+            raise BlackgramError(
+                f"{self.name} cannot be read: {error.strerror or error}.\n"
+                "Check that the file is whole, readable, and what its name says."
+            ) from None
+
+    def pieces(self, newline: str | None = None) -> Iterator[str]:
+        """The text line by line, with long lines in several pieces, so that limits apply early."""
+        line = 1
+        with self.open() as stream:
+            text = io.TextIOWrapper(stream, self.encoding or "utf-8", newline=newline)
+            try:
+                piece = text.readline(PIECE_CHARS).removeprefix("\ufeff")
+                while piece:
+                    yield piece
+                    line += piece.endswith(("\n", "\r"))
+                    piece = text.readline(PIECE_CHARS)
+            except UnicodeError as error:
+                raise self._wrong_encoding(error, line) from None
+            finally:
+                text.detach()  # or it would close standard input
+
+    def _wrong_encoding(self, error: UnicodeError, line: int) -> BlackgramError:
+        found = str(error)
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object[: error.start].count(b"\n")
+            found = f"byte 0x{error.object[error.start]:02x}"
+        return BlackgramError(
+            f"{self.name} is not {self.encoding or 'UTF-8'} text: line {line:,} has {found}.\n"
+            "Name its encoding, such as --encoding cp1252 (Windows), latin-1 or utf-16."
+        )
+
+    def text(self, most_chars: int) -> str | None:
+        """The whole text, or None if it is longer than `most_chars`."""
+        pieces, size = [], 0
+        for piece in self.pieces():
+            pieces.append(piece)
+            size += len(piece)
+            if size > most_chars:
+                return None
+        return "".join(pieces)

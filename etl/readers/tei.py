@@ -1,0 +1,178 @@
+"""TEI XML: the running text of each `<body>`, and the author and title from its header."""
+
+import re
+from dataclasses import dataclass, field
+from html.entities import html5
+from typing import Any
+from xml.parsers import expat
+
+from ...errors import BlackgramError
+from . import limits
+from .streams import InputFile
+
+ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2"}
+PARAGRAPHS = {
+    *("p", "ab", "head", "lg", "sp", "speaker", "item", "row", "u", "div", "trailer", "epigraph"),
+    *("opener", "closer", "byline", "dateline", "salute", "signed", "castItem"),
+    *(f"div{level}" for level in range(8)),
+}
+# The editor's and the printer's words, and those that the author struck out.
+NOT_THE_AUTHORS = {"note", "fw", "figDesc", "desc", "del", "rdg"}
+EDITORS_CHOICES = {"corr", "reg", "expan"}
+# Marks that XML cannot hold, so no text has them.
+_PARAGRAPH, _LINE, _JOIN = "\x01", "\x02", "\x03"
+
+
+@dataclass
+class Work:
+    author: list[str] = field(default_factory=list)
+    title: list[str] = field(default_factory=list)
+    body: list[str] = field(default_factory=list)
+
+
+def read_tei(file: InputFile) -> list[dict[str, str | None]]:
+    """The author, title and text of each work: one, unless the file is a `<teiCorpus>`."""
+    reader = _Reader(file.name)
+    try:
+        if file.encoding:
+            for piece in file.pieces():
+                reader.feed(piece)
+        else:  # XML names its own encoding
+            with file.open() as stream:
+                while block := stream.read(1 << 20):
+                    reader.feed(block)
+        reader.parser.Parse(b"", True)
+    except (expat.ExpatError, ValueError, LookupError) as error:
+        raise BlackgramError(
+            f"{file.name} is not well-formed XML: {error}.\n"
+            "Mend it there or, if it is not in the encoding that it declares, give --encoding."
+        ) from None
+    return [
+        {"author": _tidy(work.author), "title": _tidy(work.title), "text": _tidy(work.body)}
+        for work in reader.works
+    ]
+
+
+def _tidy(parts: list[str]) -> str | None:
+    """White space in XML is only layout; the elements say where lines and paragraphs end."""
+    text = re.sub(r"[ \t\r\n]+", " ", "".join(parts))
+    text = re.sub(f" ?{_JOIN} ?", "", text)
+    text = re.sub(
+        f" ?[{_PARAGRAPH}{_LINE}][ {_PARAGRAPH}{_LINE}]*",
+        lambda marks: "\n\n" if _PARAGRAPH in marks[0] else "\n",
+        text,
+    )
+    return text.strip() or None
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self.works: list[Work] = []
+        self._source = source
+        self._n_read = self._n_chars = 0
+        # Each open element, the list that its text goes to, and whether it is left out.
+        self._open: list[tuple[str, list[str] | None, bool]] = []
+        self.parser = expat.ParserCreate()
+        self.parser.buffer_text = True
+        self.parser.StartElementHandler = self._start
+        self.parser.EndElementHandler = self._end
+        self.parser.CharacterDataHandler = self._characters
+        self.parser.EntityDeclHandler = self._entity_declared
+        self.parser.SkippedEntityHandler = self._entity_skipped
+        self.parser.ExternalEntityRefHandler = self._external_entity
+
+    def feed(self, data: str | bytes) -> None:
+        self._n_read += len(data)
+        if self._n_read > limits.RECORD_CHARS:
+            raise BlackgramError(
+                f"{self._source} is over the limit of {limits.RECORD_CHARS:,} characters for one "
+                "XML file.\nGive each work a file of its own."
+            )
+        self.parser.Parse(data, False)
+
+    @property
+    def _place(self) -> str:
+        return f"Line {self.parser.CurrentLineNumber:,} of {self._source}"
+
+    def _start(self, qualified: str, attributes: dict[str, str]) -> None:
+        tag = qualified.rpartition(":")[2]
+        if not self._open and tag not in ROOTS:
+            raise BlackgramError(
+                f"{self._source} is not TEI: its root is <{tag[:40]}>.\n"
+                "Move it away, or convert it to TEI, plain text or a table."
+            )
+        if len(self._open) >= limits.NESTING:
+            raise limits.nested_too_deeply(self._place)
+        parent, target, left_out = self._open[-1] if self._open else ("", None, False)
+        if tag in ("TEI", "TEI.2"):
+            self.works.append(Work())
+            self._n_chars = 0
+        elif tag in NOT_THE_AUTHORS or (parent == "choice" and tag in EDITORS_CHOICES):
+            target, left_out = None, True
+        elif target is None and tag in ("front", "back"):
+            left_out = True  # a letter quoted in a preface has a body too
+        elif target is None and self.works and not left_out:
+            target = self._target(tag, parent)
+        elif tag == "idno" and target is not self.works[-1].body if self.works else False:
+            target, left_out = None, True
+        self._open.append((tag, target, left_out))
+        self._mark(tag, attributes.get("break") == "no")
+
+    def _target(self, tag: str, parent: str) -> list[str] | None:
+        work = self.works[-1]
+        if tag == "body":
+            return work.body
+        if parent == "titleStmt" and tag in ("author", "title"):
+            found: list[str] = getattr(work, tag)
+            return None if found else found
+        return None
+
+    def _end(self, qualified: str) -> None:
+        tag = self._open[-1][0]
+        if tag not in ("lb", "pb", "cb"):
+            self._mark(tag)
+        self._open.pop()
+
+    def _mark(self, tag: str, inside_word: bool = False) -> None:
+        if tag in PARAGRAPHS:
+            self._characters(_PARAGRAPH)
+        elif tag == "l":
+            self._characters(_LINE)
+        elif tag in ("lb", "pb", "cb", "cell", "stage", "forename", "surname"):
+            in_name = tag.endswith("name")
+            if not in_name or (self.works and self._open[-1][1] is self.works[-1].author):
+                self._characters(_JOIN if inside_word else " ")
+
+    def _characters(self, text: str) -> None:
+        tag, target, _ = self._open[-1]
+        if target is not None and tag not in ("choice", "app", "subst"):
+            target.append(text)
+            self._n_chars += len(text)
+            if self._n_chars > limits.DOCUMENT_CHARS:
+                raise limits.document_too_long(self._source)
+
+    def _entity_declared(self, name: str, is_parameter: bool, value: str | None, *_: Any) -> None:
+        nested = re.search(r"&(?!#|(amp|lt|gt|quot|apos);)", value or "")
+        if nested or len(value or "") > limits.ENTITY_CHARS:
+            raise BlackgramError(
+                f"{self._place} declares the entity {name}, which expands to other entities or to "
+                f"more than the limit of {limits.ENTITY_CHARS:,} characters.\n"
+                "Write its text in place."
+            )
+
+    def _entity_skipped(self, name: str, is_parameter: bool) -> None:
+        """An entity from a DTD, which is never fetched. Most are HTML's too, like `&mdash;`."""
+        if is_parameter:
+            return
+        if f"{name};" not in html5:
+            raise BlackgramError(
+                f"{self._place} uses the entity &{name};, which the file does not declare.\n"
+                "Write its text in place."
+            )
+        self._characters(html5[f"{name};"])
+
+    def _external_entity(self, *_: Any) -> int:
+        raise BlackgramError(
+            f"{self._place} uses an external entity, and those are never opened.\n"
+            "Write its text in place."
+        )

@@ -1,0 +1,85 @@
+"""Python values of any mix of types, as JSON and pandas hold them, into columns."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any, Self
+
+import polars as pl
+import pyarrow as pa
+
+from .batch import not_text
+
+TYPED_DEPTH = 8
+TYPED_FIELDS = 200
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
+
+
+class WrittenNumber(float):
+    """A JSON fraction that remembers its spelling: the ids 1.1 and 1.10 differ."""
+
+    written: str
+
+    def __new__(cls, written: str) -> Self:
+        number = super().__new__(cls, written)
+        number.written = written
+        return number
+
+
+def text_column(source: str, name: str, values: list[Any]) -> pl.Series:
+    if any(isinstance(value, list | dict) for value in values):
+        raise not_text(source, name)
+    return _strings(name, values)
+
+
+def typed_column(name: str, values: list[Any]) -> pl.Series:
+    """The values under the one type that holds them all, or else as text."""
+    kinds = set(map(type, values)) - {type(None)}
+    if len(kinds) > 1 and not all(kind in (int, float, WrittenNumber) for kind in kinds):
+        return _strings(name, values)
+    if kinds == {str} or (kinds & {list, dict} and not _is_regular(values)):
+        return _strings(name, values)
+    try:
+        return pl.Series(name, pa.array(values))
+    except (pa.ArrowException, OverflowError, UnicodeError):
+        return _strings(name, values)
+
+
+def levels(values: Iterable[Any]) -> Iterable[list[Any]]:
+    """The lists and objects among `values`, then those inside them, and so on."""
+    while level := [value for value in values if isinstance(value, list | dict)]:
+        yield level
+        values = [
+            inner
+            for value in level
+            for inner in (value.values() if isinstance(value, dict) else value)
+        ]
+
+
+def _is_regular(values: list[Any]) -> bool:
+    """A struct has a column for every key of every row, and Parquet stores no empty one."""
+    n_fields = 0
+    for depth, level in enumerate(levels(values), 1):
+        objects = [value for value in level if isinstance(value, dict)]
+        n_fields += len({key for value in objects for key in value})
+        if depth > TYPED_DEPTH or n_fields > TYPED_FIELDS or not all(objects):
+            return False
+    return True
+
+
+def _strings(name: str, values: list[Any]) -> pl.Series:
+    texts = [value if value is None or type(value) is str else _spelled(value) for value in values]
+    return pl.Series(name, [text and whole_characters(text) for text in texts], pl.String)
+
+
+def _spelled(value: Any) -> str:
+    if isinstance(value, WrittenNumber):
+        return value.written
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
+
+
+def whole_characters(text: str) -> str:
+    """Tweets cut short end in half an emoji, which UTF-8 cannot hold."""
+    return text if text.isascii() else _HALF_CHARACTER.sub("\ufffd", text)
