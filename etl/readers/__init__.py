@@ -85,7 +85,7 @@ def _existing(source: str | os.PathLike[str]) -> Path:
 
 
 def _read_folder(folder: Path, request: Request) -> Iterator[Batch]:
-    """Its documents or its tables, whichever weigh more: a README or an index is neither."""
+    """Its documents if it has any, since a table beside them is their index. Else its tables."""
     files = list(files_under(folder))
     documents = [path for path in files if format_of(path) in DOCUMENT_FORMATS]
     tables = [path for path in files if format_of(path) in TABLE_FORMATS]

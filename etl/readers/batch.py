@@ -47,7 +47,10 @@ def checked(
     for index in (text.str.len_bytes() > limits.DOCUMENT_CHARS).arg_true():
         if len(text[index]) > limits.DOCUMENT_CHARS:
             raise limits.document_too_long(f"The text that starts {text[index][:30]!r} in {source}")
-    names = distinct((column.name for column in others), taken=MAIN)
+    names = distinct(
+        f"source_{column.name}" if column.name.lower() in MAIN else column.name or "column"
+        for column in others
+    )
     return Batch(
         source,
         # A stray space or a decomposed accent would make two authors of one.

@@ -31,11 +31,12 @@ MOST_LISTED = 30
 
 @dataclass(frozen=True)
 class Columns:
-    """Where the author, the text and the id come from: a column's name, or a few words."""
+    """Where the author, the text and the id come from."""
 
     author: str | None
     text: str
     doc_id: str | None
+    in_table: bool = True  # they are columns' names; or else a few words, like "the folder's name"
 
 
 @dataclass(frozen=True)
@@ -132,9 +133,10 @@ def _key(name: str) -> str:
     return re.sub(r"[\s_.\-\ufeff]", "", unicodedata.normalize("NFKC", name[:200]).casefold())
 
 
-def distinct(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
+def distinct(names: Iterable[str]) -> list[str]:
     """Names that differ even to SQL, which ignores case: a second `date` becomes `date_2`."""
-    used, result = {name.lower() for name in taken}, []
+    used: set[str] = set()
+    result = []
     for name in names:
         unique, number = name, 1
         while unique.lower() in used:

@@ -80,7 +80,8 @@ def read_documents(
     for group in in_groups(rows(), lambda row: len(row["text"] or "") + limits.CELL_BYTES):
         keys.update(dict.fromkeys(key for row in group for key in row))
         frame = pl.DataFrame(group, schema=dict.fromkeys(keys, pl.String))
-        columns = Columns(" or ".join(origins) or None, "the file's text", "the file's path")
+        origin = " or ".join(origins) or None
+        columns = Columns(origin, "the file's text", "the file's path", in_table=False)
         batch = checked(source, frame.select(MAIN), frame.drop(MAIN).get_columns(), columns)
         yield replace(batch, notes=_unused_flags(source, request))
     if request.need_author and not origins:

@@ -43,7 +43,7 @@ class Selection:
         try:
             with duckdb.connect(config=_NO_FILES) as connection:
                 connection.register("source", rows.to_arrow())
-                kept = connection.execute(exp.select(keep).from_("source").sql("duckdb"))
+                kept = connection.sql(exp.select(keep).from_("source").sql("duckdb"))
                 mask = kept.pl().to_series()
         except duckdb.Error as error:
             raise BlackgramError(
@@ -80,7 +80,6 @@ def _visible_columns(batch: Batch) -> pl.DataFrame:
     rows = batch.documents.hstack(batch.other_columns.get_columns())
     for role in batch.documents.columns:
         own = getattr(batch.columns, role)
-        in_table = own is not None and not own.startswith(("the ", "--"))
-        if in_table and own.lower() not in map(str.lower, rows.columns):
+        if batch.columns.in_table and own and own.lower() not in map(str.lower, rows.columns):
             rows = rows.with_columns(rows[role].alias(own))
     return rows
