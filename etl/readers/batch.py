@@ -48,8 +48,7 @@ def checked(
         if len(text[index]) > limits.DOCUMENT_CHARS:
             raise limits.document_too_long(f"The text that starts {text[index][:30]!r} in {source}")
     names = distinct(
-        f"source_{column.name}" if column.name.lower() in MAIN else column.name or "column"
-        for column in others
+        f"source_{column.name}" if column.name.lower() in MAIN else column.name for column in others
     )
     return Batch(
         source,

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ...errors import BlackgramError
 from ...settings import ReadSettings
+from .streams import whole_characters
 
 # Best first. Two columns from one line are a question for the user, since either may be meant.
 USUAL_NAMES = {
@@ -133,11 +134,17 @@ def _key(name: str) -> str:
     return re.sub(r"[\s_.\-\ufeff]", "", unicodedata.normalize("NFKC", name[:200]).casefold())
 
 
+def storable(name: str) -> str:
+    """Polars reads `*` and `^…$` as patterns, and Arrow ends a name at a NUL."""
+    name = whole_characters(name).replace("\0", "") or "column"
+    return f"{name}_" if re.fullmatch(r"\*|\^.*\$", name, re.DOTALL) else name
+
+
 def distinct(names: Iterable[str]) -> list[str]:
     """Names that differ even to SQL, which ignores case: a second `date` becomes `date_2`."""
     used: set[str] = set()
     result = []
-    for name in names:
+    for name in map(storable, names):
         unique, number = name, 1
         while unique.lower() in used:
             number += 1

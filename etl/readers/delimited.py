@@ -2,6 +2,7 @@
 
 import csv
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
@@ -9,7 +10,7 @@ from ...errors import BlackgramError
 from . import limits
 from .batch import Batch
 from .columns import Request
-from .grids import header_rank, read_grid
+from .grids import Rank, empty_table, find_header, read_grid
 
 SEPARATORS = ",\t;|"
 HEADER_CHARS = 100_000
@@ -20,19 +21,18 @@ def read_delimited(source: str, pieces: Iterator[str], request: Request) -> Iter
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARS))
     lines = _whole_lines(source, pieces)
     head = []
-    best: tuple[tuple[int, int], int, str] = ((0, 0), 0, ",")
-    for index, line in enumerate(islice(lines, limits.HEADER_ROWS)):
+    for line in islice(lines, limits.HEADER_ROWS):
         head.append(line)
-        for separator in SEPARATORS:
-            cells = csv.reader([line[:HEADER_CHARS]], delimiter=separator, skipinitialspace=True)
-            rank = header_rank(next(cells), request)
-            if rank > best[0]:
-                best = rank, index, separator
-        if best[0][0] == 2:
+        if len(line) > HEADER_CHARS:
             break
-    rank, above, separator = best
-    if rank == (0, 0):
-        raise BlackgramError(f"{source} is empty.\nGive a table with a header and rows.")
+    headers = {
+        separator: find_header((_cells(line, separator) for line in head), request)
+        for separator in SEPARATORS
+    }
+    separator = max(headers, key=lambda one: (headers[one][0], -headers[one][1]))
+    rank, above = headers[separator]
+    if rank == Rank():
+        raise empty_table(source)
     reader = csv.reader(
         chain(head[above:], lines),
         delimiter=separator,
@@ -41,8 +41,14 @@ def read_delimited(source: str, pieces: Iterator[str], request: Request) -> Iter
         # Only where the header is typed that way, since a text may begin with a space.
         skipinitialspace=0 < head[above].count(separator) == head[above].count(f"{separator} "),
     )
-    rows = _rows(source, reader, above)
-    yield from read_grid(source, next(rows), rows, request)
+    notes: list[str] = []
+    rows = _rows(source, reader, above, notes)
+    for batch in read_grid(source, next(rows), rows, request):
+        yield replace(batch, notes=tuple(notes))
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    return next(csv.reader([line[:HEADER_CHARS]], delimiter=separator, skipinitialspace=True))
 
 
 def _whole_lines(source: str, pieces: Iterable[str]) -> Iterator[str]:
@@ -62,7 +68,7 @@ def _whole_lines(source: str, pieces: Iterable[str]) -> Iterator[str]:
         yield "".join(parts)
 
 
-def _rows(source: str, reader: Any, lines_above: int) -> Iterator[list[str]]:
+def _rows(source: str, reader: Any, lines_above: int, notes: list[str]) -> Iterator[list[str]]:
     """The header, then the rows, without the empty cells that trail past its last name."""
     line, width = lines_above + 1, None
     try:
@@ -75,6 +81,11 @@ def _rows(source: str, reader: Any, lines_above: int) -> Iterator[list[str]]:
                     f"{width}.\nPut double quotes around each text that holds "
                     f"{reader.dialect.delimiter!r}, or name every column."
                 )
+            if not notes and reader.dialect.delimiter == "\t" and _holds_rows(cells):
+                notes.append(
+                    f"A quoted cell on line {line:,} of {source} runs over lines that look like "
+                    "rows.\nIf this file never quotes its cells, add --no-quoting."
+                )
             yield cells[:width]
             line = lines_above + reader.line_num + 1
     except csv.Error as error:
@@ -86,3 +97,10 @@ def _rows(source: str, reader: Any, lines_above: int) -> Iterator[list[str]]:
             'Inside a quoted cell, write each " twice. If this file never quotes its cells, '
             "add --no-quoting."
         ) from None
+
+
+def _holds_rows(cells: list[str]) -> bool:
+    """Many TSV files are never quoted, and there a speech over several rows parses as one cell."""
+    return len(cells) > 1 and any(
+        "\n" in cell and cell.count("\t") == cell.count("\n") * (len(cells) - 1) for cell in cells
+    )

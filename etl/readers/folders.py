@@ -52,9 +52,9 @@ def author_pattern(pattern: str) -> re.Pattern[str]:
 
 
 def captured(pattern: str, relative: str) -> Row:
-    """The author, and any other named groups, from a path or else from its last part."""
+    """The author and any other named groups. Only a pattern with a slash sees the folders."""
     compiled = author_pattern(pattern)
-    match = compiled.search(relative) or compiled.search(relative.rpartition("/")[2])
+    match = compiled.search(relative if "/" in pattern else relative.rpartition("/")[2])
     if match is None:
         return dict.fromkeys(["author", *compiled.groupindex])
     return {"author": match[1]} | match.groupdict()
@@ -76,6 +76,7 @@ def read_documents(
                     origins[origin] = None
                 yield row | {key: value for key, value in found.items() if key != "text"}
 
+    notes = _unused_flags(source, request) + _one_folder(source, names, request)
     keys = dict.fromkeys(MAIN)
     for group in in_groups(rows(), lambda row: len(row["text"] or "") + limits.CELL_BYTES):
         keys.update(dict.fromkeys(key for row in group for key in row))
@@ -83,7 +84,7 @@ def read_documents(
         origin = " or ".join(origins) or None
         columns = Columns(origin, "the file's text", "the file's path", in_table=False)
         batch = checked(source, frame.select(MAIN), frame.drop(MAIN).get_columns(), columns)
-        yield replace(batch, notes=_unused_flags(source, request))
+        yield replace(batch, notes=notes)
     if request.need_author and not origins:
         raise _no_author(source, names[0], pattern)
 
@@ -123,6 +124,19 @@ def _unused_flags(source: str, request: Request) -> tuple[str, ...]:
     return tuple(
         f"--{role}-column does not apply to {source}, which is not a table."
         for role in request.named
+    )
+
+
+def _one_folder(source: str, names: Sequence[str], request: Request) -> tuple[str, ...]:
+    """An archive unpacks into one more folder, which would pass for the only author."""
+    folders = {name.partition("/")[0] for name in names if "/" in name}
+    by_folder = request.need_author and request.settings.author_pattern is None
+    if len(folders) != 1 or not by_folder or blogs.FILE_NAME.search(names[-1]):
+        return ()
+    (folder,) = folders
+    return (
+        f"{source} has one folder of texts, so {folder} is their author.\n"
+        f"If the authors are inside it, give {source}/{folder}.",
     )
 
 

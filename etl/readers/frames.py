@@ -10,9 +10,9 @@ import pyarrow as pa
 from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of
-from .columns import Request, distinct
-from .streams import InputFile
-from .values import typed_column
+from .columns import USUAL_NAMES, Request, distinct, storable
+from .streams import InputFile, first_line
+from .values import text_column, typed_column
 
 FRAME = "the frame"
 MOST_ROWS = 65_536
@@ -29,9 +29,9 @@ def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:
             n_rows = min(MOST_ROWS, 1 + limits.BATCH_BYTES // (1 + row_bytes))
             parts = parquet.iter_batches(n_rows, use_threads=False)
             yield from _read_parts(file.name, map(_from_arrow, parts), request)
-        except pa.ArrowException as error:
+        except (pa.ArrowException, OSError) as error:
             raise BlackgramError(
-                f"{file.name} is not a readable Parquet file: {str(error).rstrip('. ')}.\n"
+                f"{file.name} is not a readable Parquet file: {first_line(error)}.\n"
                 "Check that it was written and copied whole."
             ) from None
 
@@ -44,8 +44,8 @@ def read_frame(frame: Any, request: Request) -> Iterator[Batch]:
     elif isinstance(frame, pl.LazyFrame):
         parts = frame.collect_batches()
     elif pandas and isinstance(frame, pandas.DataFrame):
-        parts = [_from_pandas(frame)]
-    elif hasattr(frame, "__arrow_c_stream__"):
+        parts = [_from_pandas(frame, request)]
+    elif hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "dtype"):
         parts = map(_from_arrow, pa.RecordBatchReader.from_stream(frame))
     else:
         raise BlackgramError(
@@ -60,13 +60,18 @@ def _from_arrow(part: pa.RecordBatch) -> pl.DataFrame:
     return pl.DataFrame(part.rename_columns(distinct(part.schema.names)))
 
 
-def _from_pandas(frame: Any) -> pl.DataFrame:
+def _from_pandas(frame: Any, request: Request) -> pl.DataFrame:
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    columns = {}
-    for name, (_, column) in zip(distinct(map(str, frame.columns)), frame.items(), strict=True):
+    names, columns = distinct(map(str, frame.columns)), {}
+    main = {name for role in USUAL_NAMES for name in request.candidates(role, names)[:1]}
+    for name, (_, column) in zip(names, frame.items(), strict=True):
         if column.dtype == object:
-            columns[name] = typed_column(name, column.where(column.notna(), None).tolist())
+            values = column.where(column.notna(), None).tolist()
+            if name in main:
+                columns[name] = text_column(FRAME, name, values)
+            else:
+                columns[name] = typed_column(name, values)
         else:
             columns[name] = pl.Series(pa.array(column))
     return pl.DataFrame(columns)
@@ -75,7 +80,7 @@ def _from_pandas(frame: Any) -> pl.DataFrame:
 def _read_parts(source: str, parts: Iterable[pl.DataFrame], request: Request) -> Iterator[Batch]:
     for part in parts:
         limits.check_width(source, part.width)
-        rows = _with_nested(part, request)
+        rows = _with_nested(part.rename(storable), request)
         columns = request.columns(source, rows.columns)
         sizes = rows[columns.text]
         if sizes.dtype != pl.String:

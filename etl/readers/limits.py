@@ -7,7 +7,8 @@ RECORD_CHARS = 128_000_000  # a line of a table, a JSON object, an XML or blog f
 NESTING = 200  # of JSON values and XML elements
 ENTITY_CHARS = 1_000
 COLUMNS = 2_000
-WORKBOOK_BYTES = 1_000_000_000  # unpacked
+WORKBOOK_BYTES = 500_000_000  # unpacked
+SHEET_CELLS = 50_000_000  # up to its last filled row and column
 HEADER_ROWS = 50  # searched for a table's header
 
 BATCH_BYTES = 16_000_000

@@ -10,9 +10,9 @@ import polars as pl
 from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of, in_groups
-from .columns import Request
+from .columns import Request, storable
 from .streams import PIECE_CHARS
-from .values import WrittenNumber, levels, text_column, typed_column, whole_characters
+from .values import WrittenNumber, levels, text_column, typed_column
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, parse_constant=lambda _: None)
@@ -35,7 +35,7 @@ def read_records(source: str, pieces: Iterator[str], request: Request) -> Iterat
                 yield record, size // len(records) + limits.CELL_BYTES * len(keys)
 
     for group in in_groups(sized(), lambda pair: pair[1]):
-        cells = {whole_characters(key): [record.get(key) for record, _ in group] for key in keys}
+        cells = {storable(key): [record.get(key) for record, _ in group] for key in keys}
         if columns is None or columns.doc_id is None:
             columns = request.columns(source, list(cells))
         main = (columns.doc_id, columns.author, columns.text)
@@ -49,7 +49,9 @@ def read_records(source: str, pieces: Iterator[str], request: Request) -> Iterat
 
 
 def _unwrapped(outer: Record, request: Request) -> list[Record]:
-    """The documents of `{"posts": [...]}`; any other object is a document itself."""
+    """The documents of `{"posts": [...]}` or of whole columns. Any other object is a document."""
+    if rows := _transposed(outer, request):
+        return rows
     lists = [
         value
         for value in outer.values()
@@ -63,6 +65,17 @@ def _unwrapped(outer: Record, request: Request) -> list[Record]:
     # {"author": "Austen", "posts": [...]} gives each post its author.
     shared = {key: own[key] for key in request.candidates("author", list(own))}
     return [shared | record for record in lists[0]]
+
+
+def _transposed(outer: Record, request: Request) -> list[Record]:
+    """The rows of `{"text": {"0": …, "1": …}, …}`, as pandas writes by default, or of lists."""
+    if not all(isinstance(value, list | dict) for value in outer.values()):
+        return []
+    columns = [one if isinstance(one, dict) else dict(enumerate(one)) for one in outer.values()]
+    is_table = len(columns) > 1 and all(one.keys() == columns[0].keys() for one in columns)
+    if not is_table or not request.names_text(list(outer)):
+        return []
+    return [dict(zip(outer, (one[row] for one in columns), strict=True)) for row in columns[0]]
 
 
 def _lift_nested(record: Record, request: Request) -> None:

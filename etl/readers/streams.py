@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 import unicodedata
 from collections.abc import Iterator
@@ -21,7 +22,19 @@ PIECE_CHARS = 1 << 20
 
 def as_text(path: Path) -> str:
     """A path that reads the same under every locale, and from macOS's decomposed names."""
-    return unicodedata.normalize("NFC", os.fsencode(path.as_posix()).decode(errors="replace"))
+    return unicodedata.normalize(
+        "NFC", os.fsencode(path.as_posix()).decode(errors="backslashreplace")
+    )
+
+
+def whole_characters(text: str) -> str:
+    """Tweets cut short end in half an emoji, which UTF-8 cannot hold."""
+    return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
+
+
+def first_line(error: Exception) -> str:
+    """A library's complaint, to go inside a sentence."""
+    return str(error).partition("\n")[0].rstrip(". ")
 
 
 def without_compression(path: Path) -> Path:
@@ -70,7 +83,7 @@ class InputFile:
                 yield stream
         except OSError as error:
             raise BlackgramError(
-                f"{self.name} cannot be read: {error.strerror or error}.\n"
+                f"{self.name} cannot be read: {error.strerror or first_line(error)}.\n"
                 "Check that the file is whole, readable, and what its name says."
             ) from None
 

@@ -70,6 +70,7 @@ class _Reader:
         self.works: list[Work] = []
         self._source = source
         self._n_read = self._n_chars = 0
+        self._after_word = False  # tagged texts may have nothing between two <w>
         # Each open element, the list that its text goes to, and whether it is left out.
         self._open: list[tuple[str, list[str] | None, bool]] = []
         self.parser = expat.ParserCreate()
@@ -113,10 +114,19 @@ class _Reader:
             left_out = True  # a letter quoted in a preface has a body too
         elif target is None and self.works and not left_out:
             target = self._target(tag, parent)
-        elif tag == "idno" and target is not self.works[-1].body if self.works else False:
+        elif tag == "idno" and self._in_author():
             target, left_out = None, True
         self._open.append((tag, target, left_out))
-        self._mark(tag, attributes.get("break") == "no")
+        if tag in ("lb", "pb", "cb"):
+            self._characters(_JOIN if attributes.get("break") == "no" else " ")
+        elif (
+            tag in ("s", "cell", "stage") or (tag == "w" and self._after_word) or self._in_author()
+        ):
+            self._characters(" ")
+        self._mark_block(tag)
+
+    def _in_author(self) -> bool:
+        return bool(self.works) and self._open[-1][1] is self.works[-1].author
 
     def _target(self, tag: str, parent: str) -> list[str] | None:
         work = self.works[-1]
@@ -128,25 +138,18 @@ class _Reader:
         return None
 
     def _end(self, qualified: str) -> None:
-        tag = self._open[-1][0]
-        if tag not in ("lb", "pb", "cb"):
-            self._mark(tag)
-        self._open.pop()
+        self._mark_block(self._open[-1][0])
+        self._after_word = self._open.pop()[0] == "w"
 
-    def _mark(self, tag: str, inside_word: bool = False) -> None:
-        if tag in PARAGRAPHS:
-            self._characters(_PARAGRAPH)
-        elif tag == "l":
-            self._characters(_LINE)
-        elif tag in ("lb", "pb", "cb", "cell", "stage", "forename", "surname"):
-            in_name = tag.endswith("name")
-            if not in_name or (self.works and self._open[-1][1] is self.works[-1].author):
-                self._characters(_JOIN if inside_word else " ")
+    def _mark_block(self, tag: str) -> None:
+        if tag in PARAGRAPHS or tag == "l":
+            self._characters(_LINE if tag == "l" else _PARAGRAPH)
 
     def _characters(self, text: str) -> None:
         tag, target, _ = self._open[-1]
         if target is not None and tag not in ("choice", "app", "subst"):
             target.append(text)
+            self._after_word = False
             self._n_chars += len(text)
             if self._n_chars > limits.DOCUMENT_CHARS:
                 raise limits.document_too_long(self._source)

@@ -1,7 +1,6 @@
 """Python values of any mix of types, as JSON and pandas hold them, into columns."""
 
 import json
-import re
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -9,10 +8,11 @@ import polars as pl
 import pyarrow as pa
 
 from .batch import not_text
+from .columns import distinct
+from .streams import whole_characters
 
 TYPED_DEPTH = 8
 TYPED_FIELDS = 200
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 class WrittenNumber(float):
@@ -61,8 +61,11 @@ def _is_regular(values: list[Any]) -> bool:
     n_fields = 0
     for depth, level in enumerate(levels(values), 1):
         objects = [value for value in level if isinstance(value, dict)]
-        n_fields += len({key for value in objects for key in value})
+        keys = list({key for value in objects for key in value})
+        n_fields += len(keys)
         if depth > TYPED_DEPTH or n_fields > TYPED_FIELDS or not all(objects):
+            return False
+        if distinct(map(str, keys)) != keys:
             return False
     return True
 
@@ -75,11 +78,8 @@ def _strings(name: str, values: list[Any]) -> pl.Series:
 def _spelled(value: Any) -> str:
     if isinstance(value, WrittenNumber):
         return value.written
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     return str(value)
-
-
-def whole_characters(text: str) -> str:
-    """Tweets cut short end in half an emoji, which UTF-8 cannot hold."""
-    return text if text.isascii() else _HALF_CHARACTER.sub("\ufffd", text)

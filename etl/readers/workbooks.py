@@ -1,6 +1,8 @@
 """Excel workbooks."""
 
+import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 
 import fastexcel
@@ -10,23 +12,25 @@ from ...errors import BlackgramError
 from . import limits
 from .batch import Batch
 from .columns import Request
-from .grids import header_rank, read_grid
-from .streams import InputFile
+from .grids import empty_table, find_header, read_grid
+from .streams import InputFile, first_line
+
+_FILLED_CELL = re.compile(rb'[<:]c [^<>]{0,99}?r="([A-Z]{1,3})(\d{1,10})"[^<>/]{0,99}>')
 
 
 def read_workbook(file: InputFile, request: Request) -> Iterator[Batch]:
     """Every visible sheet that has the columns, so that a sheet of notes does no harm."""
     sheets = _sheets(file)
-    ranks = {
-        name: [header_rank(row, request) for row in cells.head(limits.HEADER_ROWS).rows()]
+    if not sheets:
+        raise empty_table(file.name)
+    headers = {
+        name: find_header(cells.head(limits.HEADER_ROWS).rows(), request)
         for name, cells in sheets.items()
     }
-    if not sheets:
-        raise BlackgramError(f"{file.name} is empty.\nGive a table with a header and rows.")
-    best = max(max(ranked) for ranked in ranks.values())
-    for name, cells in sheets.items():
-        if best in ranks[name]:
-            rows = cells.slice(ranks[name].index(best)).iter_rows()
+    best, _ = max(headers.values())
+    for name, (rank, above) in headers.items():
+        if rank == best:
+            rows = sheets[name].slice(above).iter_rows()
             source = file.name if len(sheets) == 1 else f"{file.name} (sheet {name})"
             yield from read_grid(source, next(rows), rows, request)
 
@@ -35,12 +39,7 @@ def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
     try:
         with file.open() as stream:
             with zipfile.ZipFile(stream) as archive:
-                unpacked = sum(part.file_size for part in archive.infolist())
-            if unpacked > limits.WORKBOOK_BYTES:
-                raise BlackgramError(
-                    f"{file.name} unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} "
-                    "bytes.\nSave it as CSV."
-                )
+                _check_size(file.name, archive)
             stream.seek(0)
             workbook = fastexcel.read_excel(stream.read())
         sheets = [
@@ -52,8 +51,31 @@ def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
             for sheet in sheets
             if sheet.visible == "visible" and sheet.height
         }
-    except (zipfile.BadZipFile, fastexcel.FastExcelError) as error:
+    except (zipfile.BadZipFile, zlib.error, fastexcel.FastExcelError) as error:
         raise BlackgramError(
-            f"{file.name} is not a readable workbook: {str(error).splitlines()[0]}.\n"
+            f"{file.name} is not a readable workbook: {first_line(error)}.\n"
             "Save it again as .xlsx or CSV, without a password."
         ) from None
+
+
+def _check_size(source: str, archive: zipfile.ZipFile) -> None:
+    """The library lays each sheet out whole, and aborts the process where that does not fit."""
+    if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
+        raise BlackgramError(
+            f"{source} unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes.\n"
+            "Save it as CSV."
+        )
+    for part in archive.namelist():
+        if "worksheets/" not in part:
+            continue
+        last_column, last_row = b"  A", 0
+        for cell in _FILLED_CELL.finditer(archive.read(part)):
+            last_column = max(last_column, cell[1].rjust(3))
+            last_row = max(last_row, int(cell[2]))
+        width = sum((letter - 64) * 26**n for n, letter in enumerate(last_column.strip()[::-1]))
+        if width * last_row > limits.SHEET_CELLS:
+            raise BlackgramError(
+                f"A sheet of {source} reaches to column {last_column.strip().decode()} and row "
+                f"{last_row:,}, over the limit of {limits.SHEET_CELLS:,} cells.\n"
+                "Clear any stray cell far from the table, or save it as CSV."
+            )
