@@ -1,7 +1,10 @@
 """The settings of each stage, with their defaults and ranges. Light enough for `--help`."""
 
+import os
+import re
 from dataclasses import dataclass, replace
-from typing import Any, Literal, get_args
+from pathlib import Path
+from typing import Any, Literal, TypedDict, get_args
 
 from .errors import BlackgramError
 
@@ -14,6 +17,7 @@ DEFAULT_DATABASE = "blackgram.duckdb"
 DEFAULT_CORPUS = "reference"
 LONGEST_NGRAM = 5
 LARGEST_COUNT = 2**31 - 1
+LEAST_MEMORY = 256 * 10**6
 PRESETS: dict[str, dict[str, Any]] = {"paper": {"scope": "bucket", "min_count": 1, "max_df": 1.0}}
 
 
@@ -31,6 +35,11 @@ def check_choice(flag: str, value: str, choices: Any) -> None:
         )
 
 
+def check_name(flag: str, name: str) -> None:
+    if not name.strip() or not name.isprintable():
+        raise BlackgramError(f"{flag} {name!r} is not a name.\nGive some printable characters.")
+
+
 @dataclass(frozen=True)
 class ReadSettings:
     """Where a source keeps its documents. A column left as None is found by its usual names."""
@@ -41,6 +50,7 @@ class ReadSettings:
     author_pattern: str | None = None
     where: str | None = None
     encoding: str | None = None
+    quoting: bool = True  # whether a CSV or TSV cell may stand in double quotes
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,10 @@ class FilterSettings:
         check_range("--max-df", self.max_df, 0, 1)
         check_range("--seed", self.seed, 0)
 
+    @property
+    def orders(self) -> list[int]:
+        return list(range(self.min_n, self.max_n + 1))
+
     @classmethod
     def of(cls, preset: Preset | None = None, **given: Any) -> "FilterSettings":
         """The preset's settings, under those that are given and not None."""
@@ -94,5 +108,80 @@ class FilterSettings:
         return with_given(cls(**PRESETS.get(preset or "", {})), **given)
 
 
+class IngestKeywords(TypedDict, total=False):
+    """The reading and text settings as the API takes them. None stands for the default."""
+
+    author_column: str | None
+    text_column: str | None
+    id_column: str | None
+    author_pattern: str | None
+    where: str | None
+    encoding: str | None
+    quoting: bool
+    lang: str | None
+    lines: Lines | None
+    max_sentence_tokens: int | None
+    chunk_tokens: int | None
+
+
+class FilterKeywords(TypedDict, total=False):
+    """The filter's settings as the API takes them. None stands for the preset's or the default."""
+
+    preset: Preset | None
+    ratio: float | None
+    scope: Scope | None
+    bucket_tokens: int | None
+    bucket_authors: int | None
+    variation: float | None
+    min_n: int | None
+    max_n: int | None
+    min_count: int | None
+    max_df: float | None
+    seed: int | None
+
+
+class RunKeywords(IngestKeywords, FilterKeywords):
+    pass
+
+
 def with_given(settings: Any, **given: Any) -> Any:
     return replace(settings, **{name: value for name, value in given.items() if value is not None})
+
+
+@dataclass(frozen=True)
+class Resources:
+    """What a job may use. None of it changes a result."""
+
+    threads: int | None = None  # every core
+    memory_limit: str | None = None  # a gigabyte a thread, and at least two
+    scheduler: str | None = None  # a Dask scheduler's address; tasks run here without one
+    work_dir: str | Path | None = None  # beside the database
+
+    def __post_init__(self) -> None:
+        check_range("--threads", self.n_threads, 1, 4096)
+        if self.memory_bytes < LEAST_MEMORY:
+            raise BlackgramError(
+                f"--memory-limit {self.memory_limit} is too little.\nGive at least 256MB."
+            )
+
+    @property
+    def n_threads(self) -> int:
+        if self.threads is not None:
+            return self.threads
+        if hasattr(os, "sched_getaffinity"):  # a batch job may own only some of the node's cores
+            return len(os.sched_getaffinity(0))
+        return os.cpu_count() or 1
+
+    @property
+    def memory_bytes(self) -> int:
+        if self.memory_limit is None:
+            return max(2, self.n_threads) * 10**9
+        size = re.fullmatch(
+            r"(\d{1,6}(?:\.\d+)?) *([MGT])(I?)B?", self.memory_limit.strip().upper()
+        )
+        if size is None:
+            raise BlackgramError(
+                f"--memory-limit {self.memory_limit} is not a size.\nWrite it like 4GB or 500MB."
+            )
+        number, prefix, binary = size.groups()
+        return int(float(number) * (1024 if binary else 1000) ** (2 + "MGT".index(prefix)))

@@ -1,1 +1,64 @@
-"""The SQL."""
+"""Runs the .sql files beside this one, named by their path without the suffix: `weigh/norms`."""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+
+Connection = duckdb.DuckDBPyConnection
+ROOT = Path(__file__).parent
+
+
+@cache
+def text(name: str) -> str:
+    return (ROOT / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def names_in(folder: str) -> list[str]:
+    return sorted(f"{folder}/{path.stem}" for path in (ROOT / folder).glob("*.sql"))
+
+
+def run(connection: Connection, name: str, /, **values: Any) -> Connection:
+    """Execute a file, binding in each statement the `values` that it mentions."""
+    for statement, bound in _statements(connection, name, values):
+        connection.execute(statement, bound)
+    return connection
+
+
+def _statements(
+    connection: Connection, name: str, values: dict[str, Any]
+) -> list[tuple[Any, dict[str, Any]]]:
+    return [
+        (statement, {key: values[key] for key in statement.named_parameters})
+        for statement in connection.extract_statements(text(name))
+    ]
+
+
+def run_folder(connection: Connection, folder: str, /, **values: Any) -> None:
+    """Execute a folder's files, each after the files that make what it reads."""
+    from .lineage import in_order  # sqlglot is slow to import, and readers never need it
+
+    for name in in_order(folder):
+        run(connection, name, **values)
+
+
+def frame(connection: Connection, name: str, /, **values: Any) -> pl.DataFrame:
+    """The rows of a file's last statement."""
+    *first, (query, params) = _statements(connection, name, values)
+    for statement, bound in first:
+        connection.execute(statement, bound)
+    return connection.sql(query, params=params).pl()
+
+
+def rows(connection: Connection, name: str, /, **values: Any) -> list[dict[str, Any]]:
+    fetched = run(connection, name, **values).fetchall()
+    columns = [column[0] for column in connection.description]
+    return [dict(zip(columns, row, strict=True)) for row in fetched]
+
+
+def row(connection: Connection, name: str, /, **values: Any) -> dict[str, Any]:
+    """The one row that a file returns."""
+    (only,) = rows(connection, name, **values)
+    return only

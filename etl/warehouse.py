@@ -1,0 +1,138 @@
+"""The DuckDB file: opened for one job at a time, and changed whole or not at all."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from .. import sql
+from ..errors import BlackgramError
+from ..settings import Resources
+from ..sql import Connection, schema
+
+OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+# DuckDB 2's own file format is closed to 1.x clients; this one opens from 1.4 on.
+STORAGE_VERSION = "v1.4.0"
+
+
+@dataclass(frozen=True)
+class Warehouse:
+    """Holds no connection, since any open one locks other processes out of writing."""
+
+    path: Path
+    resources: Resources = field(default_factory=Resources)
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        self._require_file()
+        with self._connect(read_only=True) as connection:
+            if self._outdated_version(connection) is None:
+                yield connection
+                return
+        with self.write():
+            pass  # upgrades the format
+        with self._connect(read_only=True) as connection:
+            yield connection
+
+    @contextmanager
+    def write(self, *, create: bool = False) -> Iterator[Connection]:
+        """A connection in one transaction, which commits if the block succeeds."""
+        if not create:
+            self._require_file()
+        is_new = not self.path.exists()
+        with self._connect(read_only=False) as connection:
+            try:
+                version = self._outdated_version(connection)
+                if version is not None:
+                    connection.begin()
+                    schema.upgrade(connection, version)
+                    connection.commit()
+                connection.begin()
+                yield connection
+                connection.commit()
+            except BaseException:
+                if is_new:
+                    connection.close()
+                    self.path.unlink(missing_ok=True)
+                    Path(f"{self.path}.wal").unlink(missing_ok=True)
+                raise
+
+    def _require_file(self) -> None:
+        if not self.path.exists():
+            raise BlackgramError(
+                f"There is no database at {self.path}.\n"
+                "Make one with `blackgram ingest SOURCE`, or name another with --db."
+            )
+
+    @contextmanager
+    def _connect(self, *, read_only: bool) -> Iterator[Connection]:
+        config: dict[str, Any] = OFFLINE | {
+            "storage_compatibility_version": STORAGE_VERSION,
+            "threads": self.resources.n_threads,
+            # The other half is for the tasks, and for the frames that pass through Python.
+            "memory_limit": f"{self.resources.memory_bytes // 2}B",
+            "python_enable_replacements": False,
+        }
+        try:
+            # The prefix keeps DuckDB from opening a CSV, Parquet or SQLite file as a database.
+            connection = duckdb.connect(f"duckdb:{self.path.absolute()}", read_only, config)
+        except duckdb.Error as error:
+            raise self._cannot_open(error) from error
+        with explained_exhaustion(), connection:
+            connection.execute("set enable_progress_bar = false")
+            yield connection
+
+    def _cannot_open(self, error: duckdb.Error) -> BlackgramError:
+        if holder := re.search(r"lock is held in (.*?\(PID \d+\))", str(error)):
+            return BlackgramError(
+                f"{self.path} is locked by {holder[1]}.\n"
+                "Wait for that program or close it: a writer needs the file to itself."
+            )
+        if isinstance(error, duckdb.ConnectionException):
+            return BlackgramError(
+                f"{self.path} is already open in this program.\nClose that connection first."
+            )
+        return BlackgramError(
+            f"{self.path} cannot be opened as a database: {error}\nName another file with --db."
+        )
+
+    def _outdated_version(self, connection: Connection) -> int | None:
+        """The format version to upgrade from, or None if the database is up to date."""
+        contents = sql.row(connection, "warehouse/contents")
+        if contents["n_tables"] == 0:
+            return 0
+        if not contents["is_ours"]:
+            raise BlackgramError(
+                f"{self.path} is a DuckDB database that blackgram did not make.\n"
+                "Name a new file with --db."
+            )
+        found = sql.row(connection, "warehouse/format")
+        if found["version"] > schema.format_version():
+            raise BlackgramError(
+                f"{self.path} was written by a newer release (format {found['version']}; this one "
+                f"reads up to {schema.format_version()}).\nUpgrade blackgram to open it."
+            )
+        is_current = found == {
+            "version": schema.format_version(),
+            "views_digest": schema.views_digest(),
+        }
+        return None if is_current else found["version"]
+
+
+@contextmanager
+def explained_exhaustion() -> Iterator[None]:
+    """Turn running out of memory or disk into an error with its cure."""
+    try:
+        yield
+    except duckdb.OutOfMemoryException as error:
+        raise BlackgramError(
+            f"{str(error).splitlines()[0]}\nRaise --memory-limit, or lower --threads."
+        ) from error
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise BlackgramError(
+            f"{error}\nCheck the disk's free space and permissions, then run the command again."
+        ) from error

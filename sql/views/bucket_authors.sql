@@ -1,0 +1,6 @@
+create or replace macro bucket_authors_of(run_name) as table
+select run, corpus, bucket, author, n_sentences, n_tokens, undersized, balanced
+from run_of(run_name)
+join _store.bucket_authors using (level_set);
+
+create or replace view bucket_authors as select * from bucket_authors_of(latest_run());

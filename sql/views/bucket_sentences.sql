@@ -1,0 +1,8 @@
+create or replace macro bucket_sentences_of(run_name) as table
+select run, corpus, bucket, author, doc_id, position, n_tokens
+from run_of(run_name)
+join _store.placements using (level_set)
+join _store.sentences using (doc_key)
+where position between first_position and last_position;
+
+create or replace view bucket_sentences as select * from bucket_sentences_of(latest_run());

@@ -1,0 +1,15 @@
+create or replace view filter_runs as
+select
+    name, corpora.corpus, ratio,
+    n_removed / level_sets.n_sentences as achieved_ratio,
+    scope, bucket_tokens, bucket_authors, variation, min_n, max_n, min_count, max_df, seed,
+    level_sets.n_documents, level_sets.n_sentences, level_sets.n_tokens,
+    n_black_ngrams, n_removed, n_removed_tokens, n_emptied,
+    level_sets.fingerprint is distinct from today.fingerprint as stale,
+    name = latest_run() as latest,
+    seconds, created_at
+from _store.runs
+join _store.level_sets using (level_set)
+join _store.corpora using (corpus_key)
+left join _store.corpora as today on today.corpus = corpora.corpus and not today.retired
+order by recency;

@@ -1,0 +1,6 @@
+create or replace macro ngram_weights_of(run_name) as table
+select run, corpus, bucket, author, n, ngram, tf, df, tfidf, level
+from run_of(run_name)
+join _store.weights using (level_set);
+
+create or replace view ngram_weights as select * from ngram_weights_of(latest_run());

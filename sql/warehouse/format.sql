@@ -1,0 +1,1 @@
+select version, views_digest from _store.format;

@@ -1,0 +1,1 @@
+update _store.format set version = $version, views_digest = $views_digest;

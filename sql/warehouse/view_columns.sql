@@ -1,0 +1,3 @@
+select table_name, column_name
+from duckdb_columns()
+where database_name = current_database() and schema_name = 'main';
