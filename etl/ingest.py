@@ -1,0 +1,224 @@
+"""Sources into a stored corpus: read, give ids, skip what is stored, tokenize the rest."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from .. import sql
+from ..errors import BlackgramError
+from ..progress import Progress
+from ..settings import ReadSettings, TextSettings, check_name, with_given
+from ..sql import Connection
+from .corpora import Corpus, find_corpus, stored_corpora
+from .documents import TokenizeTask
+from .exchange import literal_paths, write_partitions
+from .readers import Batch, Source, read_batches
+from .tokenizer import check_language, is_written
+from .warehouse import Warehouse
+from .workers import workers_for
+
+BATCH_BYTES = 2_000_000
+
+
+@dataclass(frozen=True)
+class IngestResult:
+    """What became of the rows that were read, and the corpus's totals after that."""
+
+    corpus: str
+    n_rows: int
+    n_new: int  # rows that were added; each is a document, or the passages cut from it
+    n_already_stored: int
+    n_without_author: int
+    n_without_text: int
+    n_repeated_rows: int  # the same id, author and text as another row: stored once
+    n_duplicate_ids: int  # another row's id: stored with a suffix
+    n_duplicate_texts: int  # another document's text: stored all the same
+    n_authors: int
+    n_documents: int
+    n_sentences: int
+    n_tokens: int
+    stale_runs: tuple[str, ...]
+    notes: tuple[str, ...]  # from the readers
+    seconds: float
+
+    @property
+    def warnings(self) -> list[str]:
+        counted = {
+            "Rows left out for having no author": self.n_without_author,
+            "Rows left out for having no text": self.n_without_text,
+            "Rows left out for repeating another's id, author and text": self.n_repeated_rows,
+            "Rows with a duplicate id, kept with a suffix after ~": self.n_duplicate_ids,
+            "Rows with a duplicate text, all kept": self.n_duplicate_texts,
+        }
+        warnings = list(self.notes)
+        warnings += [f"{what}: {count:,}." for what, count in counted.items() if count]
+        if self.stale_runs:
+            warnings.append(
+                f"The corpus has changed, so these runs are stale: {', '.join(self.stale_runs)}.\n"
+                "Run `blackgram filter` again to cover the new documents."
+            )
+        return warnings
+
+
+def ingest(
+    warehouse: Warehouse,
+    sources: Sequence[Source],
+    name: str,
+    read_settings: ReadSettings,
+    text_settings: dict[str, Any],
+    *,
+    replace: bool,
+    progress: Progress,
+    to_filter: bool = False,
+) -> IngestResult:
+    """Text settings that are None are the corpus's own, or the defaults for a new one."""
+    started = time.perf_counter()
+    check_name("--corpus", name)
+    with warehouse.write(create=True) as connection:
+        corpus = _corpus_to_fill(connection, name, text_settings, replace)
+        counts, column_types = _stage(connection, sources, read_settings, corpus, progress)
+        sql.run(connection, "ingest/identify", corpus_key=corpus.key)
+        counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
+        _refuse_conflicts(counts.pop("n_conflicts"), counts.pop("first_conflict"), name)
+        contents = counts.pop("contents")
+        if counts["n_new"]:
+            _tokenize(warehouse, connection, corpus, contents, progress)
+            types = json.dumps(column_types)
+            sql.run(connection, "corpora/refresh", corpus_key=corpus.key, column_types=types)
+        paths = [str(Path(one).resolve()) for one in sources if isinstance(one, str | Path)]
+        sql.run(connection, "ingest/add_sources", corpus_key=corpus.key, paths=paths)
+        if replace:
+            sql.run(connection, "corpora/sweep")
+        corpus = find_corpus(connection, name)
+        if to_filter:
+            corpus.check_filterable()
+        stale = sql.rows(connection, "ingest/stale_runs", corpus=name) if counts["n_new"] else []
+    return IngestResult(
+        corpus=name,
+        **counts,
+        n_authors=corpus.n_authors,
+        n_documents=corpus.n_documents,
+        n_sentences=corpus.n_sentences,
+        n_tokens=corpus.n_tokens,
+        stale_runs=tuple(run["name"] for run in stale),
+        seconds=time.perf_counter() - started,
+    )
+
+
+def _corpus_to_fill(
+    connection: Connection, name: str, given: dict[str, Any], replace: bool
+) -> Corpus:
+    stored = None if replace else stored_corpora(connection).get(name)
+    settings = with_given(stored.settings if stored else TextSettings(), **given)
+    check_language(settings.lang)
+    if stored is None:
+        sql.run(connection, "corpora/add", corpus=name, **asdict(settings))
+        return find_corpus(connection, name)
+    for setting, value in asdict(stored.settings).items():
+        if value != getattr(settings, setting):
+            flag = f"--{setting.replace('_', '-')}"
+            how = f"without {flag}" if value is None else f"with {flag} {value}"
+            raise BlackgramError(
+                f"The corpus {name} was ingested {how}, and all its documents must be alike.\n"
+                f"Leave {flag} out, name another --corpus, or start it anew with --replace."
+            )
+    return stored
+
+
+def _stage(
+    connection: Connection,
+    sources: Sequence[Source],
+    settings: ReadSettings,
+    corpus: Corpus,
+    progress: Progress,
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Fill the `incoming` table. Returns counts of rows, and the types of the other columns."""
+    sql.run(connection, "ingest/begin")
+    counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
+    column_types = dict(corpus.column_types)
+    progress("Reading", 0)
+    for batch in read_batches(sources, settings):
+        rows = _with_other_columns(batch, corpus.settings)
+        with_author = rows.filter(is_written("author"))
+        complete = with_author.filter(is_written("text"))
+        counts["notes"] += tuple(note for note in batch.notes if note not in counts["notes"])
+        counts["n_rows"] += rows.height
+        counts["n_without_author"] += rows.height - with_author.height
+        counts["n_without_text"] += with_author.height - complete.height
+        connection.register("batch", complete.to_arrow())
+        sql.run(connection, "ingest/stage", source=batch.source)
+        if batch.other_columns.width:
+            _merge_types(column_types, sql.run(connection, "ingest/column_types").fetchall())
+        connection.unregister("batch")
+        progress("Reading", counts["n_rows"])
+    if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
+        raise _nothing_to_ingest(counts)
+    if corpus.settings.chunk_tokens:
+        column_types["work"] = "VARCHAR"
+    return counts, column_types
+
+
+def _with_other_columns(batch: Batch, settings: TextSettings) -> pl.DataFrame:
+    other = batch.other_columns
+    if settings.chunk_tokens:  # passages get a `work` column of their own
+        other = other.rename(lambda name: f"source_{name}" if name.lower() == "work" else name)
+    return batch.documents.with_columns(
+        doc_id=pl.when(is_written("doc_id")).then("doc_id"),
+        other=other.to_struct() if other.width else pl.lit(None, pl.String),
+    )
+
+
+def _merge_types(known: dict[str, str], found: list[tuple[str, str]]) -> None:
+    """A column whose type differs between sources is exported as text."""
+    for column, kind in found:
+        if known.get(column, '"NULL"') == '"NULL"':
+            known[column] = kind
+        elif kind not in (known[column], '"NULL"'):
+            known[column] = "VARCHAR"
+
+
+def _nothing_to_ingest(counts: dict[str, Any]) -> BlackgramError:
+    if counts["n_rows"]:
+        return BlackgramError(
+            f"The corpus is empty: of {counts['n_rows']:,} rows, none has both an author and a "
+            "text.\nCheck --author-column and --text-column; --dry-run shows what is read."
+        )
+    return BlackgramError("The corpus is empty: the sources have no rows.\nGive one that has.")
+
+
+def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
+    if count:
+        doc_id, source = first
+        raise BlackgramError(
+            f"The id {doc_id} in {source} is already in the corpus {corpus}, with another text or "
+            f"author ({count:,} such in all).\n"
+            "If the documents were edited, ingest every source again with --replace. If they are "
+            "different documents, name both sources in one command, and the ids get a suffix."
+        )
+
+
+def _tokenize(
+    warehouse: Warehouse, connection: Connection, corpus: Corpus, contents: int, progress: Progress
+) -> None:
+    n_batches = sql.row(connection, "ingest/batches", batch_bytes=BATCH_BYTES)["n_batches"]
+    inputs = (contents, corpus.settings, BATCH_BYTES)
+    with workers_for(warehouse, "ingest", inputs, progress) as workers:
+        write_partitions(connection, "ingest/write_batches", workers.folder / "rows")
+        sql.run(connection, "ingest/end")
+        batches = range(1, n_batches + 1)
+        tasks = [TokenizeTask(workers.folder, batch, corpus.settings) for batch in batches]
+        workers.run("Tokenizing", tasks)
+        progress("Storing", 0)
+        sql.run(
+            connection,
+            "ingest/store",
+            corpus_key=corpus.key,
+            is_chunked=corpus.settings.chunk_tokens is not None,
+            documents=literal_paths(task.output for task in tasks),
+            sentences=literal_paths(task.sentences_file for task in tasks),
+        )

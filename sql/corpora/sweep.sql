@@ -1,0 +1,7 @@
+-- Delete the retired corpora that no run reads any longer.
+delete from _store.corpora
+where retired and corpus_key not in (select corpus_key from _store.level_sets);
+
+delete from _store.sources where corpus_key not in (select corpus_key from _store.corpora);
+delete from _store.documents where corpus_key not in (select corpus_key from _store.corpora);
+delete from _store.sentences where corpus_key not in (select corpus_key from _store.corpora);

@@ -1,0 +1,3 @@
+drop table incoming;
+drop table identified;
+drop table batched;

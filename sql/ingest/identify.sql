@@ -1,0 +1,50 @@
+-- Give each incoming row its id, and say what becomes of it. Nothing depends on the rows' order.
+create or replace temp table identified as
+with hashed as (
+    select
+        rowid as incoming_row, source, given_id, author, text_hash, metadata,
+        md5(author || text_hash) as source_hash,
+        strlen(text) as n_bytes
+    from incoming
+),
+copies as (
+    select *, row_number() over (partition by given_id, source_hash order by metadata::varchar) as nth
+    from hashed
+),
+-- A row without an id is named after its content, so that reading it again adds nothing.
+named as (
+    select
+        *,
+        coalesce(given_id, left(source_hash, 16) || if(nth > 1, '~' || nth, '')) as source_id,
+        given_id is not null and nth > 1 as is_repeat
+    from copies
+),
+stored as (
+    select distinct source_id, source_hash, true as found
+    from _store.documents
+    where corpus_key = $corpus_key
+),
+compared as (
+    select named.*, coalesce(found, false) as is_stored
+    from named
+    left join stored using (source_id, source_hash)
+),
+versions as (
+    select
+        *,
+        dense_rank() over (partition by source_id order by is_stored desc, source_hash) > 1 as shares_id,
+        bool_or(is_stored) over (partition by source_id) as id_is_matched
+    from compared
+)
+select
+    incoming_row, source, author, source_id, source_hash, text_hash, n_bytes,
+    md5_number(metadata) as metadata_hash,
+    source_id || if(shares_id, '~' || left(source_hash, 8), '') as doc_id,
+    shares_id,
+    case
+        when is_repeat then 'repeated'
+        when is_stored then 'stored'
+        when not id_is_matched and source_id in (select source_id from stored) then 'conflict'
+        else 'new'
+    end as fate
+from versions;

@@ -1,0 +1,20 @@
+-- Store what the tokenizing tasks wrote. A document's key is its batch's number, counted over
+-- all ingests, and then its own number in the batch.
+set variable batches_before = (select coalesce(max(doc_key) >> 32, 0) from _store.documents);
+
+insert into _store.documents by name
+select
+    $corpus_key as corpus_key,
+    ((getvariable('batches_before') + batch::bigint) << 32) + doc as doc_key,
+    tokenized.doc_id, tokenized.author, text, space_before, n_sentences, n_tokens,
+    if($is_chunked, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata,
+    md5(text) as text_hash,
+    source_id, source_hash
+from read_parquet($documents, hive_partitioning = false) as tokenized;
+
+insert into _store.sentences by name
+select
+    $corpus_key as corpus_key,
+    ((getvariable('batches_before') + batch::bigint) << 32) + doc as doc_key,
+    * exclude (batch, doc)
+from read_parquet($sentences, hive_partitioning = false);
