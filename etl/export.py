@@ -1,0 +1,110 @@
+"""An arm of a run as a file: each document's text with spans cut out, beside its other columns."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import sql
+from ..errors import BlackgramError
+from ..files import written_whole
+from ..progress import Progress
+from ..settings import DEFAULT_CORPUS, Arm, check_choice, check_range
+from ..sql import Connection
+from .corpora import find_corpus
+from .runs import find_run, stored_runs
+from .warehouse import Warehouse
+
+FORMATS = {".parquet": "parquet", ".jsonl": "json", ".csv": "csv"}
+BATCH_TOKENS = 4_000_000
+
+
+@dataclass(frozen=True)
+class ExportResult:
+    path: Path
+    arm: Arm
+    n_documents: int
+    n_tokens: int
+    n_emptied: int  # documents that the arm leaves nothing of, and that are not in the file
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class ArmRange:
+    """The documents of an arm: those of a corpus, up to the last that its run saw."""
+
+    corpus_key: int
+    last_doc_key: int
+    warnings: list[str]
+
+
+def export(
+    warehouse: Warehouse,
+    path: Path,
+    arm: Arm,
+    run: str | None,
+    corpus: str | None,
+    seed: int,
+    progress: Progress,
+) -> ExportResult:
+    with warehouse.read() as connection:
+        check_target(path, protected_paths(warehouse, connection))
+        documents = stage_cuts(connection, arm, run, corpus, seed)
+        keys = {"corpus_key": documents.corpus_key, "last_doc_key": documents.last_doc_key}
+        batches = sql.rows(connection, "export/batches", **keys, batch_tokens=BATCH_TOKENS)
+        for done, batch in enumerate(batches):
+            progress("Exporting", done, len(batches))
+            sql.run(connection, "export/cut_documents", **keys, **batch)
+        column_types = json.loads(sql.row(connection, "export/column_types", **keys)["types"])
+        with written_whole(path) as partial:
+            written = sql.row(
+                connection,
+                "export/write",
+                structure=json.dumps({"doc_id": "VARCHAR"} | column_types),
+                path=str(partial.absolute()),
+                format=FORMATS[path.suffix.lower()],
+            )
+        progress("Exporting", len(batches), len(batches))
+    n_emptied = sum(batch["n_documents"] for batch in batches) - written["n_documents"]
+    return ExportResult(path, arm, **written, n_emptied=n_emptied, warnings=documents.warnings)
+
+
+def stage_cuts(
+    connection: Connection, arm: Arm, run: str | None, corpus: str | None, seed: int
+) -> ArmRange:
+    """Fill the temporary table `cuts(doc_key, position)` with the sentences that an arm lacks.
+
+    Only the raw arm needs no run: it is then the whole of `corpus`, or of the latest run's.
+    """
+    check_choice("--arm", arm, Arm)
+    check_range("--seed", seed, 0)
+    if arm == "raw" and run is None:
+        latest = [one.corpus for one in stored_runs(connection).values()][-1:]
+        whole = find_corpus(connection, corpus or next(iter(latest), DEFAULT_CORPUS))
+        run_key, documents = None, ArmRange(whole.key, whole.last_doc_key, [])
+    else:
+        found = find_run(connection, run, corpus)
+        run_key = found.key
+        documents = ArmRange(found.corpus_key, found.last_doc_key, found.warnings)
+    sql.run(connection, "export/cuts", **vars(documents), run_key=run_key, arm=arm, seed=seed)
+    return documents
+
+
+def protected_paths(warehouse: Warehouse, connection: Connection) -> list[Path]:
+    sources = sql.rows(connection, "export/sources")
+    return [warehouse.path, *(Path(source["path"]) for source in sources)]
+
+
+def check_target(path: Path, protected: Iterable[Path]) -> None:
+    if path.exists() and any(other.exists() and path.samefile(other) for other in protected):
+        raise BlackgramError(
+            f"{path} is the database or one of its sources, and would be overwritten.\n"
+            "Write to another file."
+        )
+    if path.suffix.lower() not in FORMATS or path.is_dir():
+        raise BlackgramError(
+            f"{path} does not name a kind of file that can be written.\n"
+            f"End the file's name in {', '.join(FORMATS)}."
+        )
+    if not path.absolute().parent.is_dir():
+        raise BlackgramError(f"The folder {path.parent} does not exist.\nCreate it first.")

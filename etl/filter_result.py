@@ -1,0 +1,94 @@
+"""What a filter run did, and what its user should be warned of."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from .. import sql
+from ..settings import Scope
+from ..sql import Connection
+
+TOLERANCE = 0.01  # between the ratio asked for and the one achieved
+MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class FilterResult:
+    name: str
+    corpus: str
+    ratio: float
+    achieved_ratio: float
+    scope: Scope
+    n_authors: int
+    n_buckets: int
+    n_documents: int
+    n_sentences: int
+    n_tokens: int
+    n_black_ngrams: int
+    n_removed: int
+    n_removed_tokens: int
+    n_emptied: int
+    n_pruned: int
+    seconds: float
+    warnings: list[str]
+
+
+def summarize(connection: Connection, name: str, started: float) -> FilterResult:
+    found = sql.row(connection, "runs/summary", name=name)
+    warnings = list(_warnings(found))
+    for only_for_warnings in ("n_unbalanced", "n_removable", "undersized", "hardest_hit"):
+        del found[only_for_warnings]
+    return FilterResult(**found, seconds=time.perf_counter() - started, warnings=warnings)
+
+
+def _warnings(run: dict[str, Any]) -> Iterator[str]:
+    if abs(run["achieved_ratio"] - run["ratio"]) > TOLERANCE:
+        yield (
+            f"{run['achieved_ratio']:.1%} of the sentences were removed, not {run['ratio']:.1%}: "
+            + _why_off_ratio(run)
+        )
+    if hit := run["hardest_hit"]:
+        named = _some([f"{author} ({share:.0%})" for author, share in hit])
+        yield (
+            f"Some authors lost most of their sentences: {named}.\n"
+            + (
+                "One n-gram takes many of their sentences at once. A lower --ratio spares them."
+                if run["scope"] == "author"
+                else "Repetitive and prolific authors have more black n-grams. "
+                "--scope author takes the same share from each."
+            )
+        )
+    if undersized := run["undersized"]:
+        yield (
+            f"Some authors have too little text for a share of a bucket: {_some(undersized)}.\n"
+            "They are filtered, but their weights run high. Add text, or use --scope author."
+        )
+    if run["n_unbalanced"]:
+        yield (
+            f"{run['n_unbalanced']:,} of {run['n_buckets']:,} buckets are not balanced: their "
+            "shares are too few sentences long.\nRaise --variation or --bucket-tokens."
+        )
+
+
+def _why_off_ratio(run: dict[str, Any]) -> str:
+    removable = run["n_removable"] / run["n_sentences"]
+    if removable < run["ratio"]:
+        return (
+            f"only {removable:.1%} hold an n-gram that their author repeats and few others use.\n"
+            "Add text, lower --ratio or --min-count, or raise --max-df."
+        )
+    if run["scope"] == "bucket" and run["n_buckets"] > 1:
+        return (
+            "each bucket is cut at the ratio, and an n-gram that is black in one bucket is black "
+            "in all its author's text.\n--scope corpus meets the ratio overall."
+        )
+    return (
+        "n-grams of one level remove all their sentences together, and no level comes nearer.\n"
+        "More text gives finer steps; or try another --ratio."
+    )
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more

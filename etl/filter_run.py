@@ -1,0 +1,97 @@
+"""A filter run: find or build the level set, cut it at the ratio, and store the verdicts."""
+
+import time
+from dataclasses import asdict
+from datetime import UTC, datetime
+from fractions import Fraction
+from itertools import count
+
+from .. import sql
+from ..errors import BlackgramError
+from ..progress import Progress
+from ..settings import FilterSettings, check_name
+from ..sql import Connection
+from .corpora import find_corpus
+from .filter_result import FilterResult, summarize
+from .levels import build_level_set, find_level_set
+from .runs import Run, stored_runs
+from .warehouse import Warehouse
+
+
+def filter_corpus(
+    warehouse: Warehouse,
+    corpus_name: str,
+    settings: FilterSettings,
+    name: str | None,
+    *,
+    replace: bool,
+    progress: Progress,
+) -> FilterResult:
+    """A run that is already stored with these settings is not repeated, but becomes the latest."""
+    started = time.perf_counter()
+    if name is not None:
+        check_name("--name", name)
+    with warehouse.write() as connection:
+        corpus = find_corpus(connection, corpus_name)
+        corpus.check_filterable()
+        runs = stored_runs(connection)
+        level_set = find_level_set(connection, corpus, settings)
+        alike = [
+            run
+            for run in runs.values()
+            if (run.level_set, run.ratio, run.scope) == (level_set, settings.ratio, settings.scope)
+            and name in (None, run.name)
+        ]
+        if alike:
+            sql.run(connection, "runs/make_latest", run_key=alike[-1].key)
+            return summarize(connection, alike[-1].name, started)
+
+        name = name or next(f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
+        if name in runs and not replace:
+            raise _name_taken(runs[name])
+        if level_set is None:
+            level_set = build_level_set(warehouse, connection, corpus, settings, progress)
+        progress("Cutting", 0)
+        run_key = max((run.key for run in runs.values()), default=0) + 1
+        keys = {"run_key": run_key, "level_set": level_set, "corpus_key": corpus.key}
+        _cut(connection, keys, settings)
+        sql.run(
+            connection,
+            "runs/add",
+            **keys,
+            **asdict(settings),
+            name=name,
+            seconds=time.perf_counter() - started,
+            created_at=datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+        )
+        if name in runs:
+            delete_run(connection, runs[name])
+        return summarize(connection, name, started)
+
+
+def delete_run(connection: Connection, run: Run) -> None:
+    """With the levels and the replaced corpus that only this run kept."""
+    sql.run(connection, "runs/delete", run_key=run.key)
+    sql.run(connection, "levels/sweep")
+    sql.run(connection, "corpora/sweep")
+
+
+def _cut(connection: Connection, keys: dict[str, int], settings: FilterSettings) -> None:
+    ratio = Fraction(str(settings.ratio)).limit_denominator(10**18)
+    sql.run_folder(
+        connection,
+        "verdicts",
+        **keys,
+        scope=settings.scope,
+        numerator=ratio.numerator,
+        denominator=ratio.denominator,
+        orders=settings.orders,
+    )
+
+
+def _name_taken(run: Run) -> BlackgramError:
+    difference = "from before the corpus changed" if run.stale else "with other settings"
+    return BlackgramError(
+        f"There is already a run named {run.name}, {difference}.\n"
+        "Give another --name, or overwrite that run with `blackgram filter --replace`."
+    )

@@ -1,0 +1,18 @@
+-- Joining sentences in order does not spill to disk, so it is done a range of documents at a time.
+create or replace temp table exported (
+    doc_id varchar,
+    author varchar,
+    text varchar,
+    metadata json,
+    n_tokens bigint
+);
+
+with running as (
+    select doc_key, sum(n_tokens) over (order by doc_key) // $batch_tokens as batch
+    from _store.documents
+    where corpus_key = $corpus_key and doc_key <= $last_doc_key
+)
+select min(doc_key) as first, max(doc_key) as last, count(*) as n_documents
+from running
+group by batch
+order by batch;

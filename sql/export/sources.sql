@@ -1,0 +1,1 @@
+select distinct path from _store.sources;

@@ -1,0 +1,9 @@
+-- Delete the level sets that no run cuts any longer.
+delete from _store.level_sets where level_set not in (select level_set from _store.runs);
+
+delete from _store.placements where level_set not in (select level_set from _store.runs);
+delete from _store.bucket_authors where level_set not in (select level_set from _store.runs);
+delete from _store.pruned_documents where level_set not in (select level_set from _store.runs);
+delete from _store.weights where level_set not in (select level_set from _store.runs);
+delete from _store.ngram_levels where level_set not in (select level_set from _store.runs);
+delete from _store.sentence_levels where level_set not in (select level_set from _store.runs);

@@ -1,0 +1,4 @@
+delete from _store.runs where run_key = $run_key;
+delete from _store.cutoffs where run_key = $run_key;
+delete from _store.black_ngrams where run_key = $run_key;
+delete from _store.removals where run_key = $run_key;
