@@ -1,1 +1,23 @@
 """Find the n-grams that give authors away, and filter them out."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .api import Database
+    from .errors import BlackgramError
+
+__all__ = ["BlackgramError", "Database"]
+
+# Imported on first use, so that `blackgram --help` and a bare GPU node load only what they need.
+_HOMES = {"BlackgramError": "errors", "Database": "api"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        from importlib.metadata import version
+
+        return version("blackgram")
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)

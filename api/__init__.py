@@ -1,0 +1,15 @@
+"""The Python API: one class, with a file for each area of its methods."""
+
+from .audit import AuditMethods
+from .etl import EtlMethods
+
+
+class Database(EtlMethods, AuditMethods):
+    """A blackgram database file. Each method opens it, does one job and closes it again.
+
+    >>> db = Database("blogs.duckdb")
+    >>> db.ingest("posts.csv")
+    >>> db.filter(ratio=0.3)
+    >>> db.ngrams("emma")
+    >>> db.export("filtered.parquet")
+    """

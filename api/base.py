@@ -1,0 +1,29 @@
+"""What every method of `Database` starts from."""
+
+import os
+from pathlib import Path
+
+from ..etl.warehouse import Warehouse
+from ..progress import Progress, silent
+from ..settings import DEFAULT_DATABASE, Resources
+
+
+class Base:
+    def __init__(
+        self,
+        path: str | Path | None = None,
+        *,
+        threads: int | None = None,
+        memory_limit: str | None = None,
+        scheduler: str | None = None,
+        work_dir: str | Path | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        """`path` defaults to $BLACKGRAM_DB, and then to blackgram.duckdb."""
+        self.path = Path(path or os.environ.get("BLACKGRAM_DB") or DEFAULT_DATABASE).expanduser()
+        resources = Resources(threads, memory_limit, scheduler, work_dir)
+        self._warehouse = Warehouse(self.path, resources)
+        self._progress = progress
+
+    def __repr__(self) -> str:
+        return f"Database({str(self.path)!r})"

@@ -1,0 +1,52 @@
+"""The `blackgram` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from .commands import audit, etl
+from .commands.output import print_error
+from .commands.parsing import ListingCommand, with_flag_groups
+from .errors import BlackgramError
+
+PANELS = {"Filter": etl.COMMANDS, "Look": audit.COMMANDS}
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for panel, commands in PANELS.items():
+    for command in commands:
+        app.command(cls=ListingCommand, rich_help_panel=panel)(with_flag_groups(command))
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from . import __version__
+
+        print(f"blackgram {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def blackgram(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Find the n-grams that give authors away, remove their sentences, and train on the rest.
+
+    To see it work: blackgram demo
+    """
+
+
+def main(args: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        app(args, prog_name="blackgram")
+    except BlackgramError as error:
+        print_error(str(error))
+        sys.exit(2)
+    except OSError as error:
+        print_error(f"{error}\nCheck the path, its permissions and the disk's free space.")
+        sys.exit(2)

@@ -1,0 +1,154 @@
+"""Printing: results to stdout; progress, warnings and errors to stderr. Text stays text."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from rich.console import Console
+from rich.text import Text
+
+from ..progress import Progress
+
+if TYPE_CHECKING:
+    import polars as pl
+
+# Control characters, and the marks that reverse the direction of what follows them.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+_TABLE_ROWS = 500  # laid out at a time
+_PIPE_WIDTH = 10_000
+
+
+def safe(text: object) -> str:
+    """The text with whatever a terminal would act on written as an escape."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text).replace("\r\n", "\n"))
+
+
+def console(*, stderr: bool = False) -> Console:
+    """It reads no markup in strings, and wraps no line that goes to a pipe."""
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = _PIPE_WIDTH
+    return made
+
+
+def say(text: str = "", style: str = "") -> None:
+    console().print(Text(safe(text), style), soft_wrap=True)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        _labelled("Warning: ", "bold yellow", warning)
+
+
+def print_error(message: str) -> None:
+    _labelled("Error: ", "bold red", message)
+
+
+def _labelled(label: str, style: str, message: str) -> None:
+    console(stderr=True).print(Text.assemble((label, style), safe(message)), soft_wrap=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def print_rows(rows: "pl.DataFrame | Iterable[pl.DataFrame]", format: str = "table") -> None:
+    """A frame, or the frames of one long result as they come. The first may be empty."""
+    import polars as pl
+
+    frames = [rows] if isinstance(rows, pl.DataFrame) else rows
+    {"table": _print_table, "csv": _print_csv, "json": _print_json}[format](frames)
+
+
+def _print_table(frames: Iterable["pl.DataFrame"]) -> None:
+    from rich import box
+    from rich.table import Table
+
+    for index, frame in enumerate(frames):
+        for start in range(0, frame.height or index == 0, _TABLE_ROWS):
+            table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+            for name, kind in frame.schema.items():
+                side = "right" if kind.is_numeric() else "left"
+                table.add_column(Text(safe(name)), justify=side, overflow="fold")  # type: ignore[arg-type]
+            for row in frame.slice(start, _TABLE_ROWS).iter_rows():
+                table.add_row(*(Text(_cell(value)) for value in row))
+            console().print(table)
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4g}" if abs(value) < 1000 else f"{value:.1f}"
+    return "" if value is None else safe(value)
+
+
+def _print_csv(frames: Iterable["pl.DataFrame"]) -> None:
+    """For a spreadsheet: text that would start a formula gets an apostrophe before it."""
+    import polars as pl
+
+    for index, frame in enumerate(frames):
+        cells = frame.with_columns(
+            _as_json(column) if column.dtype.is_nested() else column.cast(pl.String)
+            for column in frame
+            if not (column.dtype.is_numeric() or column.dtype == pl.Duration)
+        ).with_columns(pl.col(pl.Duration).dt.to_string())
+        guarded = cells.with_columns(pl.col(pl.String).str.replace(_FORMULA_START, "'$1"))
+        names = [re.sub(_FORMULA_START, r"'\1", name) for name in guarded.columns]
+        guarded.columns = names
+        text = guarded.write_csv(include_header=index == 0)
+        sys.stdout.write(safe(text) if sys.stdout.isatty() else text)
+
+
+def _as_json(column: "pl.Series") -> "pl.Series":
+    encoded = column.to_frame("v").to_struct(column.name).struct.json_encode()
+    return encoded.str.strip_prefix('{"v":').str.strip_suffix("}")
+
+
+def _print_json(frames: Iterable["pl.DataFrame"]) -> None:
+    opening = "["
+    for frame in frames:
+        if objects := frame.write_ndjson().rstrip("\n").replace("\n", ",\n"):
+            escaped = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", objects)
+            sys.stdout.write(opening + escaped)
+            opening = ",\n"
+    sys.stdout.write("[]\n" if opening == "[" else "]\n")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal, gone when the job ends. In a log, a line for each stage."""
+    from rich import progress as columns
+
+    stderr = console(stderr=True)
+    bar = columns.Progress(
+        columns.SpinnerColumn(),
+        columns.TextColumn("{task.description}", markup=False),
+        columns.BarColumn(),
+        columns.TextColumn("{task.fields[detail]}", markup=False),
+        columns.TimeElapsedColumn(),
+        console=stderr,
+        transient=True,
+        redirect_stdout=False,
+        disable=not stderr.is_terminal,
+    )
+    current: dict[str, columns.TaskID] = {}
+
+    def show(stage: str, done: int, total: int | None = None, note: str = "") -> None:
+        count = f"{done:,}/{total:,}" if total else f"{done:,}" if done else ""
+        detail = safe(f"{count} {note}".strip())
+        if stage not in current:
+            for finished in current.values():
+                bar.remove_task(finished)
+            current.clear()
+            current[stage] = bar.add_task(safe(stage), total=total, detail=detail)
+            if not stderr.is_terminal:
+                stderr.print(safe(f"{stage}... {note}".strip()))
+        bar.update(current[stage], completed=done, total=total, detail=detail)
+
+    if not stderr.is_terminal:
+        yield show
+        return
+    with bar:
+        yield show

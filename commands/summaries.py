@@ -1,0 +1,61 @@
+"""What the ETL commands say when they end."""
+
+import os
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..settings import DEFAULT_CORPUS, DEFAULT_DATABASE
+from .output import counted, say, warn
+
+if TYPE_CHECKING:
+    from ..etl.export import ExportResult
+    from ..etl.filter_result import FilterResult
+    from ..etl.ingest import IngestResult
+
+
+def print_ingest(result: "IngestResult") -> None:
+    warn(result.warnings)
+    stored = f", {result.n_already_stored:,} already stored" if result.n_already_stored else ""
+    read = counted(result.n_rows, "row")
+    say(f"Read {read} in {result.seconds:.1f} s: {result.n_new:,} new{stored}.")
+    say(
+        f"The corpus {result.corpus} has {counted(result.n_documents, 'document')} by "
+        f"{counted(result.n_authors, 'author')}: {counted(result.n_sentences, 'sentence')}, "
+        f"{counted(result.n_tokens, 'token')}."
+    )
+
+
+def print_filter(result: "FilterResult") -> None:
+    warn(result.warnings)
+    say(
+        f"The run {result.name} has {counted(result.n_black_ngrams, 'black n-gram')} from "
+        f"{counted(result.n_buckets, 'bucket')} ({result.seconds:.1f} s)."
+    )
+    say(
+        f"Removed {counted(result.n_removed, 'sentence')} ({result.achieved_ratio:.1%}) and "
+        f"{counted(result.n_removed_tokens, 'token')} "
+        f"({result.n_removed_tokens / result.n_tokens:.1%}); "
+        f"emptied {counted(result.n_emptied, 'document')}."
+    )
+
+
+def print_export(result: "ExportResult") -> None:
+    warn(result.warnings)
+    emptied = f", leaving out {result.n_emptied:,} with no text left" if result.n_emptied else ""
+    say(
+        f"Wrote {counted(result.n_documents, 'document')} ({counted(result.n_tokens, 'token')}) "
+        f"to {result.path}{emptied}."
+    )
+
+
+def corpus_flag(corpus: str) -> str:
+    return "" if corpus == DEFAULT_CORPUS else f" --corpus {shlex.quote(corpus)}"
+
+
+def print_next_steps(database: Path, *commands: str) -> None:
+    is_default = database == Path(os.environ.get("BLACKGRAM_DB") or DEFAULT_DATABASE)
+    flag = "" if is_default else f" --db {shlex.quote(str(database))}"
+    say("\nNext:", "bold")
+    for command in commands:
+        say(f"  blackgram {command}{flag}")

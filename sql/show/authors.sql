@@ -1,0 +1,1 @@
+select distinct author from _store.bucket_authors where level_set = $level_set order by author;
