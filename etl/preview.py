@@ -9,7 +9,7 @@ from ..errors import BlackgramError
 from ..settings import ReadSettings, TextSettings
 from .readers import Batch, Source, read_batches
 from .sentences import split_sentences
-from .tokenizer import SPACE, check_language
+from .tokenizer import SPACE, check_language, is_written
 
 SAMPLED_AUTHORS = 3
 SAMPLED_SENTENCES = 3
@@ -31,25 +31,36 @@ class Preview:
     n_duplicate_texts: int
     notes: tuple[str, ...]
 
+    @property
+    def warnings(self) -> list[str]:
+        counted = {
+            "no author": self.n_without_author,
+            "no text": self.n_without_text,
+            "a duplicate id": self.n_duplicate_ids,
+            "a duplicate text": self.n_duplicate_texts,
+        }
+        return [*self.notes, *(f"Rows with {what}: {n:,}." for what, n in counted.items() if n)]
+
 
 def preview(
     sources: Sequence[Source], read_settings: ReadSettings, text_settings: TextSettings
 ) -> Preview:
     """Reads every row, so that it meets every error that an ingest would, and keeps no text."""
     check_language(text_settings.lang)
-    described, digests, samples = [], [], []
+    described, digests = [], []
+    samples = pl.DataFrame(schema=dict.fromkeys(("doc_id", "author", "text"), pl.String))
     notes: dict[str, None] = {}
     n_rows = n_with_author = 0
     for batch in read_batches(sources, read_settings):
-        with_author = batch.documents.filter(_is_written("author"))
-        documents = with_author.filter(_is_written("text"))
+        with_author = batch.documents.filter(is_written("author"))
+        documents = with_author.filter(is_written("text"))
         n_rows += batch.documents.height
         n_with_author += with_author.height
         notes.update(dict.fromkeys(batch.notes))
         described.append(_described(batch))
         digests.append(_digests(documents))
-        samples = [_first_of_each_author(pl.concat([*samples, documents]))]
-    if not digests or samples[0].is_empty():
+        samples = _first_of_each_author(pl.concat([samples, documents]))
+    if samples.is_empty():
         raise BlackgramError(
             f"The corpus is empty: of {n_rows:,} rows, none has both an author and a text.\n"
             "Check the source, --author-column and --text-column."
@@ -63,7 +74,7 @@ def preview(
         authors=read.group_by("author")
         .agg(n_documents=pl.len(), n_characters=pl.sum("n_characters"))
         .sort("n_characters", "author", descending=[True, False]),
-        sentences=_first_sentences(samples[0], text_settings),
+        sentences=_first_sentences(samples, text_settings),
         n_rows=n_rows,
         n_documents=read.height,
         n_without_author=n_rows - n_with_author,
@@ -72,10 +83,6 @@ def preview(
         n_duplicate_texts=read.height - read["text_hash"].n_unique(),
         notes=tuple(notes),
     )
-
-
-def _is_written(column: str) -> pl.Expr:
-    return pl.col(column).str.contains(f"[^{SPACE}]")
 
 
 def _described(batch: Batch) -> pl.DataFrame:
@@ -92,7 +99,7 @@ def _described(batch: Batch) -> pl.DataFrame:
 def _digests(documents: pl.DataFrame) -> pl.DataFrame:
     return documents.select(
         "author",
-        id_hash=pl.when(_is_written("doc_id")).then(pl.col("doc_id").hash()),
+        id_hash=pl.when(is_written("doc_id")).then(pl.col("doc_id").hash()),
         text_hash=pl.col("text").hash(),
         n_characters=pl.col("text").str.len_chars().cast(pl.Int64),
     )
