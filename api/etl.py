@@ -95,6 +95,7 @@ class EtlMethods(Base):
     ) -> RunResult:
         """Ingest, filter and, given `out`, export. `replace` holds for the corpus and the run."""
         from ..etl.export import check_target
+        from ..etl.readers import source_files
 
         given: dict[str, Any] = dict(settings)
         filtering = {key: given.pop(key) for key in FilterKeywords.__optional_keys__ & set(given)}
@@ -103,8 +104,7 @@ class EtlMethods(Base):
         if name is not None:
             check_name("--name", name)
         if out is not None:
-            files = [Path(one) for one in _flat(sources) if isinstance(one, str | Path)]
-            check_target(Path(out).expanduser(), [self.path, *files])
+            check_target(Path(out).expanduser(), [self.path, *source_files(_flat(sources))])
         return RunResult(
             self._ingest(sources, corpus, replace, given, to_filter=True),
             filtered := self.filter(corpus, name=name, replace=replace, **filtering),

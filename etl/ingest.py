@@ -4,7 +4,6 @@ import json
 import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -17,7 +16,7 @@ from ..sql import Connection
 from .corpora import Corpus, find_corpus, stored_corpora
 from .documents import TokenizeTask
 from .exchange import literal_paths, write_partitions
-from .readers import Batch, Source, read_batches
+from .readers import Batch, Source, read_batches, source_files
 from .tokenizer import check_language, is_written
 from .warehouse import Warehouse
 from .workers import workers_for
@@ -90,7 +89,7 @@ def ingest(
             _tokenize(warehouse, connection, corpus, contents, progress)
             types = json.dumps(column_types)
             sql.run(connection, "corpora/refresh", corpus_key=corpus.key, column_types=types)
-        paths = [str(Path(one).resolve()) for one in sources if isinstance(one, str | Path)]
+        paths = [bytes(path).decode(errors="replace") for path in source_files(sources)]
         sql.run(connection, "ingest/add_sources", corpus_key=corpus.key, paths=paths)
         if replace:
             sql.run(connection, "corpora/sweep")

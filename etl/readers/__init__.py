@@ -20,7 +20,7 @@ from .frames import read_frame, read_parquet
 from .records import read_records
 from .streams import STDIN, InputFile, as_text, check_encoding, format_of
 
-__all__ = ["Batch", "Columns", "Source", "read_batches"]
+__all__ = ["Batch", "Columns", "Source", "read_batches", "source_files"]
 
 Source = str | Path | Any  # a path, "-" for standard input, or a Polars, pandas or Arrow table
 
@@ -47,6 +47,16 @@ def read_batches(
         author_pattern(settings.author_pattern)
     batches = chain.from_iterable(_readers(sources, request))
     return batches if settings.where is None else _selected(batches, settings.where)
+
+
+def source_files(sources: Sequence[Source]) -> list[Path]:
+    """The files that the sources are read from, which no output may overwrite."""
+    found = []
+    for source in sources:
+        if isinstance(source, str | os.PathLike):
+            path = Path("/dev/stdin") if Path(source) == STDIN else _existing(source)
+            found += _to_read(list(files_under(path))) if path.is_dir() else [path]
+    return [path.resolve() for path in found]
 
 
 def _readers(sources: Sequence[Source], request: Request) -> list[Iterator[Batch]]:
@@ -85,20 +95,16 @@ def _existing(source: str | os.PathLike[str]) -> Path:
 
 
 def _read_folder(folder: Path, request: Request) -> Iterator[Batch]:
-    """Its documents if it has any, since a table beside them is their index. Else its tables."""
     files = list(files_under(folder))
-    documents = [path for path in files if format_of(path) in DOCUMENT_FORMATS]
-    tables = [path for path in files if format_of(path) in TABLE_FORMATS]
-    if not documents and not tables:
+    read = _to_read(files)
+    if not read:
         raise BlackgramError(f"{as_text(folder)} holds no file to read.\n{_FORMATS}")
-    if all(_is_about_the_corpus(path) for path in documents) and tables:
-        read = tables
-        batches: Iterator[Batch] = chain.from_iterable(
-            _read_table(path, as_text(path.relative_to(folder)), request) for path in tables
-        )
+    if format_of(read[0]) in DOCUMENT_FORMATS:
+        batches = read_documents(as_text(folder), folder, read, request)
     else:
-        read = documents
-        batches = read_documents(as_text(folder), folder, documents, request)
+        batches = chain.from_iterable(
+            _read_table(path, as_text(path.relative_to(folder)), request) for path in read
+        )
     others = sorted(as_text(path.relative_to(folder)) for path in set(files) - set(read))
     notes: tuple[str, ...] = ()
     if others:
@@ -109,6 +115,13 @@ def _read_folder(folder: Path, request: Request) -> Iterator[Batch]:
     for batch in batches:
         yield replace(batch, notes=batch.notes + notes)
         notes = ()
+
+
+def _to_read(files: list[Path]) -> list[Path]:
+    """A folder's documents if it has any, since a table beside them is their index."""
+    documents = [path for path in files if format_of(path) in DOCUMENT_FORMATS]
+    tables = [path for path in files if format_of(path) in TABLE_FORMATS]
+    return tables if tables and all(map(_is_about_the_corpus, documents)) else documents
 
 
 def _is_about_the_corpus(path: Path) -> bool:
