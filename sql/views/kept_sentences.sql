@@ -1,8 +1,12 @@
 create or replace macro kept_sentences_of(run_name) as table
-select run, corpus, author, doc_id, position, start_char, end_char, text
+select
+    run, corpus, sentences.author, sentences.doc_id, sentences.position, start_char, end_char, text,
+    override, note
 from run_of(run_name)
 join _store.sentences using (corpus_key)
 anti join _store.removals using (run_key, author, doc_key, position)
+left join _store.overruled using (run_key, doc_key, position)
+left join _store.overrides using (run_key, override)
 where doc_key <= last_doc_key;
 
 create or replace view kept_sentences as select * from kept_sentences_of(latest_run());

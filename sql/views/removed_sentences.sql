@@ -1,7 +1,13 @@
 create or replace macro removed_sentences_of(run_name) as table
-select run, corpus, author, doc_id, position, start_char, end_char, text, ngram, level
+select
+    run, corpus, removals.author, sentences.doc_id, removals.position, start_char, end_char, text,
+    removals.ngram, level,
+    if(override is null, 'black n-gram', 'override') as reason,
+    override, note
 from run_of(run_name)
 join _store.removals using (run_key)
-join _store.sentences using (author, doc_key, position);
+join _store.sentences using (author, doc_key, position)
+left join _store.overruled using (run_key, doc_key, position)
+left join _store.overrides using (run_key, override);
 
 create or replace view removed_sentences as select * from removed_sentences_of(latest_run());

@@ -41,3 +41,28 @@ create table _store.removals (
     ngram varchar,
     level double
 );
+
+-- The user's rulings, numbered in the order of their file.
+create table _store.overrides (
+    run_key integer not null,
+    override integer not null,
+    action varchar not null,
+    author varchar,
+    ngram varchar,  -- tokenized like the corpus
+    typed varchar,
+    spellings varchar[],  -- `ngram`, and what was typed if it is tokens already: `u.s.`
+    match varchar,
+    doc_id varchar,
+    position integer,
+    note varchar
+);
+
+-- The sentences whose verdict an override gave. The removed ones are in _store.removals too.
+create table _store.overruled (
+    run_key integer not null,
+    doc_key bigint not null,
+    position integer not null,
+    override integer not null,
+    is_removed boolean not null,
+    was_removed boolean not null  -- by the cut-off alone
+);
