@@ -6,12 +6,16 @@ from typing import Annotated
 
 import typer
 
-from .commands import audit, etl
+from .commands import audit, demo, etl, training
 from .commands.output import print_error
 from .commands.parsing import ListingCommand, with_flag_groups
 from .errors import BlackgramError
 
-PANELS = {"Filter": etl.COMMANDS, "Look": audit.COMMANDS}
+PANELS = {
+    "Filter": demo.COMMANDS + etl.COMMANDS,
+    "Look": audit.COMMANDS,
+    "Train": training.COMMANDS,
+}
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for panel, commands in PANELS.items():

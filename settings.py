@@ -11,7 +11,8 @@ from .errors import BlackgramError
 Lines = Literal["auto", "breaks", "wrapped"]
 Scope = Literal["corpus", "bucket", "author"]
 Preset = Literal["paper"]
-Arm = Literal["filtered", "raw", "random", "removed"]
+Marks = Literal["word", "character"]
+Arm = Literal["filtered", "raw", "random", "removed", "distorted"]
 
 DEFAULT_DATABASE = "blackgram.duckdb"
 DEFAULT_CORPUS = "reference"
@@ -142,6 +143,23 @@ class FilterKeywords(TypedDict, total=False):
 
 class RunKeywords(IngestKeywords, FilterKeywords):
     pass
+
+
+@dataclass(frozen=True)
+class DistortionSettings:
+    """How the distorted arm masks text: a mark for each word, or for each of its characters."""
+
+    frequent_words: int = 300
+    marks: Marks = "word"
+
+    def __post_init__(self) -> None:
+        check_range("--frequent-words", self.frequent_words, 0, 1_000_000)
+        check_choice("--marks", self.marks, Marks)
+
+
+class DistortionKeywords(TypedDict, total=False):
+    frequent_words: int | None
+    marks: Marks | None
 
 
 def with_given(settings: Any, **given: Any) -> Any:

@@ -2,9 +2,10 @@
 
 from .audit import AuditMethods
 from .etl import EtlMethods
+from .training import TrainingMethods
 
 
-class Database(EtlMethods, AuditMethods):
+class Database(EtlMethods, AuditMethods, TrainingMethods):
     """A blackgram database file. Each method opens it, does one job and closes it again.
 
     >>> db = Database("blogs.duckdb")

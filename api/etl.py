@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 from ..settings import (
     DEFAULT_CORPUS,
     Arm,
+    DistortionKeywords,
+    DistortionSettings,
     FilterKeywords,
     FilterSettings,
     IngestKeywords,
@@ -55,7 +57,7 @@ class EtlMethods(Base):
 
     def filter(
         self,
-        corpus: str = DEFAULT_CORPUS,
+        corpus: str | None = None,
         *,
         name: str | None = None,
         replace: bool = False,
@@ -77,12 +79,14 @@ class EtlMethods(Base):
         run: str | None = None,
         corpus: str | None = None,
         seed: int = 0,
+        **distortion: Unpack[DistortionKeywords],
     ) -> ExportResult:
         """Write an arm of a run, by default the latest, to a .parquet, .jsonl or .csv file."""
         from ..etl.export import export
 
         target = Path(path).expanduser()
-        return export(self._warehouse, target, arm, run, corpus, seed, self._progress)
+        masking = with_given(DistortionSettings(), **distortion)
+        return export(self._warehouse, target, arm, run, corpus, seed, masking, self._progress)
 
     def run(
         self,

@@ -18,6 +18,7 @@ from .options import (
     TextOptions,
 )
 from .output import progress_bar
+from .training_options import DistortionOptions
 
 Name = Annotated[
     str | None, Option(metavar="NAME", help="The run's name.", show_default="run-1, run-2, ...")
@@ -94,7 +95,10 @@ def _dry_run(sources: list[str], reading: ReadOptions, text: TextOptions, job: J
 
 def filter(
     *,
-    corpus: Corpus = DEFAULT_CORPUS,
+    corpus: Annotated[
+        str | None,
+        Option(metavar="NAME", help="The corpus.", show_default="reference, or the one in use"),
+    ] = None,
     name: Name = None,
     replace: Annotated[bool, Option("--replace", help="Overwrite a run of this name.")] = False,
     filtering: FilterOptions,
@@ -117,7 +121,8 @@ def export(
         Arm,
         Option(
             help="filtered: the kept sentences. raw: all. random: less as many sentences as the "
-            "filter took, drawn at random. removed: only those that it took."
+            "filter took, drawn at random. removed: only those that it took. "
+            "distorted: all, with rare words and numbers masked."
         ),
     ] = "filtered",
     run: Run = None,
@@ -125,6 +130,7 @@ def export(
         str | None, Option(metavar="NAME", help="Take this corpus's latest run.")
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="Of the random arm.")] = 0,
+    distortion: DistortionOptions,
     job: JobOptions,
 ) -> None:
     """Write the documents, with the removed sentences cut out, to a file.
@@ -132,7 +138,9 @@ def export(
     Example: blackgram export control.jsonl --arm random
     """
     with progress_bar() as progress:
-        result = job.open(progress).export(file, arm=arm, run=run, corpus=corpus, seed=seed)
+        result = job.open(progress).export(
+            file, arm=arm, run=run, corpus=corpus, seed=seed, **vars(distortion)
+        )
     summaries.print_export(result)
 
 

@@ -5,13 +5,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
+
 from .. import sql
 from ..errors import BlackgramError
 from ..files import written_whole
 from ..progress import Progress
-from ..settings import DEFAULT_CORPUS, Arm, check_choice, check_range
+from ..settings import DEFAULT_CORPUS, Arm, DistortionSettings, check_choice, check_range
 from ..sql import Connection
 from .corpora import find_corpus
+from .distortion import Distortion
 from .runs import find_run, stored_runs
 from .warehouse import Warehouse
 
@@ -45,6 +48,7 @@ def export(
     run: str | None,
     corpus: str | None,
     seed: int,
+    masking: DistortionSettings,
     progress: Progress,
 ) -> ExportResult:
     with warehouse.read() as connection:
@@ -52,9 +56,18 @@ def export(
         documents = stage_cuts(connection, arm, run, corpus, seed)
         keys = {"corpus_key": documents.corpus_key, "last_doc_key": documents.last_doc_key}
         batches = sql.rows(connection, "export/batches", **keys, batch_tokens=BATCH_TOKENS)
+        distortion = None
+        if arm == "distorted":
+            distortion = Distortion.of_corpus(connection, documents.corpus_key, masking)
         for done, batch in enumerate(batches):
             progress("Exporting", done, len(batches))
-            sql.run(connection, "export/cut_documents", **keys, **batch)
+            if distortion is None:
+                sql.run(connection, "export/cut_documents", **keys, **batch)
+            else:
+                whole = sql.frame(connection, "export/whole_documents", **keys, **batch)
+                masked = whole.with_columns(distortion.apply(pl.col("text")))
+                connection.register("distorted", masked.to_arrow())
+                sql.run(connection, "export/add_distorted")
         column_types = json.loads(sql.row(connection, "export/column_types", **keys)["types"])
         with written_whole(path) as partial:
             written = sql.row(
@@ -74,11 +87,11 @@ def stage_cuts(
 ) -> ArmRange:
     """Fill the temporary table `cuts(doc_key, position)` with the sentences that an arm lacks.
 
-    Only the raw arm needs no run: it is then the whole of `corpus`, or of the latest run's.
+    The raw and distorted arms need no run: they are the whole of `corpus`, or of the latest run's.
     """
     check_choice("--arm", arm, Arm)
     check_range("--seed", seed, 0)
-    if arm == "raw" and run is None:
+    if arm in ("raw", "distorted") and run is None:
         latest = [one.corpus for one in stored_runs(connection).values()][-1:]
         whole = find_corpus(connection, corpus or next(iter(latest), DEFAULT_CORPUS))
         run_key, documents = None, ArmRange(whole.key, whole.last_doc_key, [])

@@ -1,1 +1,1 @@
-"""The encoders."""
+"""The encoders, behind the interface in `base`."""

@@ -1,0 +1,101 @@
+"""What `train`, `evaluate` and `experiment` print."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .output import counted, print_rows, say, warn
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ..training.evaluation import Evaluation
+    from ..training.experiment import Experiment
+    from ..training.exported import Training
+
+ENDINGS = {
+    "steps": "",
+    "patience": " It stopped early, as validation accuracy no longer rose.",
+    "max-minutes": " It stopped at --max-minutes.",
+}
+TABLES = {
+    "Table 1. Clustering: davies_bouldin is better lower, simrank higher": (
+        "davies_bouldin",
+        "simrank",
+    ),
+    "Table 2. Attribution: accuracy is better higher, tfidf_focus lower": (
+        "accuracy",
+        "tfidf_focus",
+        "tfidf_focus_uniform",
+    ),
+}
+
+
+def print_training(result: Training) -> None:
+    card = result.card
+    best, last = card.epochs[card.best_epoch - 1], card.epochs[-1]
+    warn(result.warnings)
+    say(
+        f"Trained {result.model} ({card.settings['encoder']}) on {len(card.authors):,} authors: "
+        f"{counted(last['steps'], 'step')} in {card.seconds:,.0f} s, at "
+        f"{last['tokens_per_second']:,.0f} tokens/s.{ENDINGS[card.ended_by]}"
+    )
+    say(
+        f"Kept epoch {best['epoch']} of {last['epoch']}: loss {best['loss']:.3f}, "
+        f"validation accuracy {best['accuracy']:.3f}."
+    )
+    say(f"Its folder is {result.folder}.")
+
+
+def print_evaluation(result: Evaluation, format: str) -> None:
+    """A table for each corpus, with the models side by side."""
+    warn(result.warnings)
+    if format != "table":
+        return print_rows(result.scores, format)
+    for scores in result.scores.partition_by("corpus", maintain_order=True):
+        heading = f"On {scores['corpus'][0]}"
+        print_rows(scores.rename({"metric": heading}).pivot("model", index=heading, values="value"))
+        say()
+
+
+def print_experiment(result: Experiment, format: str = "table") -> None:
+    import polars as pl
+
+    warn(result.warnings)
+    if format != "table":
+        return print_rows(result.results, format)
+    arm = pl.concat_str("arm", "ratio", separator=" ", ignore_nulls=True)
+    for title, metrics in TABLES.items():
+        say(title, "bold")
+        cells = (_decimals(pl.col(metric), "{:.3f}") for metric in metrics)
+        _print_by_set(result.results.select("unseen", arm, *cells))
+        differences = result.differences.filter(pl.col("metric").is_in(metrics))
+        if differences.height:
+            has_interval = differences["high"].count() > 0
+            say(
+                "Paired differences, with 95% intervals over the seeds"
+                if has_interval
+                else "Paired differences; intervals take --seeds 2 or more"
+            )
+            cell = pl.concat_str(
+                _decimals(pl.col("difference"), "{:+.3f}"),
+                _decimals(pl.col("high") - pl.col("difference"), " ± {:.3f}"),
+                ignore_nulls=True,
+            )
+            rows = differences.select(
+                "unseen", "metric", arms=arm + " − " + pl.col("versus"), cell=cell
+            )
+            wide = rows.pivot("metric", index=["unseen", "arms"], values="cell")
+            _print_by_set(wide.select("unseen", "arms", *(one for one in metrics if one in wide)))
+    say(f"These are the rows of {result.name} in experiment_results and experiment_differences.")
+
+
+def _decimals(numbers: pl.Expr, pattern: str) -> pl.Expr:
+    return numbers.map_elements(pattern.format, return_dtype=str)
+
+
+def _print_by_set(rows: pl.DataFrame) -> None:
+    import polars as pl
+
+    print_rows(rows.with_columns(pl.when(pl.col("unseen").is_first_distinct()).then("unseen")))
+    say()

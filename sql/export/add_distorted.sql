@@ -1,0 +1,1 @@
+insert into exported by name select * from distorted;

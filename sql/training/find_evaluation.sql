@@ -1,0 +1,3 @@
+select metric, value
+from _store.evaluations
+where model = $model and corpus = $corpus and identity = $identity;

@@ -1,0 +1,1 @@
+select model, folder, identity from _store.models order by model;

@@ -1,0 +1,1 @@
+create or replace view embeddings as select * from _store.embeddings;

@@ -1,0 +1,1 @@
+create or replace view evaluations as select * exclude (identity) from _store.evaluations;

@@ -1,0 +1,1 @@
+create or replace view predictions as select * from _store.predictions;

@@ -1,0 +1,103 @@
+"""What the trainer asks of an encoder."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..settings import TrainSettings
+from ..texts import Texts
+
+Batch = dict[str, Tensor]
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How an encoder likes to be trained. Lengths are in its own units, such as tokens."""
+
+    CHARS_PER_TOKEN: ClassVar[float] = 4.5
+
+    window: int
+    batch_size: int
+    learning_rate: float
+    epochs: int = 10
+    longest_epoch: int | None = None  # in steps; an epoch is otherwise about one pass
+    decay: bool = False  # the learning rate warms up, then falls to zero at the last step
+    # "first": each document's first window. "disjoint": all its windows, end to end.
+    # "balanced": windows from anywhere, `per_author` at a time, every author equally often.
+    sampling: str = "disjoint"
+    per_author: int = 1
+    units_per_token: float = 1  # only to estimate a pass's steps, and tokens per second
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Unfiltered training documents from every author: the source of a vocabulary."""
+
+    texts: Texts
+    authors: np.ndarray
+    n_authors: int
+
+
+class Encoder(nn.Module, ABC):
+    """An author classifier with a style vector inside. `config` and the weights are all of it."""
+
+    kind: ClassVar[str]
+    reads_tokens: ClassVar[bool] = False  # else it reads the text
+    recipe: Recipe
+    width: int  # of the style vector
+    longest_window: int  # when embedding
+
+    def __init__(self, config: dict[str, Any]) -> None:
+        super().__init__()
+        self.config = config
+
+    @classmethod
+    @abstractmethod
+    def create(cls, settings: TrainSettings, sample: Sample) -> Self:
+        """An encoder that is ready to train."""
+
+    @abstractmethod
+    def encode(self, texts: Texts) -> list[np.ndarray]:
+        """Each text as an array of units."""
+
+    @abstractmethod
+    def collate(self, windows: list[np.ndarray]) -> Batch:
+        """The tensors for some runs of units. Called from background threads."""
+
+    @abstractmethod
+    def vectors(self, batch: Batch) -> Tensor:
+        """A style vector for each window."""
+
+    @abstractmethod
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The loss, and each window's score for each author.
+
+        The batch also has each window's `authors` and `documents`.
+        """
+
+    @abstractmethod
+    def attention(self, tokens: list[list[str]]) -> list[np.ndarray]:
+        """How much each token counts in its text's vector, on any scale. No list is empty."""
+
+    def windows(self, units: np.ndarray) -> list[np.ndarray]:
+        """The parts of a text whose vectors are averaged."""
+        return np.array_split(units, -(-len(units) // self.longest_window))
+
+    def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
+        return [{"params": [one for one in self.parameters() if one.requires_grad]}]
+
+    def placed(self, batch: Batch) -> Batch:
+        device = next(self.parameters()).device
+        return {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
+
+
+def padded(windows: list[np.ndarray], padding: int) -> Batch:
+    lengths = np.array([len(window) for window in windows])
+    mask = np.arange(lengths.max()) < lengths[:, None]
+    ids = np.full(mask.shape, padding, np.int64)
+    ids[mask] = np.concatenate(windows)
+    return {"ids": torch.from_numpy(ids), "mask": torch.from_numpy(mask)}

@@ -1,0 +1,116 @@
+"""The bag encoder's features: hashed n-grams of characters, shapes, words and punctuation.
+
+Saved models depend on every constant here.
+"""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+# A feature is its family's number, followed by HASH_BITS bits of its hash.
+FAMILIES = (
+    *(("characters", n) for n in (1, 2, 3, 4)),
+    ("shapes", 4),
+    ("shapes", 6),
+    ("words", 1),
+    ("words", 2),
+    ("punctuation", 3),
+)
+HASH_BITS = 20
+N_FEATURES = len(FAMILIES) << HASH_BITS
+FEATURE_BITS = 24  # the rest of a 32-bit key numbers the window
+WINDOWS_AT_ONCE = 64  # so that the keys are sorted within the processor's cache
+START, END, SPACE = np.uint16([2]), np.uint16([3]), ord(" ")
+UPPER, LOWER, DIGIT = map(ord, "Aa0")
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How often each window has each feature, in the order of the windows."""
+
+    windows: np.ndarray
+    features: np.ndarray
+    counts: np.ndarray
+
+
+def code_units(text: str) -> np.ndarray:
+    """The same units however the text's accents and line ends were saved, without outer space."""
+    plain = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").strip()
+    return np.frombuffer(plain.encode("utf-16-le", "surrogatepass"), "<u2")
+
+
+def count_features(windows: list[np.ndarray]) -> Counts:
+    parts = []
+    for first in range(0, len(windows), WINDOWS_AT_ONCE):
+        keys, counts = np.unique(
+            _keys(windows[first : first + WINDOWS_AT_ONCE]), return_counts=True
+        )
+        parts.append((first + (keys >> FEATURE_BITS), keys & (1 << FEATURE_BITS) - 1, counts))
+    return Counts(*(np.concatenate(column, dtype=np.int32) for column in zip(*parts, strict=True)))
+
+
+def scrambled(values: np.ndarray) -> np.ndarray:
+    """A hash of each 32-bit value."""
+    values = values * np.uint32(0x9E3779B1)
+    values ^= values >> 15
+    values *= np.uint32(0x85EBCA6B)
+    return values ^ (values >> 13)
+
+
+def _keys(windows: list[np.ndarray]) -> np.ndarray:
+    """A key for every occurrence of a feature."""
+    units = np.concatenate([part for window in windows for part in (START, window, END)])
+    owners = np.repeat(np.arange(len(windows), dtype=np.uint32), [len(w) + 2 for w in windows])
+    keys = []
+    for stream, (symbols, places) in _streams(units).items():
+        owner = owners[places] << FEATURE_BITS
+        hashes = np.zeros(len(symbols), np.uint32)
+        for n in range(1, 1 + max(n for name, n in FAMILIES if name == stream)):
+            last = symbols[n - 1 :]
+            hashes = scrambled(hashes[: len(last)] + last)
+            if (stream, n) in FAMILIES:
+                family = FAMILIES.index((stream, n)) << HASH_BITS
+                key = owner[n - 1 :] | family | (hashes >> (32 - HASH_BITS))
+                keys.append(key[owner[: len(last)] == owner[n - 1 :]])
+    return np.concatenate(keys)
+
+
+def _streams(units: np.ndarray) -> dict[str, tuple[np.ndarray, np.ndarray | slice]]:
+    """Four readings of a text: the symbols of each, and the places that they come from."""
+    shape_of, lower_case_of = _alphabet()
+    shapes = shape_of.take(units)
+    in_word = (shapes == UPPER) | (shapes == LOWER) | (shapes == DIGIT)
+    # "Hello, 2020" has the shape "Aa, 0".
+    new_shape = np.flatnonzero(np.r_[True, (shapes[1:] != shapes[:-1]) | ~in_word[1:]])
+    # A word is a run of letters and digits, or one other character.
+    starts = np.flatnonzero(np.r_[True, ~(in_word[1:] & in_word[:-1])])
+    offsets = np.arange(len(units)) - np.repeat(starts, np.diff(starts, append=len(units)))
+    letters = scrambled(lower_case_of.take(units) + (offsets.astype(np.uint32) << 16))
+    words = np.add.reduceat(letters, starts, dtype=np.uint32)
+    is_visible = units[starts] != SPACE
+    marks = np.flatnonzero(~in_word & (units != SPACE))
+    return {
+        "characters": (units, slice(None)),
+        "shapes": (shapes[new_shape], new_shape),
+        "words": (words[is_visible], starts[is_visible]),
+        "punctuation": (units[marks], marks),
+    }
+
+
+@cache
+def _alphabet() -> tuple[np.ndarray, np.ndarray]:
+    """The shape and the lower case of each UTF-16 code unit."""
+
+    def shape(character: str) -> int:
+        category = unicodedata.category(character)
+        if category in ("Lu", "Lt"):
+            return UPPER
+        return {"L": LOWER, "M": LOWER, "N": DIGIT}.get(category[0], ord(character))
+
+    characters = list(map(chr, range(1 << 16)))
+    return (
+        np.array([shape(character) for character in characters], np.uint32),
+        np.array([ord(character.lower()[0]) for character in characters], np.uint32),
+    )

@@ -1,0 +1,67 @@
+"""`train`: training on an arm of a stored corpus. The database is closed while the model trains."""
+
+from pathlib import Path
+
+from ..errors import BlackgramError
+from ..etl.warehouse import Warehouse
+from ..progress import Progress
+from .arms import ArmChoice, prepare
+from .card import Card, finished_card
+from .dataset import ArmFiles
+from .devices import is_under_torchrun, pick_device
+from .exported import Training, check_model_name
+from .overlap import overlaps_with
+from .registry import models_folder, record_model, stored_models
+from .settings import TrainSettings
+from .trainer import scratch_folder, train
+
+
+def train_stored(
+    warehouse: Warehouse,
+    choice: ArmChoice,
+    name: str,
+    out: Path | None,
+    settings: TrainSettings,
+    *,
+    device: str,
+    replace: bool,
+    progress: Progress,
+) -> Training:
+    check_model_name(name)
+    folder = (out or models_folder(warehouse) / name).absolute()
+    with warehouse.read() as connection:
+        identity = choice.origin(connection).identity(settings)
+        overlaps = overlaps_with(connection, choice.source(connection)[0], wholes=False)
+    entry = stored_models(warehouse).get(name)
+    if entry and entry.identity != identity and not replace:
+        raise BlackgramError(
+            f"There is already a model named {name}, with other data or settings.\n"
+            "Choose another --name, or add --replace."
+        )
+    if finished_card(folder, identity, replace) is None:
+        train_arm(warehouse, choice, folder, None, settings, device, progress)
+    record_model(warehouse, name, folder, progress)
+    warnings = [f"{overlap}\nIt is not unseen for this model." for overlap in overlaps.values()]
+    return Training(name, folder, Card.read(folder), warnings)
+
+
+def train_arm(
+    warehouse: Warehouse,
+    choice: ArmChoice,
+    folder: Path,
+    exports: Path | None,
+    settings: TrainSettings,
+    device: str,
+    progress: Progress,
+) -> None:
+    """The arm is exported into `exports`, or else beside the checkpoint and deleted with it."""
+    if is_under_torchrun():
+        raise BlackgramError(
+            "Several processes cannot share the database.\n"
+            "Run `blackgram prepare DIR` first, and give torchrun `train --data DIR`."
+        )
+    pick_device(device)  # a wrong one is refused before the export
+    exports = exports or scratch_folder(folder)
+    prepare(warehouse, exports, choice, progress)
+    files = ArmFiles.find(exports, choice.arm)
+    train(files, folder, settings, device=device, replace_model=True, progress=progress)
