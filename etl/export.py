@@ -9,7 +9,7 @@ import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
-from ..files import written_whole
+from ..files import discard_partials, written_whole
 from ..progress import Progress
 from ..settings import DEFAULT_CORPUS, Arm, DistortionSettings, check_choice, check_range
 from ..sql import Connection
@@ -69,6 +69,7 @@ def export(
                 connection.register("distorted", masked.to_arrow())
                 sql.run(connection, "export/add_distorted")
         column_types = json.loads(sql.row(connection, "export/column_types", **keys)["types"])
+        discard_partials(path)
         with written_whole(path) as partial:
             written = sql.row(
                 connection,

@@ -1,5 +1,6 @@
 """The DuckDB file: opened for one job at a time, and changed whole or not at all."""
 
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,9 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import duckdb
+import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
+from ..files import partial_beside
 from ..settings import Resources
 from ..sql import Connection, schema
 
@@ -43,7 +46,7 @@ class Warehouse:
         """A connection in one transaction, which commits if the block succeeds."""
         if not create:
             self._require_file()
-        is_new = not self.path.exists()
+        is_new = not self.path.exists() and self._create_empty()
         with self._connect(read_only=False) as connection:
             try:
                 version = self._outdated_version(connection)
@@ -60,6 +63,22 @@ class Warehouse:
                     self.path.unlink(missing_ok=True)
                     Path(f"{self.path}.wal").unlink(missing_ok=True)
                 raise
+
+    def _create_empty(self) -> bool:
+        """False if another writer was first. DuckDB cannot open a file that it only half made."""
+        if not self.path.absolute().parent.is_dir():
+            raise BlackgramError(
+                f"The folder {self.path.parent} does not exist.\n"
+                "Create it, or name another file with --db."
+            )
+        with partial_beside(self.path) as partial, explained_exhaustion():
+            config: dict[str, Any] = {"storage_compatibility_version": STORAGE_VERSION}
+            duckdb.connect(f"duckdb:{partial.absolute()}", config=config).close()
+            try:
+                os.link(partial, self.path)  # unlike a rename, it replaces nothing
+            except OSError:  # where there are no links, opening the database creates it
+                return not self.path.exists()
+        return True
 
     def _require_file(self) -> None:
         if not self.path.exists():
@@ -125,7 +144,8 @@ class Warehouse:
 
 @contextmanager
 def explained_exhaustion() -> Iterator[None]:
-    """Turn running out of memory or disk into an error with its cure."""
+    """Turn running out of memory or disk into an error with its cure, and Ctrl-C into itself."""
+    check_disk = "Check the disk's free space and permissions, then run the command again."
     try:
         yield
     except duckdb.OutOfMemoryException as error:
@@ -133,6 +153,12 @@ def explained_exhaustion() -> Iterator[None]:
             f"{str(error).splitlines()[0]}\nRaise --memory-limit, or lower --threads."
         ) from error
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-        raise BlackgramError(
-            f"{error}\nCheck the disk's free space and permissions, then run the command again."
-        ) from error
+        raise BlackgramError(f"{error}\n{check_disk}") from error
+    except pl.exceptions.ComputeError as error:
+        if cause := re.search(r"[^:]*\(os error \d+\)", str(error)):
+            raise BlackgramError(f"A work file failed:{cause[0]}.\n{check_disk}") from error
+        raise
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise
