@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from ..etl.export import ExportResult
     from ..etl.filter_result import FilterResult
     from ..etl.ingest import IngestResult
+    from ..etl.overrides import Overrides, OverrideSource
     from ..etl.preview import Preview
     from ..etl.readers import Source
 
@@ -61,14 +62,19 @@ class EtlMethods(Base):
         *,
         name: str | None = None,
         replace: bool = False,
+        overrides: OverrideSource | Overrides | None = None,
         **settings: Unpack[FilterKeywords],
     ) -> FilterResult:
-        """Find a corpus's black n-grams and the sentences that hold them, as a named run."""
+        """Find a corpus's black n-grams and the sentences that hold them, as a named run.
+
+        `overrides` is a CSV file, a Polars frame or a list of dicts.
+        """
         from ..etl.filter_run import filter_corpus
+        from ..etl.overrides import read_overrides
 
         chosen = FilterSettings.of(**settings)
         return filter_corpus(
-            self._warehouse, corpus, chosen, name, replace=replace, progress=self._progress
+            self._warehouse, corpus, chosen, name, replace=replace, progress=self._progress, overrides=read_overrides(overrides)
         )
 
     def export(
@@ -95,20 +101,24 @@ class EtlMethods(Base):
         corpus: str = DEFAULT_CORPUS,
         name: str | None = None,
         replace: bool = False,
+        overrides: OverrideSource | None = None,
         **settings: Unpack[RunKeywords],
     ) -> RunResult:
         """Ingest, filter and, given `out`, export. `replace` holds for the corpus and the run."""
         from ..etl.export import check_target
+        from ..etl.overrides import read_overrides
         from ..etl.readers import source_files
 
         given: dict[str, Any] = dict(settings)
         filtering = {key: given.pop(key) for key in FilterKeywords.__optional_keys__ & set(given)}
         # Mistakes are refused before the database changes.
         FilterSettings.of(**filtering)
+        filtering["overrides"] = read_overrides(overrides)
         if name is not None:
             check_name("--name", name)
         if out is not None:
-            check_target(Path(out).expanduser(), [self.path, *source_files(_flat(sources))])
+            read = _flat(sources) + ([overrides] if isinstance(overrides, str | Path) else [])
+            check_target(Path(out).expanduser(), [self.path, *source_files(read)])
         return RunResult(
             self._ingest(sources, corpus, replace, given, to_filter=True),
             filtered := self.filter(corpus, name=name, replace=replace, **filtering),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 from .. import sql
 from ..errors import BlackgramError
-from ..settings import TextSettings
+from ..settings import DEFAULT_CORPUS, TextSettings
 from ..sql import Connection
 
 
@@ -39,8 +39,12 @@ def stored_corpora(connection: Connection) -> dict[str, Corpus]:
     return corpora
 
 
-def find_corpus(connection: Connection, name: str) -> Corpus:
+def find_corpus(connection: Connection, name: str | None) -> Corpus:
+    """Without a name: `reference`, or failing that the latest run's corpus, or the only one."""
     corpora = stored_corpora(connection)
+    if name is None:
+        likely = [DEFAULT_CORPUS, sql.row(connection, "corpora/obvious")["corpus"]]
+        name = next((one for one in likely if one in corpora), DEFAULT_CORPUS)
     if name in corpora:
         return corpora[name]
     if not corpora:

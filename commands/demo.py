@@ -1,0 +1,52 @@
+"""A tour of the whole pipeline on a corpus that is installed with it."""
+
+from typing import TYPE_CHECKING
+
+from . import summaries
+from .options import JobOptions
+from .output import progress_bar, say
+
+if TYPE_CHECKING:
+    from ..api import Database
+
+CORPUS, UNSEEN = "demo", "demo-unseen"
+PASSAGE_TOKENS = 250
+SHOWN = ["Abraham Lincoln", "Franklin D. Roosevelt", "Ronald Reagan", "Barack Obama"]
+
+
+def demo(*, job: JobOptions) -> None:
+    """Run the whole pipeline on the State of the Union addresses.
+
+    Example: blackgram demo --db demo.duckdb
+    """
+    from ..data.demo import CREDIT, reference_and_unseen
+
+    with progress_bar() as progress:
+        database = job.open(progress)
+        reference, unseen = reference_and_unseen()
+        database.ingest(unseen, corpus=UNSEEN, chunk_tokens=PASSAGE_TOKENS)
+        result = database.run(reference, corpus=CORPUS, chunk_tokens=PASSAGE_TOKENS)
+    say("1. The State of the Union addresses, cut into passages", "bold")
+    say(CREDIT, "dim")
+    summaries.print_ingest(result.ingest)
+    say("\n2. The filter", "bold")
+    summaries.print_filter(result.filter)
+    _print_findings(database)
+    summaries.print_next_steps(
+        job.db, f'audit --author "{SHOWN[0]}"', "audit --html audit.html", "run YOUR-CORPUS"
+    )
+
+
+def _print_findings(database: "Database") -> None:
+    from .. import sql
+
+    for author in SHOWN:
+        say(f"  {author}: {' · '.join(database.ngrams(author, top=6)['ngram'])}")
+    say("\nSome removed sentences, and why:")
+    removals = database.sql(sql.text("show/demo_removals"), {"authors": SHOWN})
+    for author, ngram, sentence in removals.iter_rows():
+        say(f"  {author}, for “{ngram}”:")
+        say(f"    {sentence}", "red")
+
+
+COMMANDS = [demo]
