@@ -1,0 +1,98 @@
+"""Naming, reusing and outdating runs, and the warnings that they give."""
+
+import polars as pl
+import pytest
+
+from blackgram import BlackgramError, Database
+from support.corpora import generated
+
+
+@pytest.fixture
+def stages():
+    return []
+
+
+@pytest.fixture
+def db(tmp_path, stages):
+    made = Database(tmp_path / "db.duckdb", progress=lambda stage, *_: stages.append(stage))
+    made.ingest(generated())
+    return made
+
+
+def test_another_ratio_or_scope_counts_nothing_again(db, stages):
+    db.filter()
+    assert "Weighing buckets" in stages
+    stages.clear()
+    db.filter(ratio=0.1)
+    db.filter(scope="bucket")
+    assert set(stages) == {"Cutting"}
+    db.filter(max_n=2)
+    assert "Weighing buckets" in stages
+
+
+def test_the_views_show_the_latest_run_and_the_macros_any(db):
+    first = db.filter(name="it's 10%", ratio=0.1)
+    second = db.filter()
+    assert db.sql("select distinct run, corpus from black_ngrams").rows() == [
+        ("run-2", "reference")
+    ]
+    assert db.sql("from removed_sentences").height == second.n_removed
+    assert db.sql("from removed_sentences_of($run)", {"run": first.name}).height == first.n_removed
+    assert db.ngrams(run=first.name, top=None).height == first.n_black_ngrams
+
+
+def test_the_same_settings_again_bring_their_run_back(db):
+    db.filter(ratio=0.1)
+    db.filter(ratio=0.2)
+    assert db.filter(ratio=0.1).name == "run-1"
+    assert db.status().runs.select("name", "latest").rows() == [("run-2", False), ("run-1", True)]
+
+
+def test_a_name_is_overwritten_only_on_request(db):
+    db.filter(name="mine", ratio=0.1)
+    with pytest.raises(BlackgramError, match="--replace"):
+        db.filter(name="mine", max_n=2)
+    result = db.filter(name="mine", max_n=2, replace=True)
+    assert db.sql("select name, max_n from filter_runs").rows() == [("mine", 2)]
+    assert db.sql("from removed_sentences").height == result.n_removed
+    assert db.sql("select count(distinct level_set) from _store.weights").item() == 1
+
+
+def test_new_documents_make_a_run_stale_and_leave_it_whole(db, tmp_path):
+    db.filter(name="before")
+    kept = db.sql("from kept_sentences order by all")
+    assert db.ingest(generated()).stale_runs == ()
+    more = generated(seed=9).with_columns(pl.col("doc_id") + "-new")
+    assert db.ingest(more).stale_runs == ("before",)
+    assert db.sql("from kept_sentences order by all").equals(kept)
+    assert "stale" in db.export(tmp_path / "old.csv").warnings[0]
+    assert db.filter().n_documents == generated().height + more.height
+    assert db.status().runs["stale"].to_list() == [True, False]
+
+
+def test_a_replaced_corpus_leaves_its_runs_whole(db):
+    db.filter()
+    removed = db.sql("from removed_sentences order by all")
+    assert db.ingest(generated(seed=5), replace=True).stale_runs == ("run-1",)
+    assert db.sql("from documents").height == generated(seed=5).height
+    assert db.sql("from removed_sentences order by all").equals(removed)
+
+
+def test_without_a_reference_corpus_the_one_in_use_is_filtered(tmp_path):
+    db = Database(tmp_path / "db.duckdb")
+    db.ingest(generated(), corpus="novels")
+    assert db.filter().corpus == "novels"
+    db.ingest(generated(seed=1), corpus="letters")
+    assert db.filter(ratio=0.1).corpus == "novels"
+
+
+def test_warnings_give_the_cause_and_the_cure(db):
+    assert db.filter(ratio=0).warnings == []
+    too_few = db.filter(min_count=50).warnings[0]
+    assert "not 30.0%" in too_few and "--min-count" in too_few
+    overshoot = db.filter(scope="bucket", bucket_tokens=1500, bucket_authors=3).warnings[0]
+    assert "--scope corpus" in overshoot
+
+    parrot = pl.DataFrame({"author": "parrot", "text": ["Pretty Polly wants it. " * 130]})
+    db.ingest(parrot)
+    assert any("parrot (100%)" in one and "--scope author" in one for one in db.filter().warnings)
