@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -142,7 +142,7 @@ def _stage(
     column_types = dict(corpus.column_types)
     progress("Reading", 0)
     for batch in read_batches(sources, settings):
-        rows = _with_other_columns(batch, corpus.settings)
+        rows = _with_other_columns(batch, corpus.settings, column_types)
         with_author = rows.filter(is_written("author"))
         complete = with_author.filter(is_written("text"))
         counts["notes"] += tuple(note for note in batch.notes if note not in counts["notes"])
@@ -162,10 +162,11 @@ def _stage(
     return counts, column_types
 
 
-def _with_other_columns(batch: Batch, settings: TextSettings) -> pl.DataFrame:
-    other = batch.other_columns
+def _with_other_columns(batch: Batch, settings: TextSettings, known: Iterable[str]) -> pl.DataFrame:
+    names = {name.lower(): name for name in known}  # SQL does not tell names apart by their case
     if settings.chunk_tokens:  # passages get a `work` column of their own
-        other = other.rename(lambda name: f"source_{name}" if name.lower() == "work" else name)
+        names["work"] = "source_work"
+    other = batch.other_columns.rename(lambda name: names.get(name.lower(), name))
     return batch.documents.with_columns(
         doc_id=pl.when(is_written("doc_id")).then("doc_id"),
         other=other.to_struct() if other.width else pl.lit(None, pl.String),

@@ -1,0 +1,124 @@
+"""The commands as a user meets them: what they print, and how they refuse."""
+
+import csv
+import io
+import subprocess
+import sys
+
+import duckdb
+import polars as pl
+import pytest
+
+from support.cli import blackgram
+from support.corpora import generated
+
+HEAVY = {"duckdb", "polars", "pyarrow", "numpy", "spacy", "sqlglot", "sklearn", "torch", "pandas"}
+
+
+@pytest.fixture(autouse=True)
+def in_a_folder_with_posts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("BLACKGRAM_DB", raising=False)
+    generated().write_csv("posts.csv")
+
+
+def imported_by(*args):
+    command = [sys.executable, "-X", "importtime", "-m", "blackgram", *args]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    # A module that was asked for and refused is listed too, but has no submodule in the list.
+    names = [line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()]
+    return {name.partition(".")[0] for name in names if "." in name}
+
+
+def test_help_imports_nothing_heavy_and_the_main_job_no_torch():
+    assert not imported_by("--help") & HEAVY
+    loaded = imported_by("run", "posts.csv", "--out", "out.parquet")
+    assert "spacy" in loaded and "torch" not in loaded
+
+
+def test_run_says_what_it_read_removed_and_wrote_and_what_to_type_next():
+    done = blackgram("run", "posts.csv", "--out", "out.jsonl", "--db", "my db.duckdb")
+    (run,) = blackgram("sql", "from filter_runs", "--format", "json", "--db", "my db.duckdb").rows
+    assert f"Read {generated().height} rows" in done.stdout
+    assert f"Removed {run['n_removed']} sentences" in done.stdout
+    assert f"{run['n_removed_tokens']:,} tokens" in done.stdout
+    assert f"Wrote {pl.read_ndjson('out.jsonl').height} documents" in done.stdout
+    assert "blackgram ngrams --top 5 --db 'my db.duckdb'" in done.stdout
+    assert "Weighing" in done.stderr and "Weighing" not in done.stdout
+
+
+def test_rows_are_the_same_in_every_format(monkeypatch):
+    monkeypatch.setenv("BLACKGRAM_DB", "elsewhere.duckdb")
+    blackgram("run", "posts.csv")
+    asked = ("ngrams", "author-1", "--top", "3")
+    ngrams = [row["ngram"] for row in blackgram(*asked, "--format", "json").rows]
+    as_csv = csv.DictReader(io.StringIO(blackgram(*asked, "--format", "csv").stdout))
+    assert [row["ngram"] for row in as_csv] == ngrams and len(ngrams) == 3
+    assert all(ngram in blackgram(*asked).stdout for ngram in ngrams)
+    status = blackgram("status", "--db", "elsewhere.duckdb", "--format", "json").rows
+    assert [(row["kind"], row["name"]) for row in status] == [
+        ("corpus", "reference"),
+        ("run", "run-1"),
+    ]
+
+
+MISTAKES = {
+    "run missing.csv": "missing.csv does not exist",
+    "run posts.csv --author-column writer": "writer",
+    "run empty.csv --corpus new": "empty",
+    "run alone.csv --corpus new": "only one author",
+    "run more.csv --ratio 30": "from 0 to 1",
+    "run more.csv --ratio nan": "from 0 to 1",
+    "run more.csv --out out.xlsx": ".parquet",
+    "run more.csv --out nowhere/out.csv": "nowhere does not exist",
+    "run more.csv --out more.csv": "would be overwritten",
+    "run more.csv --memory-limit lots": "like 4GB",
+    "run more.csv --threads 0": "--threads",
+    "filter --min-n 3 --max-n 2": "--min-n",
+    "filter --corpus other": "The corpora are: reference",
+    "filter --bucket-tokens 5": "cannot hold two authors",
+    "export out.csv --run other": "Its runs are: run-1",
+    "ngrams autor-1": "nearest names are: author-1",
+    "status --db missing.duckdb": "no database",
+    "ingest more.csv --db posts.csv": "cannot be opened as a database",
+    "ingest more.csv --db foreign.duckdb": "did not make",
+}
+
+
+def test_a_mistake_exits_2_with_cause_and_cure_and_changes_nothing(tmp_path):
+    generated().head(0).write_csv("empty.csv")
+    generated(n_authors=1).write_csv("alone.csv")
+    generated(seed=1).drop("doc_id").write_csv("more.csv")
+    with duckdb.connect("foreign.duckdb") as foreign:
+        foreign.execute("create table theirs as select 1 as x")
+    blackgram("run", "posts.csv")
+
+    def state():
+        files = {
+            path.name: path.read_bytes() for path in tmp_path.iterdir() if path.stem != "blackgram"
+        }
+        return files, sorted(tmp_path.iterdir()), blackgram("status", "--format", "json").rows
+
+    before = state()
+    for command, cause in MISTAKES.items():
+        done = blackgram(*command.split())
+        error = done.stderr[done.stderr.index("Error: ") :]
+        assert (done.code, done.stdout) == (2, ""), command
+        assert cause in error and len(error.splitlines()) >= 2, command
+        assert state() == before, command
+
+
+def test_a_first_ingest_that_fails_leaves_no_database(tmp_path):
+    assert blackgram("ingest", "posts.csv", "--text-column", "body").code == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["posts.csv"]
+
+
+def test_every_view_opens_in_plain_duckdb():
+    blackgram("run", "posts.csv")
+    with duckdb.connect("blackgram.duckdb", read_only=True) as connection:
+        for view in ("sentence_ngrams", "thresholds", "filtered_documents", "author_stats"):
+            assert connection.table(view).fetchall()
+        (tags,) = connection.execute(
+            "select tags from duckdb_databases() where not internal"
+        ).fetchone()
+    assert tags["storage_version"].startswith("v1.4")
