@@ -74,7 +74,13 @@ class EtlMethods(Base):
 
         chosen = FilterSettings.of(**settings)
         return filter_corpus(
-            self._warehouse, corpus, chosen, name, replace=replace, progress=self._progress, overrides=read_overrides(overrides)
+            self._warehouse,
+            corpus,
+            chosen,
+            name,
+            replace=replace,
+            progress=self._progress,
+            overrides=read_overrides(overrides),
         )
 
     def export(

@@ -111,6 +111,9 @@ class FilterOptions:
     preset: Annotated[
         Preset | None, _flag("Filter", "paper: --scope bucket --min-count 1 --max-df 1.0.")
     ] = None
+    overrides: Annotated[
+        Path | None, _flag("Filter", "A CSV of n-grams and sentences to keep or remove.", "FILE")
+    ] = None
     bucket_tokens: Annotated[
         int | None, _filter_flag("bucket_tokens", "Most tokens in a bucket.")
     ] = None

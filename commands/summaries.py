@@ -38,6 +38,11 @@ def print_filter(result: "FilterResult") -> None:
         f"({result.n_removed_tokens / result.n_tokens:.1%}); "
         f"emptied {counted(result.n_emptied, 'document')}."
     )
+    if result.n_overrides:
+        say(
+            f"That is after {counted(result.n_overrides, 'override')}, which removed "
+            f"{counted(result.n_forced, 'more sentence')} and spared {result.n_spared:,}."
+        )
 
 
 def print_export(result: "ExportResult") -> None:

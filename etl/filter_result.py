@@ -1,7 +1,7 @@
 """What a filter run did, and what its user should be warned of."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,22 +30,31 @@ class FilterResult:
     n_removed_tokens: int
     n_emptied: int
     n_pruned: int
+    n_overrides: int
+    n_forced: int  # sentences that only an override removed
+    n_spared: int  # sentences that only an override kept
     seconds: float
     warnings: list[str]
 
 
-def summarize(connection: Connection, name: str, started: float) -> FilterResult:
+def summarize(
+    connection: Connection, name: str, started: float, notes: Sequence[str] = ()
+) -> FilterResult:
     found = sql.row(connection, "runs/summary", name=name)
-    warnings = list(_warnings(found))
+    warnings = [*notes, *_warnings(found)]
+    if found["n_overrides"]:
+        warnings += _override_warnings(sql.rows(connection, "overrides/effects", name=name))
     for only_for_warnings in ("n_unbalanced", "n_removable", "undersized", "hardest_hit"):
         del found[only_for_warnings]
     return FilterResult(**found, seconds=time.perf_counter() - started, warnings=warnings)
 
 
 def _warnings(run: dict[str, Any]) -> Iterator[str]:
-    if abs(run["achieved_ratio"] - run["ratio"]) > TOLERANCE:
+    cut = (run["n_removed"] - run["n_forced"] + run["n_spared"]) / run["n_sentences"]
+    if abs(cut - run["ratio"]) > TOLERANCE:
+        when = " before the overrides" if run["n_overrides"] else ""
         yield (
-            f"{run['achieved_ratio']:.1%} of the sentences were removed, not {run['ratio']:.1%}: "
+            f"{cut:.1%} of the sentences were removed{when}, not {run['ratio']:.1%}: "
             + _why_off_ratio(run)
         )
     if hit := run["hardest_hit"]:
@@ -69,6 +78,27 @@ def _warnings(run: dict[str, Any]) -> Iterator[str]:
             f"{run['n_unbalanced']:,} of {run['n_buckets']:,} buckets are not balanced: their "
             "shares are too few sentences long.\nRaise --variation or --bucket-tokens."
         )
+
+
+def _override_warnings(effects: list[dict[str, Any]]) -> Iterator[str]:
+    if idle := [one for one in effects if not one["n_sentences"]]:
+        named = _some([f"{one['override']} ({one['action']} {_target(one)})" for one in idle])
+        yield (
+            f"Some overrides decide no sentence: {named}.\n"
+            "`blackgram audit --ngram` shows who uses an n-gram, and where it is black."
+        )
+    if inside := [one for one in effects if one["longer"]]:
+        named = _some([f"“{one['ngram']}” in “{one['longer']}”" for one in inside])
+        yield (
+            f"Some kept n-grams are still inside longer black ones: {named}.\n"
+            "To cover those too, give the overrides a column `match`, and write overlap in it."
+        )
+
+
+def _target(override: dict[str, Any]) -> str:
+    if override["ngram"] is None:
+        return f"sentence {override['position']} of {override['doc_id']}"
+    return f"“{override['ngram']}”"
 
 
 def _why_off_ratio(run: dict[str, Any]) -> str:

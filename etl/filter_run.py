@@ -14,21 +14,24 @@ from ..sql import Connection
 from .corpora import find_corpus
 from .filter_result import FilterResult, summarize
 from .levels import build_level_set, find_level_set
+from .overrides import Overrides, stage_overrides, stored_overrides
 from .runs import Run, stored_runs
 from .warehouse import Warehouse
 
 
 def filter_corpus(
     warehouse: Warehouse,
-    corpus_name: str,
+    corpus_name: str | None,
     settings: FilterSettings,
     name: str | None,
     *,
     replace: bool,
     progress: Progress,
+    overrides: Overrides | None = None,
 ) -> FilterResult:
-    """A run that is already stored with these settings is not repeated, but becomes the latest."""
+    """A run stored with these settings and overrides is not repeated, but becomes the latest."""
     started = time.perf_counter()
+    overrides = overrides or Overrides()
     if name is not None:
         check_name("--name", name)
     with warehouse.write() as connection:
@@ -41,20 +44,26 @@ def filter_corpus(
             for run in runs.values()
             if (run.level_set, run.ratio, run.scope) == (level_set, settings.ratio, settings.scope)
             and name in (None, run.name)
+            and stored_overrides(connection, run.key) == overrides.rows
         ]
         if alike:
             sql.run(connection, "runs/make_latest", run_key=alike[-1].key)
-            return summarize(connection, alike[-1].name, started)
+            return summarize(connection, alike[-1].name, started, overrides.warnings)
 
         name = name or next(f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
         if name in runs and not replace:
             raise _name_taken(runs[name])
+        if overrides.rows:
+            stage_overrides(connection, overrides, corpus)
         if level_set is None:
             level_set = build_level_set(warehouse, connection, corpus, settings, progress)
         progress("Cutting", 0)
         run_key = max((run.key for run in runs.values()), default=0) + 1
         keys = {"run_key": run_key, "level_set": level_set, "corpus_key": corpus.key}
         _cut(connection, keys, settings)
+        if overrides.rows:
+            progress("Applying overrides", 0)
+            _overrule(connection, keys)
         sql.run(
             connection,
             "runs/add",
@@ -66,7 +75,7 @@ def filter_corpus(
         )
         if name in runs:
             delete_run(connection, runs[name])
-        return summarize(connection, name, started)
+        return summarize(connection, name, started, overrides.warnings)
 
 
 def delete_run(connection: Connection, run: Run) -> None:
@@ -89,8 +98,16 @@ def _cut(connection: Connection, keys: dict[str, int], settings: FilterSettings)
     )
 
 
+def _overrule(connection: Connection, keys: dict[str, int]) -> None:
+    authors = sql.frame(connection, "overrides/authors", **keys)["author"].to_list()
+    for step in ("store", "rules", "suspects", "hits", "verdicts", "amend"):
+        sql.run(connection, f"overrides/{step}", **keys, authors=authors)
+
+
 def _name_taken(run: Run) -> BlackgramError:
-    difference = "from before the corpus changed" if run.stale else "with other settings"
+    difference = (
+        "from before the corpus changed" if run.stale else "with other settings or overrides"
+    )
     return BlackgramError(
         f"There is already a run named {run.name}, {difference}.\n"
         "Give another --name, or overwrite that run with `blackgram filter --replace`."

@@ -1,0 +1,226 @@
+"""A user's overrides: read from a file or a frame, checked, and tokenized like the corpus."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from .. import sql
+from ..errors import BlackgramError
+from ..sql import Connection
+from .corpora import Corpus
+from .names import nearest_names
+from .tokenizer import pieces_of, tokens_of
+
+OverrideSource = str | Path | pl.DataFrame | Sequence[Mapping[str, Any]]
+
+COLUMNS = ("action", "author", "ngram", "match", "doc_id", "position", "note")
+MOST_BYTES = 20_000_000
+MOST_TOKENS = 100
+_SEPARATORS = ",;\t|"
+_LAYOUT = "Its columns are action, author, ngram, match, doc_id, position and note."
+
+
+@dataclass(frozen=True)
+class Override:
+    action: str
+    author: str | None
+    typed: str | None
+    match: str | None
+    doc_id: str | None
+    position: int | None
+    note: str | None
+
+
+@dataclass(frozen=True)
+class Overrides:
+    rows: tuple[Override, ...] = ()
+    places: tuple[str, ...] = ()  # where each row stands, for messages
+    warnings: tuple[str, ...] = ()
+
+
+def read_overrides(source: "OverrideSource | Overrides | None") -> Overrides:
+    if source is None or isinstance(source, Overrides):
+        return source or Overrides()
+    if isinstance(source, str | PathLike):
+        records = list(_file_records(Path(source).expanduser()))
+    else:
+        given = source.iter_rows(named=True) if isinstance(source, pl.DataFrame) else source
+        records = [(f"Override {number}", row) for number, row in enumerate(given, 1)]
+    names = {name for _, record in records for name in record}
+    unused = sorted(name for name in names if name and _column(name) not in COLUMNS)
+    return Overrides(
+        tuple(_override(place, record) for place, record in records),
+        tuple(place for place, _ in records),
+        (f"These columns of the overrides are not used: {', '.join(unused)}.\n{_LAYOUT}",)
+        if unused
+        else (),
+    )
+
+
+def stored_overrides(connection: Connection, run_key: int) -> tuple[Override, ...]:
+    found = sql.rows(connection, "overrides/list", run_key=run_key)
+    return tuple(Override(**row) for row in found)
+
+
+def stage_overrides(connection: Connection, overrides: Overrides, corpus: Corpus) -> None:
+    """Fill the temporary table `given`, and refuse rows that the corpus has no place for."""
+    rows = pl.DataFrame([asdict(row) for row in overrides.rows], infer_schema_length=None)
+    typed = rows["typed"].cast(pl.String)
+    rows = rows.with_columns(
+        ngram=as_ngrams(typed, corpus.settings.lang), as_typed=as_typed(typed)
+    ).with_row_index("override", 1)
+    connection.register("override_rows", rows.to_arrow())
+    sql.run(connection, "overrides/stage")
+    faults = sql.rows(
+        connection, "overrides/faults", corpus_key=corpus.key, most_tokens=MOST_TOKENS
+    )
+    if faults:
+        fault = faults[0]
+        explained = _explain_fault(connection, fault, overrides, corpus)
+        raise BlackgramError(f"{overrides.places[fault['override'] - 1]} {explained}")
+
+
+def as_ngrams(phrases: pl.Series, lang: str) -> pl.Series:
+    """Each phrase as the filter spells n-grams: its tokens, lower-cased and joined by spaces."""
+    if phrases.null_count() == len(phrases):
+        return phrases
+    distinct = phrases.drop_nulls().unique().to_frame("phrase")
+    pieces = distinct.with_columns(piece=pieces_of(pl.col("phrase"))).explode("piece")
+    spelled = (
+        pieces.join(tokens_of(pieces["piece"].unique(), lang), "piece", maintain_order="left_right")
+        .group_by("phrase")
+        .agg(pl.col("term").str.join(" "))
+    )
+    return phrases.replace_strict(spelled["phrase"], spelled["term"], default=None)
+
+
+def as_typed(phrases: pl.Series) -> pl.Series:
+    """Each phrase taken for tokens already. `U.S.` is one token, but `u.s.` would be cut in two."""
+    return phrases.str.to_lowercase().str.normalize("NFC").str.replace_all(r"\s+", " ")
+
+
+def _explain_fault(
+    connection: Connection, fault: dict[str, Any], overrides: Overrides, corpus: Corpus
+) -> str:
+    row = overrides.rows[fault["override"] - 1]
+    match fault["kind"]:
+        case "author":
+            authors = sql.frame(connection, "overrides/authors", corpus_key=corpus.key)["author"]
+            return (
+                f"names the author {row.author}, who is not in the corpus {corpus.name}.\n"
+                + nearest_names(row.author or "", authors)
+            )
+        case "document":
+            by = f" by {row.author}" if row.author else ""
+            return (
+                f"names the document {row.doc_id}{by}, which is not in the corpus {corpus.name}.\n"
+                "Copy its doc_id from `blackgram audit` or the view `documents`."
+            )
+        case "position":
+            return (
+                f"names sentence {row.position} of {row.doc_id}, whose last is {fault['detail']}.\n"
+                "Positions count from 0, as `blackgram audit --doc` shows them."
+            )
+        case "length":
+            return f"has an n-gram of over {MOST_TOKENS} tokens.\nGive a part of it."
+    other = overrides.places[fault["detail"] - 1]
+    return f"contradicts {other[0].lower()}{other[1:]}.\nDelete one of the two."
+
+
+def _file_records(path: Path) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MOST_BYTES + 1)
+        if len(content) > MOST_BYTES:
+            raise BlackgramError(
+                f"{path} is over the limit of {MOST_BYTES:,} bytes for overrides.\n"
+                "Check that it is the right file."
+            )
+        lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", content.decode("utf-8-sig"))
+    except OSError as error:
+        raise BlackgramError(
+            f"The overrides {path} cannot be read: {error.strerror}.\nCheck the path."
+        ) from None
+    except UnicodeError:
+        raise BlackgramError(f"{path} is not UTF-8 text.\nSave it as CSV UTF-8.") from None
+    above, separator = _find_header(path, lines)
+    reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        header = next(reader)
+        _check_distinct(path, header)
+        for cells in reader:
+            place = f"Line {above + reader.line_num} of {path}"
+            if any(map(str.strip, cells[len(header) :])):
+                raise BlackgramError(
+                    f"{place} has more cells than the header.\n"
+                    f"Put double quotes around an n-gram or a note that holds {separator!r}."
+                )
+            if any(map(str.strip, cells)):
+                yield place, dict(zip(header, map(_unguarded, cells), strict=False))
+    except csv.Error:
+        raise BlackgramError(
+            f"Line {above + reader.line_num} of {path} has a double quote that is not closed where "
+            'its cell ends.\nInside a quoted cell, write each " twice.'
+        ) from None
+
+
+def _find_header(path: Path, lines: list[str]) -> tuple[int, str]:
+    """How many lines stand above the header, and its separator."""
+    for above, line in enumerate(lines):
+        for separator in _SEPARATORS:
+            names = {_column(cell) for cell in line.split(separator)}
+            if "action" in names and names & {"ngram", "doc_id"}:
+                return above, separator
+    raise BlackgramError(
+        f"{path} has no header with the columns action and ngram, or action and doc_id.\n"
+        "Begin it with a line such as: action,author,ngram,doc_id,position,note"
+    )
+
+
+def _check_distinct(path: Path, header: Iterable[str]) -> None:
+    names = [_column(name) for name in header]
+    if twice := [name for name in COLUMNS if names.count(name) > 1]:
+        raise BlackgramError(f"{path} has two columns named {twice[0]}.\nDelete one of them.")
+
+
+def _column(name: str) -> str:
+    """`Doc ID`, `N-gram` and `Authors` are doc_id, ngram and author."""
+    letters = re.sub(r"[\W_]", "", name.lower()).removesuffix("s")
+    return "doc_id" if letters == "docid" else letters
+
+
+def _unguarded(cell: str) -> str:
+    """Without the apostrophe that `--format csv` puts before what would start a formula."""
+    return re.sub(r"^'(?=[=+\-@])", "", cell)
+
+
+def _override(place: str, record: Mapping[str, Any]) -> Override:
+    cells = {
+        _column(name): str(value).strip() for name, value in record.items() if value is not None
+    }
+    action, author, typed, match, doc_id, position, note = (cells.get(c) or None for c in COLUMNS)
+    action, match = (action or "").lower(), (match or "exact").lower()
+    if action not in ("keep", "remove"):
+        found = f"the action {action}" if action else "no action"
+        raise BlackgramError(f"{place} has {found}.\nWrite keep or remove.")
+    if match not in ("exact", "overlap"):
+        raise BlackgramError(f"{place} has the match {match}.\nWrite exact or overlap, or nothing.")
+    author = author and unicodedata.normalize("NFC", author)
+    row = Override(action, author, typed, match, doc_id, None, note)
+    if typed and not (doc_id or position):
+        return row
+    if typed or not (doc_id and position):
+        raise BlackgramError(
+            f"{place} must name either an n-gram or a sentence.\n"
+            "Fill in ngram alone, or else both doc_id and position."
+        )
+    if not (whole := re.fullmatch(r"([0-9]{1,9})([.,]0+)?", position)):
+        raise BlackgramError(f"{place} has the position {position}.\nGive a whole number, from 0.")
+    return replace(row, match=None, position=int(whole[1]))
