@@ -25,7 +25,7 @@ def read_records(source: str, pieces: Iterator[str], request: Request) -> Iterat
     columns = None
 
     def sized() -> Iterator[tuple[Record, int]]:
-        for outer, size in _Objects(source, pieces):
+        for outer, size in JsonObjects(source, pieces):
             records = _unwrapped(outer, request)
             for record in records:
                 _lift_nested(record, request)
@@ -89,7 +89,7 @@ def _lift_nested(record: Record, request: Request) -> None:
                 record[path] = value
 
 
-class _Objects:
+class JsonObjects:
     """The outermost objects of a text with their lengths, read a little at a time."""
 
     def __init__(self, source: str, pieces: Iterator[str]) -> None:
