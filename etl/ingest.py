@@ -80,7 +80,9 @@ def ingest(
     check_name("--corpus", name)
     with warehouse.write(create=True) as connection:
         corpus = _corpus_to_fill(connection, name, text_settings, replace)
-        counts, column_types = _stage(connection, sources, read_settings, corpus, progress)
+        counts, column_types = stage_rows(
+            connection, sources, read_settings, corpus.settings, corpus.column_types, progress
+        )
         sql.run(connection, "ingest/identify", corpus_key=corpus.key)
         counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
         _refuse_conflicts(counts.pop("n_conflicts"), counts.pop("first_conflict"), name)
@@ -129,20 +131,21 @@ def _corpus_to_fill(
     return stored
 
 
-def _stage(
+def stage_rows(
     connection: Connection,
     sources: Sequence[Source],
     settings: ReadSettings,
-    corpus: Corpus,
+    text: TextSettings,
+    known_types: dict[str, str],
     progress: Progress,
 ) -> tuple[dict[str, Any], dict[str, str]]:
     """Fill the `incoming` table. Returns counts of rows, and the types of the other columns."""
     sql.run(connection, "ingest/begin")
     counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
-    column_types = dict(corpus.column_types)
+    column_types = dict(known_types)
     progress("Reading", 0)
     for batch in read_batches(sources, settings):
-        rows = _with_other_columns(batch, corpus.settings, column_types)
+        rows = _with_other_columns(batch, text, column_types)
         with_author = rows.filter(is_written("author"))
         complete = with_author.filter(is_written("text"))
         counts["notes"] += tuple(note for note in batch.notes if note not in counts["notes"])
@@ -157,7 +160,7 @@ def _stage(
         progress("Reading", counts["n_rows"])
     if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
         raise _nothing_to_ingest(counts)
-    if corpus.settings.chunk_tokens:
+    if text.chunk_tokens:
         column_types["work"] = "VARCHAR"
     return counts, column_types
 

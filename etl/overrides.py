@@ -41,8 +41,11 @@ class Override:
 @dataclass(frozen=True)
 class Overrides:
     rows: tuple[Override, ...] = ()
-    places: tuple[str, ...] = ()  # where each row stands, for messages
+    places: tuple[str, ...] = ()  # where each row stands in its file
     warnings: tuple[str, ...] = ()
+
+    def place(self, number: int) -> str:
+        return self.places[number - 1] if self.places else f"Override {number}"
 
 
 def read_overrides(source: "OverrideSource | Overrides | None") -> Overrides:
@@ -84,7 +87,7 @@ def stage_overrides(connection: Connection, overrides: Overrides, corpus: Corpus
     if faults:
         fault = faults[0]
         explained = _explain_fault(connection, fault, overrides, corpus)
-        raise BlackgramError(f"{overrides.places[fault['override'] - 1]} {explained}")
+        raise BlackgramError(f"{overrides.place(fault['override'])} {explained}")
 
 
 def as_ngrams(phrases: pl.Series, lang: str) -> pl.Series:
@@ -130,7 +133,7 @@ def _explain_fault(
             )
         case "length":
             return f"has an n-gram of over {MOST_TOKENS} tokens.\nGive a part of it."
-    other = overrides.places[fault["detail"] - 1]
+    other = overrides.place(fault["detail"])
     return f"contradicts {other[0].lower()}{other[1:]}.\nDelete one of the two."
 
 

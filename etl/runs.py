@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from .. import sql
 from ..errors import BlackgramError
-from ..settings import Scope
+from ..settings import Scope, TextSettings
 from ..sql import Connection
 
 
@@ -51,3 +51,8 @@ def find_run(connection: Connection, name: str | None, corpus: str | None = None
             "Name one with --run."
         )
     return runs[name]
+
+
+def text_settings_of(connection: Connection, run: Run) -> TextSettings:
+    """Those of the corpus as the run saw it, which may have been replaced since."""
+    return TextSettings(**sql.row(connection, "runs/text_settings", corpus_key=run.corpus_key))

@@ -13,6 +13,7 @@ from .. import sql
 from ..errors import BlackgramError
 from ..etl.corpora import Corpus
 from ..etl.filter_run import filter_corpus
+from ..etl.overrides import Overrides, stored_overrides
 from ..etl.runs import Run, find_run
 from ..etl.warehouse import Warehouse
 from ..progress import Progress
@@ -201,9 +202,16 @@ def _run_like(warehouse: Warehouse, run: Run, corpus: str, ratio: float, progres
     with warehouse.read() as connection:
         latest = find_run(connection, None)
         settings = sql.row(connection, "training/run_settings", name=run.name) | {"ratio": ratio}
+        overrides = Overrides(stored_overrides(connection, run.key) if corpus == run.corpus else ())
     name = f"{run.name}@{ratio if corpus == run.corpus else corpus}"
     filter_corpus(
-        warehouse, corpus, FilterSettings(**settings), name, replace=True, progress=progress
+        warehouse,
+        corpus,
+        FilterSettings(**settings),
+        name,
+        replace=True,
+        progress=progress,
+        overrides=overrides,
     )
     with warehouse.write() as connection:
         if latest.name != name:
