@@ -62,7 +62,7 @@ def checked(
 
 
 def _as_text(source: str, column: pl.Series) -> pl.Series:
-    if column.dtype.is_nested() or column.dtype == pl.Object:
+    if column.dtype.is_nested():
         raise not_text(source, column.name)
     if column.dtype.is_float():  # as pandas keeps whole numbers when some are missing
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")

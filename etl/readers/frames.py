@@ -57,7 +57,15 @@ def read_frame(frame: Any, request: Request) -> Iterator[Batch]:
 
 def _from_arrow(part: pa.RecordBatch) -> pl.DataFrame:
     part.validate(full=True)  # Polars trusts Arrow's strings to be UTF-8
-    return pl.DataFrame(part.rename_columns(distinct(part.schema.names)))
+    columns = map(_series, part.columns)
+    return pl.DataFrame(dict(zip(distinct(part.schema.names), columns, strict=True)))
+
+
+def _series(column: pa.Array) -> pl.Series:
+    """Types that Polars lacks become text."""
+    if column.type == pa.uuid():
+        return text_column(FRAME, "", column.to_pylist())
+    return pl.Series(column.cast(pa.string()) if pa.types.is_decimal256(column.type) else column)
 
 
 def _from_pandas(frame: Any, request: Request) -> pl.DataFrame:
@@ -66,21 +74,21 @@ def _from_pandas(frame: Any, request: Request) -> pl.DataFrame:
     names, columns = distinct(map(str, frame.columns)), {}
     main = {name for role in USUAL_NAMES for name in request.candidates(role, names)[:1]}
     for name, (_, column) in zip(names, frame.items(), strict=True):
-        if column.dtype == object:
-            values = column.where(column.notna(), None).tolist()
-            if name in main:
-                columns[name] = text_column(FRAME, name, values)
-            else:
-                columns[name] = typed_column(name, values)
-        else:
+        if column.dtype.kind in "biufmM":  # numbers and times
             columns[name] = pl.Series(pa.array(column))
+            continue
+        values = column.astype(object).where(column.notna(), None).tolist()
+        columns[name] = (
+            text_column(FRAME, name, values) if name in main else typed_column(name, values)
+        )
     return pl.DataFrame(columns)
 
 
 def _read_parts(source: str, parts: Iterable[pl.DataFrame], request: Request) -> Iterator[Batch]:
     for part in parts:
         limits.check_width(source, part.width)
-        rows = _with_nested(part.rename(storable), request)
+        plain = pl.DataFrame({storable(column.name): _for_duckdb(column) for column in part})
+        rows = _with_nested(plain, request)
         columns = request.columns(source, rows.columns)
         sizes = rows[columns.text]
         if sizes.dtype != pl.String:
@@ -90,6 +98,28 @@ def _read_parts(source: str, parts: Iterable[pl.DataFrame], request: Request) ->
         for length in (sizes.cum_sum() // (2 * limits.BATCH_BYTES)).rle().struct["len"]:
             yield batch_of(source, rows.slice(start, length), columns)
             start += length
+
+
+def _for_duckdb(column: pl.Series) -> pl.Series:
+    """The column in the nearest type that the database takes."""
+    dtype = column.dtype
+    if dtype == pl.Object:
+        return typed_column(column.name, column.to_list())
+    if isinstance(dtype, pl.Struct) and distinct(column.struct.fields) != column.struct.fields:
+        return column.struct.json_encode()
+    nearest = _nearest_type(dtype)
+    return column if nearest == dtype else column.cast(nearest)
+
+
+def _nearest_type(dtype: Any) -> Any:
+    if isinstance(dtype, pl.List | pl.Array):
+        inner = _nearest_type(dtype.inner)
+        return dtype if inner == dtype.inner else pl.List(inner)
+    if isinstance(dtype, pl.Struct):
+        return pl.Struct({field.name: _nearest_type(field.dtype) for field in dtype.fields})
+    if dtype in (pl.Int128, pl.UInt128):
+        return pl.String
+    return pl.Float32 if dtype == pl.Float16 else dtype
 
 
 def _with_nested(rows: pl.DataFrame, request: Request) -> pl.DataFrame:

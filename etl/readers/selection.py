@@ -1,6 +1,7 @@
 """`--where`: a SQL condition on each row."""
 
 from dataclasses import replace
+from typing import Any
 
 import duckdb
 import polars as pl
@@ -12,7 +13,7 @@ from .batch import Batch
 from .columns import listed
 
 _EXAMPLE = "Give a condition on one row, like --where \"year >= 2004 and topic = 'Arts'\"."
-_NO_FILES = {
+_NO_FILES: dict[str, Any] = {
     "enable_external_access": False,
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,

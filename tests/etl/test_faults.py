@@ -1,6 +1,5 @@
 """A killed, interrupted or starved command loses nothing, and can simply be run again."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -64,7 +63,7 @@ class Job:
         assert blackgram(*self.command(folder)).code == 0
         assert contents(folder) == contents(self.after)
         assert (folder / "out.jsonl").read_bytes() == (self.after / "out.jsonl").read_bytes()
-        assert sorted(os.listdir(folder)) == ["db.duckdb", "out.jsonl"]
+        assert sorted(path.name for path in folder.iterdir()) == ["db.duckdb", "out.jsonl"]
 
 
 @pytest.fixture(scope="module")
@@ -110,7 +109,7 @@ def test_a_full_disk_under_an_export(process, job, tmp_path):
     export = ("export", tmp_path / "out.csv", "--db", job.after / "db.duckdb")
     code, stderr = process(*export, limits={"RLIMIT_FSIZE": 1_000})
     assert (code, "free space" in stderr) == (2, True)
-    assert os.listdir(tmp_path) == []
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize(
@@ -136,7 +135,7 @@ def test_a_bad_source_after_a_good_one_stores_nothing(job, folder):
 def test_an_export_overwrites_neither_a_source_nor_the_database(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     corpus = generated(n_authors=2)
-    os.mkdir("parts")  # noqa: PTH102
+    (tmp_path / "parts").mkdir()
     corpus.head(5).write_csv("posts.csv")
     corpus.slice(5).write_parquet("parts/0.parquet")
     (tmp_path / "link.csv").symlink_to("posts.csv")

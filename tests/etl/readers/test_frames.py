@@ -1,4 +1,6 @@
 from datetime import date
+from decimal import Decimal
+from uuid import UUID
 
 import pandas as pd
 import polars as pl
@@ -54,6 +56,28 @@ def test_batches_are_bounded_even_where_the_long_texts_lie_together(tmp_path, mo
     found = [batch.documents for batch in batches(tmp_path / "a.parquet" if as_file else frame)]
     assert max(part["text"].str.len_bytes().sum() for part in found) <= 11_000
     assert pl.concat(found).rows() == rows
+
+
+def test_types_that_polars_or_duckdb_lack_take_the_nearest():
+    key = UUID(int=7)
+    main = {"author": ["ann"], "text": ["Hi."]}
+    arrow = {"id": pa.array([key.bytes], pa.uuid()), "x": pa.array([Decimal(1)], pa.decimal256(50))}
+    assert read(pa.table(main | arrow)) == [(str(key), "ann", "Hi.")]
+    assert other_columns(pa.table(main | arrow)) == {"x": ["1"]}
+    month = pd.period_range("2004-05", periods=1, freq="M")
+    assert other_columns(pd.DataFrame(main | {"x": month})) == {"x": ["2004-05"]}
+    polars = pl.DataFrame(main).with_columns(
+        vector=pl.Series([[0.5]], dtype=pl.List(pl.Float16)),
+        huge=pl.Series([2**100], dtype=pl.Int128),
+        cased=pl.Series([{"a": 1, "A": 2}]),
+        thing=pl.Series([1j], dtype=pl.Object),
+    )
+    assert other_columns(polars, where="vector[1] = 0.5") == {
+        "vector": [[0.5]],
+        "huge": [str(2**100)],
+        "cased": ['{"a":1,"A":2}'],
+        "thing": ["1j"],
+    }
 
 
 def test_a_damaged_parquet_file_is_refused(tmp_path):
