@@ -1,0 +1,1 @@
+"""Answers about a user's own texts: style vectors, attribution and verification."""

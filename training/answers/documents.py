@@ -1,0 +1,101 @@
+"""A user's sources as a frame of texts, and long texts as passages."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import polars as pl
+
+from ...errors import BlackgramError
+from ...etl.readers import Batch, Source, read_batches
+from ...etl.readers.columns import listed
+from ...settings import ReadSettings
+
+Sources = Source | list[Source]
+PASSAGE_CHARS = 10_000
+N_PASSAGES = (pl.col("text").str.len_chars() // PASSAGE_CHARS).clip(lower_bound=1)
+IS_BLANK = pl.col("text").str.strip_chars() == ""
+# The same characters, and so the same passages, however accents and line ends were saved.
+PLAIN_TEXT = pl.col("text").str.normalize("NFC").str.replace_all("\r\n?", "\n").str.strip_chars()
+
+
+def as_list(sources: Sources) -> list[Source]:
+    return sources if type(sources) is list else [sources]
+
+
+def numbered_batches(
+    sources: Sources, reading: ReadSettings, warnings: list[str]
+) -> Iterator[pl.DataFrame]:
+    """Every row, with or without an author. One that has no id gets its number, from 1."""
+    n_read = 0
+    for batch in read_batches(as_list(sources), reading, need_author=False):
+        warnings += [note for note in batch.notes if note not in warnings]
+        number = (pl.int_range(pl.len()) + n_read + 1).cast(pl.String)
+        yield batch.documents.with_columns(
+            pl.col("doc_id").replace("", None).fill_null(number), pl.col("text").fill_null("")
+        )
+        n_read += batch.documents.height
+    if not n_read:
+        raise BlackgramError("The source has no rows.\nGive it at least one text.")
+
+
+def labelled_documents(
+    sources: Sources, reading: ReadSettings, group_by: str | None, warnings: list[str]
+) -> pl.DataFrame:
+    """doc_id, author, text and group of the rows that have both an author and a text."""
+    frames, columns = [], {}
+    for batch in read_batches(as_list(sources), reading):
+        warnings += [note for note in batch.notes if note not in warnings]
+        columns |= dict.fromkeys(batch.other_columns.columns)
+        frames.append(batch.documents.with_columns(group=_group_of(batch, group_by)))
+    if not frames:
+        raise BlackgramError("The source has no rows.\nGive it texts with their authors.")
+    if group_by is not None and group_by not in columns:
+        raise BlackgramError(
+            f"The texts have no column {group_by}. Their other columns are: "
+            f"{listed(list(columns))}.\nGive --group-by one of them."
+        )
+    rows = pl.concat(frames)
+    whole = rows.filter(pl.col("author") != "", ~IS_BLANK)
+    if n_left_out := rows.height - whole.height:
+        warnings.append(f"Rows left out for lack of an author or a text: {n_left_out:,}.")
+    return without_repeats(whole.with_columns(PLAIN_TEXT), warnings)
+
+
+def _group_of(batch: Batch, group_by: str | None) -> pl.Expr | pl.Series:
+    if group_by not in batch.other_columns.columns:
+        return pl.lit(None, pl.String)
+    column = batch.other_columns[str(group_by)]
+    if column.dtype.is_nested():
+        raise BlackgramError(
+            f"Column {group_by} holds lists or objects.\nGive --group-by a column of plain values."
+        )
+    return column.cast(pl.String).str.strip_chars().replace("", None)
+
+
+def without_repeats(documents: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
+    """A held-out text would find its own copy. Sorted, so that the order of rows is no matter."""
+    kept = documents.sort("author", "doc_id", "text", "group").filter(
+        pl.col("text").is_first_distinct(), pl.col("author").n_unique().over("text") == 1
+    )
+    if n_left_out := documents.height - kept.height:
+        warnings.append(
+            f"Texts left out as repeats, or for being filed under two authors: {n_left_out:,}."
+        )
+    return kept
+
+
+def passages(documents: pl.DataFrame, n_passages: pl.Expr) -> pl.DataFrame:
+    """Each row once for each of that many equal parts of its text."""
+    cut = [
+        _equal_parts(text, count)
+        for text, count in documents.select(pl.col("text"), count=n_passages).iter_rows()
+    ]
+    return documents.with_columns(text=pl.Series(cut, dtype=pl.List(pl.String))).explode("text")
+
+
+def _equal_parts(text: str, count: int) -> Sequence[str]:
+    """Cut at a space, where the script has one nearby."""
+    size = len(text) // count
+    aims = range(size, size * count, size) if count > 1 else []
+    cuts = [0, *(max(aim, text.find(" ", aim, aim + min(size, 40))) for aim in aims), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]

@@ -1,0 +1,72 @@
+"""Writing answers to files, whole or not at all."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+import pyarrow.parquet as pq
+
+from ...errors import BlackgramError
+from ...etl.export import check_target, protected_paths
+from ...etl.warehouse import Warehouse
+from ...files import written_whole
+from .documents import as_list
+from .pairs import Id
+
+FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
+
+
+def target(out: str | Path, warehouse: Warehouse, *inputs: Any) -> Path:
+    """The path, once it is known to be writable and to hold nothing that was or will be read."""
+    path = Path(out).expanduser()
+    sources = chain.from_iterable(map(as_list, inputs))
+    protected = [Path(one).expanduser() for one in sources if isinstance(one, str | os.PathLike)]
+    if warehouse.path.exists():
+        with warehouse.read() as connection:
+            protected += protected_paths(warehouse, connection)
+    check_target(path, protected)
+    return path
+
+
+def answers_target(out: str | Path, warehouse: Warehouse, *inputs: Any) -> Path:
+    if Path(out).suffix.lower() != ".jsonl":
+        raise BlackgramError(f"{out} is not a name for JSON lines.\nEnd it in .jsonl.")
+    return target(out, warehouse, *inputs)
+
+
+def write_answers(path: Path, answers: Mapping[Id, float]) -> None:
+    with written_whole(path) as partial, partial.open("w", encoding="utf-8") as file:
+        file.writelines(
+            json.dumps({"id": key, "value": one}) + "\n" for key, one in answers.items()
+        )
+
+
+def write_frames(path: Path, frames: Iterable[pl.DataFrame]) -> None:
+    """At least one frame, as .parquet, .jsonl or .csv."""
+    kind, remaining = path.suffix.lower(), iter(frames)
+    first = next(remaining)
+    with written_whole(path) as partial, partial.open("wb") as file:
+        if kind == ".parquet":
+            with pq.ParquetWriter(file, first.to_arrow().schema, compression="zstd") as writer:
+                for frame in chain([first], remaining):
+                    writer.write_table(frame.to_arrow())
+            return
+        for frame in chain([first], remaining):
+            if kind == ".jsonl":
+                frame.write_ndjson(file)
+            else:
+                _for_a_spreadsheet(frame).write_csv(file, include_header=frame is first)
+
+
+def _for_a_spreadsheet(frame: pl.DataFrame) -> pl.DataFrame:
+    """Text that would start a formula gets an apostrophe, and a vector a column for each number."""
+    frame = frame.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'$1"))
+    if "vector" not in frame.columns:
+        return frame
+    vectors = frame["vector"].to_numpy()
+    names = [f"v{index}" for index in range(vectors.shape[1])]
+    return frame.drop("vector").hstack(pl.from_numpy(vectors, names, orient="row"))
