@@ -10,7 +10,7 @@ import polars as pl
 from .. import sql
 from ..settings import FilterSettings
 from .exchange import read_partition, write_frame
-from .ngram_ids import number_ngrams, spelling, token_stream
+from .ngram_index import NgramIndex
 from .workers import task_connection
 
 ROW_GROUP = 16_384  # small, since a matching task reads only a few authors of each bucket
@@ -29,12 +29,11 @@ class WeighTask:
 
     def __call__(self) -> None:
         settings = self.settings
-        sentences = read_partition(self.folder / "buckets", "bucket", self.bucket)
-        stream = token_stream(sentences)
-        occurrences = number_ngrams(stream, settings.min_n, settings.max_n, settings.min_count)
+        sentences = read_partition(self.folder / "buckets", "bucket", self.bucket).sort("author_id")
+        index = NgramIndex(sentences, settings.orders, keep_singles=settings.min_count == 1)
         n_authors = sentences["author_id"].n_unique()
         with task_connection(self.folder, self.memory) as connection:
-            connection.register("occurrences", occurrences.to_arrow())
+            connection.register("ngram_index", index.table)
             connection.register("sentences", sentences.drop("terms").to_arrow())
             sql.run_folder(
                 connection,
@@ -47,6 +46,6 @@ class WeighTask:
             )
             levels = connection.table("levels").pl().sort("author_id")
         spelled = levels.with_columns(
-            bucket=pl.lit(self.bucket), ngram=spelling(stream, levels["ngram_id"], settings.max_n)
+            bucket=pl.lit(self.bucket), ngram=index.spelling(levels["ngram_id"])
         )
         write_frame(spelled.drop("ngram_id"), self.output, ROW_GROUP)

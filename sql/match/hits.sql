@@ -1,13 +1,10 @@
--- The candidates of their own author that sentences hold.
+-- The candidates of their own author that sentences hold. The occurrences are a stream whose
+-- length the planner cannot know, so it must not choose them for the join's hash table.
+set disabled_optimizers = 'join_order,build_side_probe_side';
+
 create table hits as
-with orders as (
-    select author_id, doc_key, position, n_tokens, string_split(terms, ' ') as terms, unnest($orders) as n
-    from read_parquet($sentences, hive_partitioning = false)
-),
-held as (
-    select author_id, doc_key, position, n_tokens, unnest(ngrams_of(terms, n)) as ngram
-    from orders
-)
-select distinct doc_key, position, n_tokens, precedence
-from held
+select distinct doc_key, position, n_tokens, candidates.rowid as candidate
+from occurrences
 join candidates using (author_id, ngram);
+
+set disabled_optimizers = '';

@@ -1,12 +1,15 @@
--- A sentence's level is the least among the candidates that it holds.
+-- A sentence's level is the least among the candidates that it holds, and that one is the reason.
 copy (
-    with reasons as (
-        select doc_key, position, n_tokens, min(precedence) as precedence
+    with least_levels as (
+        select doc_key, position, min(level) as level
         from hits
-        group by all
+        join candidates on candidate = candidates.rowid
+        group by doc_key, position
     )
-    select author_id, doc_key, position, n_tokens, ngram, level
-    from reasons
-    join candidates using (precedence)
+    select author_id, doc_key, position, n_tokens, arg_min(ngram, (n, ngram)) as ngram, level
+    from hits
+    join candidates on candidate = candidates.rowid
+    semi join least_levels using (doc_key, position, level)
+    group by all
     order by doc_key, position
-) to $sentence_levels (format parquet, compression lz4);
+) to $sentence_levels (format parquet, compression lz4, dictionary_size_limit 0);

@@ -5,7 +5,7 @@ with strengths as (
     from weights
     where tf >= $min_count and df <= $most_authors
 )
-select ngram_id, author_id, (ngram_id % 8)::tinyint as n, tf, df, tfidf, strength
+select ngram_id, author_id, (ngram_id % 8)::tinyint as n, tf, df, tfidf, strength, sentence_ids
 from counts
 join strengths using (author_id, tf, df)
 where counts.tf >= $min_count and counts.df <= $most_authors;

@@ -1,15 +1,4 @@
 -- How often each author of a bucket uses each n-gram (tf), and how many authors use it (df).
-create table counts as
-with uses as materialized (
-    select ngram_id, author_id, count(*)::integer as tf
-    from occurrences
-    group by ngram_id, author_id
-),
-users as (
-    select ngram_id, count(*)::integer as df
-    from uses
-    group by ngram_id
-)
-select ngram_id, author_id, tf, df
-from uses
-join users using (ngram_id);
+create view counts as
+select ngram_id, use.author_id, len(use.sentence_ids)::integer as tf, df, use.sentence_ids
+from (select ngram_id, len(uses)::integer as df, unnest(uses) as use from ngram_index);

@@ -1,6 +1,5 @@
 -- Each sentence's strongest candidate of each order.
 create table strongest as
 select sentence_id, n, max(strength) as strength
-from occurrences
-join candidates using (ngram_id, author_id)
+from (select unnest(sentence_ids) as sentence_id, n, strength from candidates)
 group by sentence_id, n;

@@ -11,7 +11,7 @@ all_occurrences as (
     from sentences, unnest($orders) as orders (n)
     group by author_id
 ),
--- N-grams that occur once in the bucket were never numbered, but they count in the norm.
+-- N-grams that occur once in the bucket are not in the index, but they count in the norm.
 singles as (
     select author_id, 1 as tf, 1 as df, n_occurrences - coalesce(sum(tf * n_ngrams), 0) as n_ngrams
     from all_occurrences

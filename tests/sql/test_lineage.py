@@ -7,5 +7,5 @@ def test_a_file_runs_after_those_that_make_what_it_reads():
 
 
 def test_a_files_own_ctes_are_not_among_its_inputs():
-    found = lineage("weigh/counts")
-    assert (found.makes, found.reads) == ({"counts"}, {"occurrences"})
+    found = lineage("weigh/ranks")
+    assert (found.makes, found.reads) == ({"ranks"}, {"strongest", "candidates"})
