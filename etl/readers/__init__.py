@@ -15,7 +15,15 @@ from ...settings import ReadSettings
 from .batch import Batch
 from .columns import Columns, Request, listed
 from .delimited import read_delimited
-from .folders import DOCUMENT_FORMATS, author_pattern, captured, files_under, read_documents
+from .folders import (
+    BY_FILE_NAME,
+    DOCUMENT_FORMATS,
+    author_pattern,
+    captured,
+    files_under,
+    is_about_the_corpus,
+    read_documents,
+)
 from .frames import read_frame, read_parquet
 from .records import read_records
 from .streams import STDIN, InputFile, as_text, check_encoding, format_of
@@ -30,6 +38,10 @@ TABLE_FORMATS = PARQUET | WORKBOOK | JSON | DELIMITED
 _FORMATS = (
     "Give .parquet, .jsonl, .json, .csv, .tsv, .xlsx, .txt or .xml files, or a folder of them. "
     "Text formats may end in .gz, .zst or .bz2."
+)
+_AUTHOR_FOLDERS = (
+    "Authors were read from the files' names, up to the first _.\n"
+    "If each folder is one author's, give the folder that holds them instead."
 )
 
 
@@ -61,11 +73,12 @@ def source_files(sources: Sequence[Source]) -> list[Path]:
 
 def _readers(sources: Sequence[Source], request: Request) -> list[Iterator[Batch]]:
     readers, loose = [], []
+    has_several = len(sources) > 1
     for source in sources:
         if not isinstance(source, str | os.PathLike):
             readers.append(read_frame(source, request))
         elif (path := _existing(source)) != STDIN and path.is_dir():
-            readers.append(_read_folder(path, request))
+            readers.append(_read_folder(path, request, has_several))
         elif format_of(path) in DOCUMENT_FORMATS:
             loose.append(Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its own name)
         elif format_of(path) in TABLE_FORMATS or path == STDIN or not path.is_file():
@@ -94,7 +107,7 @@ def _existing(source: str | os.PathLike[str]) -> Path:
     return path
 
 
-def _read_folder(folder: Path, request: Request) -> Iterator[Batch]:
+def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Iterator[Batch]:
     files = list(files_under(folder))
     read = _to_read(files)
     if not read:
@@ -113,6 +126,8 @@ def _read_folder(folder: Path, request: Request) -> Iterator[Batch]:
             f"{listed(others[:5])}{', …' * (len(others) > 5)}.",
         )
     for batch in batches:
+        if is_one_of_several and batch.columns.author == BY_FILE_NAME and request.need_author:
+            notes += (_AUTHOR_FOLDERS,)  # as a shell expands corpus/*
         yield replace(batch, notes=batch.notes + notes)
         notes = ()
 
@@ -121,11 +136,11 @@ def _to_read(files: list[Path]) -> list[Path]:
     """A folder's documents if it has any, since a table beside them is their index."""
     documents = [path for path in files if format_of(path) in DOCUMENT_FORMATS]
     tables = [path for path in files if format_of(path) in TABLE_FORMATS]
-    return tables if tables and all(map(_is_about_the_corpus, documents)) else documents
-
-
-def _is_about_the_corpus(path: Path) -> bool:
-    return path.name.lower().startswith(("readme", "read_me", "license", "licence", "citation"))
+    return (
+        tables
+        if tables and all(is_about_the_corpus(path.name) for path in documents)
+        else documents
+    )
 
 
 def _read_table(path: Path, relative: str, request: Request) -> Iterator[Batch]:

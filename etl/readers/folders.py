@@ -16,6 +16,7 @@ from .streams import InputFile, as_text, format_of, without_compression
 from .tei import read_tei
 
 DOCUMENT_FORMATS = {".txt", ".text", ".xml", ".tei"}
+BY_FILE_NAME = "the file's name"
 _LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS"}
 Row = dict[str, str | None]
 
@@ -38,6 +39,10 @@ def files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
         raise BlackgramError(
             f"{as_text(folder)} cannot be read: {error.strerror}.\nCheck its permissions."
         ) from None
+
+
+def is_about_the_corpus(name: str) -> bool:
+    return name.lower().startswith(("readme", "read_me", "license", "licence", "citation"))
 
 
 def author_pattern(pattern: str) -> re.Pattern[str]:
@@ -110,14 +115,15 @@ def _author(name: str, row: Row, pattern: str | None, in_folders: bool) -> tuple
     if pattern is not None:
         return "--author-pattern", captured(pattern, name)
     if blogs.FILE_NAME.fullmatch(name.rpartition("/")[2]):
-        return "the file's name", {"author": row["author"]}
+        return "the blog's number", {"author": row["author"]}
     if slash:
         return "the folder's name", {"author": folder}
     if row.get("author"):
         return "the TEI header", {"author": row["author"]}
-    # A loose file beside the authors' folders, such as read_me.txt, is nobody's.
+    # A loose file beside the authors' folders, such as to_do.txt, is nobody's.
     author, underscore, _ = name.partition("_")
-    return "the file's name", {"author": author if underscore and not in_folders else None}
+    is_named = underscore and not in_folders and not is_about_the_corpus(name)
+    return BY_FILE_NAME, {"author": author if is_named else None}
 
 
 def _unused_flags(source: str, request: Request) -> tuple[str, ...]:

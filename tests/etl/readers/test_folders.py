@@ -70,8 +70,8 @@ def test_a_name_that_is_not_utf8(tmp_path):
 
 
 def test_a_flat_folder_of_author_title(tmp_path):
-    folder_of(tmp_path, "Austen_Emma.txt", "CBronte_Jane_Eyre.txt", "notes.txt")
-    assert [author for _, author in authors(tmp_path)] == ["Austen", "CBronte", None]
+    folder_of(tmp_path, "Austen_Emma.txt", "CBronte_Jane_Eyre.txt", "notes.txt", "read_me.txt")
+    assert [author for _, author in authors(tmp_path)] == ["Austen", "CBronte", None, None]
 
 
 def test_a_flat_folder_inside_another_is_pointed_out(tmp_path):
@@ -112,6 +112,11 @@ def test_unknown_texts_need_no_author(tmp_path):
 def test_files_listed_by_a_shell_read_as_their_folder(tmp_path):
     folder_of(tmp_path, "ann/post_1.txt", "bob/post_1.txt")
     assert read(*sorted(tmp_path.glob("*/*.txt"))) == read(tmp_path)
+
+
+def test_authors_folders_listed_by_a_shell_are_pointed_out(tmp_path):
+    folder_of(tmp_path, "ann/emma_1.txt", "bob/romola_1.txt")
+    assert "give the folder that holds them" in batches(*tmp_path.iterdir())[0].notes[0]
 
 
 def test_a_folder_of_tables(tmp_path):
