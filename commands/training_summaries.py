@@ -91,7 +91,9 @@ def print_experiment(result: Experiment, format: str = "table") -> None:
 
 
 def _decimals(numbers: pl.Expr, pattern: str) -> pl.Expr:
-    return numbers.map_elements(pattern.format, return_dtype=str)
+    import polars as pl
+
+    return numbers.map_elements(pattern.format, return_dtype=pl.String)
 
 
 def _print_by_set(rows: pl.DataFrame) -> None:

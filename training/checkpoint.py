@@ -23,6 +23,14 @@ class Tally:
     seconds: float = 0
     waited: float = 0
 
+    def means(self) -> dict[str, float]:
+        return {
+            "loss": self.loss / self.steps,
+            "tokens_per_second": self.tokens / self.seconds,
+            "data_wait": self.waited / self.seconds,
+            "seconds": self.seconds,
+        }
+
 
 @dataclass
 class State:

@@ -17,10 +17,11 @@ from ..sql import Connection
 from . import metrics
 from .baselines import BASELINES
 from .overlap import describe_overlap, refuse_overlaps
-from .registry import find_model, load_model, record_model, writing_when_free
+from .registry import find_model, load_model, record_model
 from .settings import ScoreSettings, digest
 from .texts import StyleModel, Vectors
 from .unseen import UnseenSet, distinct_corpora, matching_corpora
+from .waiting import WaitingWarehouse
 
 Scores = dict[str, float]
 
@@ -44,6 +45,7 @@ def evaluate(
     with warehouse.read() as connection:
         corpora = distinct_corpora(matching_corpora(connection, patterns))
         sets = [UnseenSet.load(connection, corpus, settings.group_by) for corpus in corpora]
+        warehouse = WaitingWarehouse.of(warehouse, progress)
         scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
     loaded = [load_model(model, warehouse, device) for model in dict.fromkeys(models)]
     overlaps = [_overlap(model, unseen) for model in loaded for unseen in sets]
@@ -51,7 +53,7 @@ def evaluate(
     rows = []
     for given, model in zip(dict.fromkeys(models), loaded, strict=True):
         if model.name not in BASELINES:  # it may have been trained elsewhere
-            record_model(warehouse, *find_model(given, warehouse), progress)
+            record_model(warehouse, *find_model(given, warehouse))
         for unseen, scores in zip(sets, scorer.score(model, sets), strict=True):
             rows += [(model.name, unseen.name, *score) for score in scores.items()]
     warnings += [warning for unseen in sets for warning in unseen.warnings]
@@ -120,7 +122,7 @@ class Scorer:
             scores, documents = _measure(model, unseen, vectors, svm_c)
             is_kept = keep_vectors and not sparse.issparse(vectors)
             stored_vectors = pl.Series(vectors) if is_kept else pl.lit(None, pl.List(pl.Float32))
-            with writing_when_free(self.warehouse, self.progress) as connection:
+            with self.warehouse.write() as connection:
                 connection.register(
                     "scored", documents.with_columns(vector=stored_vectors).to_arrow()
                 )

@@ -24,10 +24,11 @@ from .card import finished_card
 from .evaluation import Scorer, Scores
 from .origin import Origin
 from .overlap import overlaps_with, refuse_overlaps
-from .registry import load_model, models_folder, record_model, utc_now, writing_when_free
+from .registry import load_model, models_folder, record_model, utc_now
 from .settings import ARMS_OF_A_RUN, ExperimentSettings, ScoreSettings, TrainSettings, digest
 from .stored import train_arm
 from .unseen import UnseenSet, distinct_corpora, matching_corpora
+from .waiting import WaitingWarehouse
 
 SCORE_COLUMNS = {
     "place": pl.Int32,
@@ -81,6 +82,7 @@ def run_experiment(
         shared = [overlaps[one.name] for one in corpora if one.name in overlaps]
         warnings = refuse_overlaps(shared, scoring.allow_overlap)
         sets = [UnseenSet.load(connection, one, scoring.group_by) for one in corpora]
+        warehouse = WaitingWarehouse.of(warehouse, progress)
         scorer = Scorer.of(warehouse, connection, corpora, scoring, progress)
     if run and design.filter_unseen:
         sets = [_filtered(warehouse, one, run, scoring, progress) for one in corpora]
@@ -90,7 +92,7 @@ def run_experiment(
     name = name or f"experiment-{key[:6]}"
     bench = _Bench(scorer, sets, models_folder(warehouse) / f".experiment-{key}", device)
     rows = bench.trained_rows(arms, design.seeds, training) + bench.untrained_rows(len(arms))
-    with writing_when_free(warehouse, progress) as connection:
+    with warehouse.write() as connection:
         set_names = {one.name: unseen.name for one, unseen in zip(corpora, sets, strict=True)}
         connection.register("sets", _table_rows(matches, set_names).to_arrow())
         connection.register("scores", pl.DataFrame(rows, SCORE_COLUMNS, orient="row").to_arrow())
@@ -156,7 +158,7 @@ class _Bench:
         folder = models_folder(warehouse).absolute() / name
         if finished_card(folder, identity, replace_model=False) is None:
             train_arm(warehouse, arm, folder, self.exports, settings, self.device, progress)
-        record_model(warehouse, name, folder, progress)
+        record_model(warehouse, name, folder)
         return name, origin
 
     def _scores(self, model: str, *, keep_vectors: bool) -> list[tuple[UnseenSet, Scores]]:
@@ -201,13 +203,13 @@ def _run_like(warehouse: Warehouse, run: Run, corpus: str, ratio: float, progres
         return run
     with warehouse.read() as connection:
         latest = find_run(connection, None)
-        settings = sql.row(connection, "training/run_settings", name=run.name) | {"ratio": ratio}
+        settings = FilterSettings(**sql.row(connection, "training/run_settings", name=run.name))
         overrides = Overrides(stored_overrides(connection, run.key) if corpus == run.corpus else ())
     name = f"{run.name}@{ratio if corpus == run.corpus else corpus}"
     filter_corpus(
         warehouse,
         corpus,
-        FilterSettings(**settings),
+        replace(settings, ratio=ratio),
         name,
         replace=True,
         progress=progress,

@@ -47,4 +47,4 @@ def train_exported(
     folder = (out or Path(name)).absolute()
     files = ArmFiles.find(data, arm)
     card = train(files, folder, settings, device=device, replace_model=replace, progress=progress)
-    return card and Training(name, folder, card, [])
+    return None if card is None else Training(name, folder, card, [])

@@ -69,7 +69,9 @@ class Loop:
             state.tally.waited += time.monotonic() - clock
             self._step(windows, batch)
             state.tally.seconds += time.monotonic() - clock
-            progress(stage, state.step, schedule.steps, self._note())
+            progress(
+                f"{stage}, epoch {len(state.epochs) + 1}", state.step, schedule.steps, self._note()
+            )
             (is_late,) = self.worker.summed(time.monotonic() > schedule.deadline)
             is_last = state.step == schedule.steps
             if is_late or is_last or state.step % schedule.steps_per_epoch == 0:
@@ -138,22 +140,21 @@ class Loop:
 
     def _note(self) -> str:
         tally, epochs = self.state.tally, self.state.epochs
-        note = f"loss {tally.loss / tally.steps:.3f}, {tally.tokens / tally.seconds:,.0f} tokens/s"
-        return f"{note}, accuracy {epochs[-1]['accuracy']:.3f}" if epochs else note
+        # A log shows only an epoch's first note, so that one tells of the whole epoch before.
+        figures = epochs[-1] if epochs and tally.steps == 1 else tally.means()
+        note = "loss {loss:.3f}, {tokens_per_second:,.0f} tokens/s".format(**figures)
+        return f"{note}, validation accuracy {epochs[-1]['accuracy']:.3f}" if epochs else note
 
     def _end_epoch(self) -> None:
-        state, tally = self.state, self.state.tally
+        state = self.state
         loss, right, seen = self.worker.summed(*self._validate())
         state.epochs.append(
             {
                 "epoch": len(state.epochs) + 1,
                 "steps": state.step,
-                "loss": tally.loss / tally.steps,
                 "validation_loss": loss / max(seen, 1),
                 "accuracy": right / max(seen, 1),
-                "tokens_per_second": tally.tokens / tally.seconds,
-                "data_wait": tally.waited / tally.seconds,
-                "seconds": tally.seconds,
+                **state.tally.means(),
             }
         )
         state.tally = Tally()

@@ -94,7 +94,7 @@ def _rankings(vectors: Vectors) -> Iterator[tuple[np.ndarray, np.ndarray, np.nda
     """For some rows at a time: every document from the nearest on, and its cosine."""
     units = unit_length(vectors)
     n_documents = units.shape[0]
-    # Ties fall in a random order: documents come sorted by author, which would flatter them.
+    # Ties fall in a random order, rather than in favour of the authors who come first.
     shuffled = np.random.default_rng(0).permutation(n_documents)
     columns = units[shuffled]
     for rows in np.array_split(np.arange(n_documents), -(-n_documents // ROWS_AT_ONCE)):
@@ -165,7 +165,7 @@ def tfidf_focus(attention: Sequence[np.ndarray], tokens: Any) -> tuple[float, fl
     )
     per_position = words.join(tfidf, on=["document", "term"], maintain_order="left")
     weights = np.split(
-        per_position["tfidf"].to_numpy(), pl.Series(tokens).list.len().cum_sum()[:-1]
+        per_position["tfidf"].to_numpy(), pl.Series(tokens).list.len().cum_sum().to_list()[:-1]
     )
     focus = [
         looked @ weight[: len(looked)] / weight[: len(looked)].sum()

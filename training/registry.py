@@ -1,9 +1,6 @@
 """The database's list of models: finding one by its name, recording it and dropping it."""
 
 import json
-import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,13 +8,9 @@ from pathlib import Path
 from .. import sql
 from ..errors import BlackgramError
 from ..etl.warehouse import Warehouse
-from ..progress import Progress
-from ..sql import Connection
 from .baselines import BASELINES
 from .card import CARD_FILE, Card, remove_model_files
 from .texts import StyleModel
-
-LOCK_WAIT_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -66,13 +59,13 @@ def find_model(model: str | Path, warehouse: Warehouse | None) -> tuple[str, Pat
     return next(iter(names), str(folder) if is_taken else folder.name), folder
 
 
-def record_model(warehouse: Warehouse, name: str, folder: Path, progress: Progress) -> None:
+def record_model(warehouse: Warehouse, name: str, folder: Path) -> None:
     """Scores of an earlier model of that name go with it."""
     card, entry = Card.read(folder), stored_models(warehouse).get(name)
     if entry and (entry.identity, entry.folder.resolve()) == (card.identity, folder.resolve()):
         return
     home, folder = warehouse.path.parent.resolve(), folder.resolve()
-    with writing_when_free(warehouse, progress) as connection:
+    with warehouse.write() as connection:
         sql.run(connection, "training/delete_model", model=name)
         sql.run(
             connection,
@@ -99,23 +92,6 @@ def drop_model(warehouse: Warehouse, name: str) -> None:
         sql.run(connection, "training/delete_model", model=name)
     if stored[name].folder.resolve().parent == models_folder(warehouse).resolve():
         remove_model_files(stored[name].folder)
-
-
-@contextmanager
-def writing_when_free(warehouse: Warehouse, progress: Progress) -> Iterator[Connection]:
-    """People query the database during a long job, which should not end for that."""
-    deadline = time.monotonic() + LOCK_WAIT_SECONDS
-    with ExitStack() as stack:
-        while True:
-            try:
-                connection = stack.enter_context(warehouse.write())
-                break
-            except BlackgramError as error:
-                if "is locked by" not in str(error) or time.monotonic() > deadline:
-                    raise
-                progress("Waiting for the database", 0, None, str(error).partition("\n")[0])
-                time.sleep(0.5)
-        yield connection
 
 
 def utc_now() -> datetime:

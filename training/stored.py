@@ -14,6 +14,7 @@ from .overlap import overlaps_with
 from .registry import models_folder, record_model, stored_models
 from .settings import TrainSettings
 from .trainer import scratch_folder, train
+from .waiting import WaitingWarehouse
 
 
 def train_stored(
@@ -40,7 +41,7 @@ def train_stored(
         )
     if finished_card(folder, identity, replace) is None:
         train_arm(warehouse, choice, folder, None, settings, device, progress)
-    record_model(warehouse, name, folder, progress)
+    record_model(WaitingWarehouse.of(warehouse, progress), name, folder)
     warnings = [f"{overlap}\nIt is not unseen for this model." for overlap in overlaps.values()]
     return Training(name, folder, Card.read(folder), warnings)
 

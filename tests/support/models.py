@@ -44,3 +44,26 @@ def trained_folder(parent, encoder="bag", *, name="model", corpus=None, progress
     chosen = TrainSettings(str(encoder), **{"steps": 20, "batch_size": 24} | settings)
     train(ArmFiles.find(data, None), parent / name, chosen, progress=progress or silent)
     return parent / name
+
+
+def write_tiny_transformer(folder):
+    """An untrained DistilBERT of 64 positions, saved as Hugging Face saves a pretrained one."""
+    import torch
+    from transformers import DistilBertConfig, DistilBertModel, DistilBertTokenizer
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *WORDS, *".,;:!?-()&/", "sign", "##ed"]
+    vocabulary = {piece: number for number, piece in enumerate(pieces)}
+    DistilBertTokenizer(vocab=vocabulary).save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {"dim": 32, "hidden_dim": 32, "n_layers": 1, "n_heads": 2}
+    config = DistilBertConfig(vocab_size=len(pieces), max_position_embeddings=64, **sizes)
+    DistilBertModel(config).save_pretrained(folder)
+    return folder
+
+
+def rows_of(database, query, *values):
+    """A query's rows as tuples, read with DuckDB alone."""
+    import duckdb
+
+    with duckdb.connect(database.path, read_only=True) as connection:
+        return connection.execute(query, values).fetchall()

@@ -85,7 +85,7 @@ class BagEncoder(Encoder):
             }
         )
         classes = encoder.classes.numpy()
-        classes[:] = np.arange(0, N_CLASSES, RARITIES, np.uint8).repeat(1 << HASH_BITS)
+        classes[:] = np.arange(0, N_CLASSES, RARITIES, dtype=np.uint8).repeat(1 << HASH_BITS)
         rarities = np.log2(n_windows[shared] / total) + RARITIES - 0.5
         classes[shared] += rarities.clip(1, RARITIES - 1).astype(np.uint8)
         encoder.common.copy_(torch.from_numpy(common))

@@ -22,7 +22,8 @@ HASH_BITS = 20
 N_FEATURES = len(FAMILIES) << HASH_BITS
 FEATURE_BITS = 24  # the rest of a 32-bit key numbers the window
 WINDOWS_AT_ONCE = 64  # so that the keys are sorted within the processor's cache
-START, END, SPACE = np.uint16([2]), np.uint16([3]), ord(" ")
+START, END = np.array([[2], [3]], np.uint16)
+SPACE = ord(" ")
 UPPER, LOWER, DIGIT = map(ord, "Aa0")
 
 

@@ -1,5 +1,6 @@
 """Word vectors in GloVe's text format: a word and its numbers on each line."""
 
+import re
 from itertools import islice
 from pathlib import Path
 
@@ -16,15 +17,16 @@ def read_glove(path: str | Path) -> tuple[list[str], np.ndarray]:
     try:
         with Path(path).open(encoding="utf-8-sig") as file:
             for number, line in enumerate(islice(file, MOST_WORDS), 1):
-                fields = line.split()
+                # Not str.split: a no-break space is a word in some of the files.
+                fields = re.findall(r"[^ \t\n]+", line)
                 is_word2vec_header = number == 1 and len(fields) == 2 and line[0].isdigit()
                 if not fields or is_word2vec_header:
                     continue
                 width = width or len(fields) - 1
                 # Counted from the right, as a few of GloVe's words hold spaces.
                 vector = np.array(fields[-width:], np.float32)
-                if len(vector) != width or not np.isfinite(vector).all():
-                    raise ValueError(f"line {number} does not end in {width} numbers")
+                if len(fields) <= max(width, 1) or not np.isfinite(vector).all():
+                    raise ValueError(f"line {number} is not a word and {width} numbers")
                 vectors.setdefault(" ".join(fields[:-width]), vector)
         if not vectors:
             raise ValueError("it is empty")

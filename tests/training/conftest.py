@@ -1,0 +1,40 @@
+import shutil
+
+import pytest
+
+from blackgram import Database
+from support.models import styled_corpus, trained_folder, write_tiny_transformer
+
+
+@pytest.fixture(scope="session")
+def _stored_once(tmp_path_factory):
+    database = Database(tmp_path_factory.mktemp("stored") / "test.duckdb", threads=1)
+    database.ingest(styled_corpus())
+    for name in ("new-1", "new-2"):
+        database.ingest(styled_corpus(4, 10, prefix=name), corpus=name)
+    database.filter(name="base")
+    return database.path
+
+
+@pytest.fixture
+def db(_stored_once, tmp_path):
+    """A filtered reference corpus, and the unseen corpora new-1 and new-2."""
+    return Database(shutil.copy(_stored_once, tmp_path), threads=1)
+
+
+@pytest.fixture(scope="session")
+def folders(tmp_path_factory):
+    """A function from an encoder's name to a model's folder, trained on first use."""
+    parent = tmp_path_factory.mktemp("models")
+
+    def folder(encoder):
+        if (parent / encoder).exists():
+            return parent / encoder
+        if encoder != "transformer":
+            return trained_folder(parent, encoder, name=encoder, steps=40)
+        pretrained = write_tiny_transformer(parent / "pretrained")
+        trained = trained_folder(parent, pretrained, name=encoder, steps=80, learning_rate=0.005)
+        shutil.rmtree(pretrained)  # the model must not need it
+        return trained
+
+    return folder
