@@ -43,6 +43,7 @@ class DatabaseOptions:
         resources = dict(vars(self))
         if (threads := resources.get("threads") or 0) > 0:
             os.environ["POLARS_MAX_THREADS"] = str(threads)  # read once, when Polars is imported
+        os.environ.setdefault("POLARS_THP", "1")  # huge pages spare it most of its page faults
         from ..api import Database
 
         return Database(resources.pop("db"), **resources, progress=progress)

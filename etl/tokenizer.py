@@ -4,10 +4,12 @@ spaCy splits text at white space first, and each chunk's tokens depend on that c
 distinct chunk is tokenized once, and the tokens are joined back onto the text in Polars.
 """
 
+import re
 import sys
 import threading
 from functools import cache
-from typing import Any
+from string import ascii_letters
+from typing import Any, Literal
 
 import polars as pl
 
@@ -16,8 +18,9 @@ from ..errors import BlackgramError
 SPACE = r"\s\x1c-\x1f"  # what Python's str.isspace accepts
 # spaCy's time is quadratic in a chunk's length, so longer runs without white space are cut.
 LONGEST_CHUNK = 256
-MOST_CACHED_TOKENS = 1_000_000
-_CACHE_SCHEMA = {"chunk": pl.String, "token": pl.String}
+MOST_CACHED_TOKENS = 500_000
+_CACHE_SCHEMA = {"outline": pl.String, "start": pl.Int64, "length": pl.Int64}
+_SPACE_CHARACTERS = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 def is_written(column: str) -> pl.Expr:
@@ -38,34 +41,38 @@ def tokens_of(pieces: pl.Series, lang: str) -> pl.DataFrame:
     """
     chunk, token = pl.col("chunk"), pl.col("token")
     # spaCy's rules do not know combining accents, so it is shown the composed form.
-    decomposed = chunk == chunk.str.normalize("NFD")
+    decomposed = chunk == _normalized(chunk, "NFD")
     chunks = (
         pl.DataFrame({"piece": pieces})
-        .with_columns(chunk=pl.col("piece").str.replace(rf"[{SPACE}]+$", ""))
-        .with_columns(
-            decomposed=decomposed,
-            shown=pl.when(decomposed).then(chunk.str.normalize("NFC")).otherwise(chunk),
-        )
+        .with_columns(chunk=pl.col("piece").str.strip_chars_end(_SPACE_CHARACTERS))
+        .with_columns(decomposed=decomposed)
+        .with_columns(shown=pl.when("decomposed").then(_normalized(chunk, "NFC")).otherwise(chunk))
     )
-    tokens = _tokenizer(lang).split(chunks["shown"].unique()).rename({"chunk": "shown"})
-    width = pl.when("decomposed").then(token.str.normalize("NFD")).otherwise(token).str.len_chars()
+    width = pl.when("decomposed").then(_normalized(token, "NFD")).otherwise(token).str.len_chars()
     first = pl.col("piece").ne_missing(pl.col("piece").shift(1))
     before = pl.col("width").cum_sum() - pl.col("width")
     return (
-        chunks.join(tokens, on="shown", maintain_order="left_right")
+        _tokenizer(lang)
+        .split(chunks)
         .with_columns(width=width)
         .with_columns(start=before - pl.when(first).then(before).forward_fill())
         .select(
             "piece",
             "width",
-            token=token.str.normalize("NFC"),
-            term=token.str.to_lowercase().str.normalize("NFC"),
+            token=_normalized(token, "NFC"),
+            term=_normalized(token.str.to_lowercase(), "NFC"),
             written=chunk.str.slice("start", "width"),
             space=pl.when(first.shift(-1, fill_value=True))
             .then(pl.col("piece").str.strip_prefix(chunk))
             .otherwise(pl.lit("")),
         )
     )
+
+
+def _normalized(text: pl.Expr, form: Literal["NFC", "NFD"]) -> pl.Expr:
+    """Normalizing is slow, and changes nothing in ASCII."""
+    beyond_ascii = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
+    return pl.coalesce(beyond_ascii.str.normalize(form), text)
 
 
 class ChunkTokenizer:
@@ -75,6 +82,7 @@ class ChunkTokenizer:
         self._lang = lang
         self._lock = threading.Lock()
         self._reset()
+        self._words_in_rules = _words_in_rules(self._spacy) if lang == "en" else []
 
     def _reset(self) -> None:
         """A new tokenizer too, since spaCy remembers every string that it has seen."""
@@ -82,28 +90,37 @@ class ChunkTokenizer:
         self._spacy.vocab.lex_attr_getters = {}  # shapes, stop words and the like go unused
         self._cached = pl.DataFrame(schema=_CACHE_SCHEMA)
 
-    def split(self, chunks: pl.Series) -> pl.DataFrame:
-        """A row for each token of each of the distinct `chunks`, a chunk's tokens in order."""
-        frame = pl.DataFrame({"chunk": chunks}).with_columns(plain=self._is_plain_word())
-        others = frame.filter(~pl.col("plain")).select("chunk")
+    def split(self, chunks: pl.DataFrame) -> pl.DataFrame:
+        """Each row once for every `token` of its `shown`, a row's tokens together and in order."""
+        shown = pl.col("shown")
+        is_word = shown.str.contains("^[A-Za-z]+$") & ~shown.is_in(self._words_in_rules)
+        marked = chunks.with_columns(is_plain=is_word & (self._lang == "en"))
+        others = marked.filter(~pl.col("is_plain"))
+        others = others.with_columns(outline=self._outlines(others["shown"]))
         with self._lock:
             if self._cached.height > MOST_CACHED_TOKENS:
                 self._reset()
-            new = others.join(self._cached, on="chunk", how="anti")
-            self._cached = cached = pl.concat([self._cached, self._ask_spacy(new["chunk"])])
-        return pl.concat(
-            [
-                frame.filter("plain").select("chunk", token="chunk"),
-                cached.join(others, on="chunk", how="semi", maintain_order="left"),
-            ]
+            new = others.select("outline").unique().join(self._cached, on="outline", how="anti")
+            self._cached = cached = pl.concat([self._cached, self._ask_spacy(new["outline"])])
+        split = (
+            others.join(cached, on="outline", maintain_order="left_right")
+            .with_columns(token=shown.str.slice("start", "length"))
+            .drop(_CACHE_SCHEMA)
         )
+        return pl.concat([marked.filter("is_plain").with_columns(token=shown), split])
 
-    def _is_plain_word(self) -> pl.Expr:
-        """English rules split no run of letters but their listed exceptions, such as `cannot`."""
+    def _outlines(self, chunks: pl.Series) -> pl.Series:
+        """Stand-ins that spaCy splits at the same places: `Qqqqq's,` for `Smith's,`.
+
+        Of a word that they do not name, the English rules see only the length and the case.
+        """
         if self._lang != "en":
-            return pl.lit(False)
-        chunk = pl.col("chunk")
-        return chunk.str.contains("^[A-Za-z]+$") & ~chunk.is_in(list(self._spacy.rules))
+            return chunks
+        run = pl.element()
+        is_named = run.is_in(self._words_in_rules) | (run.str.len_bytes() == 1)
+        outline = run.str.replace_many(list(ascii_letters), ["q"] * 26 + ["Q"] * 26)
+        runs = chunks.str.extract_all("[A-Za-z]+|[^A-Za-z]+")
+        return runs.list.eval(pl.when(is_named).then(run).otherwise(outline)).list.join("")
 
     def _ask_spacy(self, chunks: pl.Series) -> pl.DataFrame:
         if chunks.is_empty():
@@ -114,17 +131,19 @@ class ChunkTokenizer:
         chunk_starts = (lengths + 1).cum_sum() - lengths - 1
         token_starts = pl.Series(joined.to_array("IDX")).cast(pl.Int64)
         owners = chunk_starts.search_sorted(token_starts, side="right") - 1
-        return (
-            pl.DataFrame(
-                {
-                    "chunk": chunks.gather(owners),
-                    "start": token_starts - chunk_starts.gather(owners),
-                    "length": token_starts.shift(-1) - token_starts,
-                }
-            )
-            .select("chunk", token=pl.col("chunk").str.slice("start", "length"))
-            .filter(pl.col("token") != "")
-        )
+        return pl.DataFrame(
+            {
+                "outline": chunks.gather(owners),
+                "start": token_starts - chunk_starts.gather(owners),
+                "length": token_starts.shift(-1) - token_starts,
+            }
+        ).filter(pl.col("start") < lengths.gather(owners))
+
+
+def _words_in_rules(tokenizer: Any) -> list[str]:
+    """Those of exceptions such as `cannot` and `Mr.`, and of affixes such as `km`."""
+    affixes = [one.__self__.pattern for one in (tokenizer.prefix_search, tokenizer.suffix_search)]
+    return sorted(set(re.findall("[A-Za-z]+", " ".join([*tokenizer.rules, *affixes]))))
 
 
 @cache

@@ -44,7 +44,8 @@ class WeighTask:
                 n_authors=n_authors,
                 n_sentences=sentences.height,
             )
-            levels = connection.table("levels").pl().sort("author_id")
+            # In this order equal weights are neighbours, and take half the space when stored.
+            levels = connection.table("levels").pl().sort("author_id", "n", "level")
         spelled = levels.with_columns(
             bucket=pl.lit(self.bucket), ngram=index.spelling(levels["ngram_id"])
         )

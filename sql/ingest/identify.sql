@@ -38,7 +38,7 @@ versions as (
 )
 select
     incoming_row, source, author, source_id, source_hash, text_hash, n_bytes,
-    md5_number(metadata) as metadata_hash,
+    md5(metadata) as metadata_hash,
     source_id || if(shares_id, '~' || left(source_hash, 8), '') as doc_id,
     shares_id,
     case

@@ -17,6 +17,5 @@ select
         - (select n_copies from stored_texts) as n_duplicate_texts,
     count(*) filter (fate = 'conflict') as n_conflicts,
     min([source_id, source]) filter (fate = 'conflict') as first_conflict,
-    bit_xor(md5_number(json_array(doc_id, source_hash, metadata_hash::varchar)))
-        filter (fate = 'new') as contents
+    bit_xor(md5_number(json_array(doc_id, source_hash, metadata_hash))) filter (fate = 'new') as contents
 from identified;
