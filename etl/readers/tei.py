@@ -8,6 +8,7 @@ from xml.parsers import expat
 
 from ...errors import BlackgramError
 from . import limits
+from .batch import in_groups
 from .streams import InputFile
 
 ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2"}
@@ -35,11 +36,12 @@ def read_tei(file: InputFile) -> list[dict[str, str | None]]:
     reader = _Reader(file.name)
     try:
         if file.encoding:
-            for piece in file.pieces():
-                reader.feed(piece)
+            # In large parts, since expat scans an unfinished tag anew with each.
+            for pieces in in_groups(file.pieces(), lambda piece: len(piece) + limits.CELL_BYTES):
+                reader.feed("".join(pieces))
         else:  # XML names its own encoding
             with file.open() as stream:
-                while block := stream.read(1 << 20):
+                while block := stream.read(limits.BATCH_BYTES):
                     reader.feed(block)
         reader.parser.Parse(b"", True)
     except (expat.ExpatError, ValueError, LookupError) as error:

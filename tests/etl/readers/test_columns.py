@@ -1,5 +1,8 @@
+from pathlib import Path
+
 import pytest
 
+from blackgram.etl.readers.columns import USUAL_NAMES
 from support.sources import batches, other_columns, read, refusal, save
 
 
@@ -87,3 +90,9 @@ def test_a_table_for_each_author(tmp_path):
         (None, "ann", "By ann."),
         (None, "bob", "By bob."),
     ]
+
+
+def test_the_manual_lists_the_usual_names():
+    page = (Path(__file__).parents[3] / "docs/formats.md").read_text(encoding="utf-8")
+    for ranks in USUAL_NAMES.values():
+        assert f"| {'; '.join(', '.join(rank.split()) for rank in ranks)} |" in page

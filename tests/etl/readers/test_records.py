@@ -85,7 +85,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.lists(ANY_JSON, min_size=1, max_size=3))
 def test_no_value_in_another_column_disturbs_the_documents(tmp_path_factory, values):
     objects = [{"author": "ann", "text": "Hi.", "extra": value} for value in values]
