@@ -6,11 +6,16 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .api import Database
     from .errors import BlackgramError
+    from .training.answers.transformer import StyleVectorizer
 
-__all__ = ["BlackgramError", "Database"]
+__all__ = ["BlackgramError", "Database", "StyleVectorizer"]
 
 # Imported on first use, so that `blackgram --help` and a bare GPU node load only what they need.
-_HOMES = {"BlackgramError": "errors", "Database": "api"}
+_HOMES = {
+    "BlackgramError": "errors",
+    "Database": "api",
+    "StyleVectorizer": "training.answers.transformer",
+}
 
 
 def __getattr__(name: str) -> Any:
