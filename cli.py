@@ -6,15 +6,16 @@ from typing import Annotated
 
 import typer
 
-from .commands import audit, demo, etl, training
+from .commands import answers, audit, demo, etl, reuse, training
 from .commands.output import print_error
 from .commands.parsing import ListingCommand, with_flag_groups
 from .errors import BlackgramError
 
 PANELS = {
-    "Filter": demo.COMMANDS + etl.COMMANDS,
+    "Filter": demo.COMMANDS + etl.COMMANDS + reuse.COMMANDS,
     "Look": audit.COMMANDS,
     "Train": training.COMMANDS,
+    "Answer": answers.COMMANDS,
 }
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

@@ -109,8 +109,8 @@ class FilterSettings:
         return with_given(cls(**PRESETS.get(preset or "", {})), **given)
 
 
-class IngestKeywords(TypedDict, total=False):
-    """The reading and text settings as the API takes them. None stands for the default."""
+class ReadKeywords(TypedDict, total=False):
+    """The reading settings as the API takes them. None stands for the default."""
 
     author_column: str | None
     text_column: str | None
@@ -119,6 +119,11 @@ class IngestKeywords(TypedDict, total=False):
     where: str | None
     encoding: str | None
     quoting: bool
+
+
+class IngestKeywords(ReadKeywords, total=False):
+    """With the text settings."""
+
     lang: str | None
     lines: Lines | None
     max_sentence_tokens: int | None

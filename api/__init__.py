@@ -1,11 +1,13 @@
 """The Python API: one class, with a file for each area of its methods."""
 
+from .answers import AnswerMethods
 from .audit import AuditMethods
 from .etl import EtlMethods
+from .reuse import ReuseMethods
 from .training import TrainingMethods
 
 
-class Database(EtlMethods, AuditMethods, TrainingMethods):
+class Database(EtlMethods, AuditMethods, ReuseMethods, TrainingMethods, AnswerMethods):
     """A blackgram database file. Each method opens it, does one job and closes it again.
 
     >>> db = Database("blogs.duckdb")

@@ -54,7 +54,7 @@ class EtlMethods(Base):
         from ..etl.preview import preview
 
         reading, text = _reading_and_text(dict(settings))
-        return preview(_flat(sources), reading, with_given(TextSettings(), **text))
+        return preview(flat_sources(sources), reading, with_given(TextSettings(), **text))
 
     def filter(
         self,
@@ -123,7 +123,9 @@ class EtlMethods(Base):
         if name is not None:
             check_name("--name", name)
         if out is not None:
-            read = _flat(sources) + ([overrides] if isinstance(overrides, str | Path) else [])
+            read = flat_sources(sources) + (
+                [overrides] if isinstance(overrides, str | Path) else []
+            )
             check_target(Path(out).expanduser(), [self.path, *source_files(read)])
         return RunResult(
             self._ingest(sources, corpus, replace, given, to_filter=True),
@@ -144,7 +146,7 @@ class EtlMethods(Base):
 
         return ingest(
             self._warehouse,
-            _flat(sources),
+            flat_sources(sources),
             corpus,
             *_reading_and_text(given),
             replace=replace,
@@ -153,7 +155,7 @@ class EtlMethods(Base):
         )
 
 
-def _flat(sources: tuple[Source, ...]) -> list[Source]:
+def flat_sources(sources: tuple[Source, ...]) -> list[Source]:
     """Sources may come one by one or as a list."""
     return [one for source in sources for one in (source if type(source) is list else [source])]
 

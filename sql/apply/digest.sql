@@ -1,0 +1,6 @@
+-- Of all that the tasks take from the run, so that only the same job resumes from their files.
+select
+    (select bit_xor(md5_number(to_json(rules))) from rules) as rules,
+    (select bit_xor(md5_number(to_json(overrides))) from _store.overrides where run_key = $run_key)
+        as overrides,
+    (select fingerprint from _store.level_sets where level_set = $level_set) as corpus;
