@@ -1,18 +1,46 @@
 """The read-only side: queries, and what the filter found."""
 
-from collections.abc import Mapping
-from typing import Any
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from ..audit import console, listings
+from ..audit import document, listings, overview
+from ..audit.open_run import open_run
 from .base import Base
+
+if TYPE_CHECKING:
+    from ..audit.ngram import NgramAudit
 
 
 class AuditMethods(Base):
-    def sql(self, query: str, params: Mapping[str, Any] | None = None) -> pl.DataFrame:
+    def sql(
+        self, query: str, params: Mapping[str, Any] | None = None, *, dialect: str | None = None
+    ) -> pl.DataFrame:
         """The rows of a read-only query. `params` fill its `$name` placeholders."""
-        return pl.concat(console.query(self._warehouse, query, params))
+        return pl.concat(self.sql_batches(query, params, dialect=dialect), how="vertical_relaxed")
+
+    def sql_batches(
+        self,
+        query: str,
+        params: Mapping[str, Any] | None = None,
+        *,
+        dialect: str | None = None,
+        printable: bool = False,
+    ) -> Iterator[pl.DataFrame]:
+        """The same rows, a frame at a time. With `printable`, dates and bytes come as text."""
+        from ..audit import console
+
+        return console.query(self._warehouse, query, params, dialect, printable=printable)
+
+    def schema(self, table: str | None = None) -> pl.DataFrame:
+        """A row for each column of the public tables, with its comment and the table's inputs."""
+        from ..audit.catalogue import describe
+
+        return describe(self._warehouse, table)
 
     def ngrams(
         self, author: str | None = None, *, top: int | None = 20, run: str | None = None
@@ -21,5 +49,49 @@ class AuditMethods(Base):
         return listings.black_ngrams(self._warehouse, author, top, run)
 
     def status(self) -> listings.Status:
-        """The corpora and the filter runs."""
+        """The corpora, the filter runs and the models."""
         return listings.status(self._warehouse)
+
+    def audit(self, *, top: int = 10, run: str | None = None) -> overview.Overview:
+        """How much a run removed, from whom, and for which n-grams."""
+        with open_run(self._warehouse, run) as opened:
+            return overview.overview(opened, top)
+
+    def audit_author(
+        self, author: str, *, top: int = 10, run: str | None = None
+    ) -> overview.AuthorAudit:
+        """An author's most revealing n-grams, each with an example."""
+        with open_run(self._warehouse, run) as opened:
+            return overview.audit_author(opened, author, top)
+
+    def audit_document(self, doc_id: str, *, run: str | None = None) -> document.DocumentAudit:
+        """Each sentence of a document, with its verdict and the reason."""
+        with open_run(self._warehouse, run) as opened:
+            return document.audit_document(opened, str(doc_id))
+
+    def audit_ngram(
+        self, ngram: str, *, author: str | None = None, top: int = 10, run: str | None = None
+    ) -> NgramAudit:
+        """Who uses an n-gram, and why it is black for them or not."""
+        from ..audit.ngram import audit_ngram
+
+        with open_run(self._warehouse, run) as opened:
+            return audit_ngram(opened, ngram, author, top)
+
+    def audit_diff(self, before: str, *, run: str | None = None) -> overview.RunDiff:
+        """What changed from the run `before` to `run`."""
+        with open_run(self._warehouse, run) as opened:
+            return overview.diff(opened, before)
+
+    def audit_html(self, path: str | Path, *, run: str | None = None) -> Path:
+        """Write a run's audit as one page that needs no network."""
+        from ..audit.run_page import write_run_page
+
+        return write_run_page(self._warehouse, Path(path).expanduser(), run, self._progress)
+
+    def experiment_html(self, path: str | Path, *, experiment: str | None = None) -> Path:
+        """Write an experiment, by default the latest, and its run's audit as one page."""
+        from ..audit.experiment_page import write_experiment_page
+
+        target = Path(path).expanduser()
+        return write_experiment_page(self._warehouse, target, experiment, self._progress)

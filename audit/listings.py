@@ -1,12 +1,13 @@
 """What a database holds, and each author's black n-grams."""
 
+import unicodedata
 from dataclasses import dataclass
-from difflib import get_close_matches
 
 import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
+from ..etl.names import nearest_names
 from ..etl.runs import Run, find_run
 from ..etl.warehouse import Warehouse
 from ..settings import check_range
@@ -17,17 +18,24 @@ from ..sql import Connection
 class Status:
     corpora: pl.DataFrame
     runs: pl.DataFrame
+    models: pl.DataFrame
 
     def as_rows(self) -> pl.DataFrame:
         """Everything in one table, a row for each thing, with its `kind` and `name` first."""
-        kinds = {"corpus": self.corpora.with_columns(name="corpus"), "run": self.runs}
+        kinds = {
+            "corpus": self.corpora.with_columns(name="corpus"),
+            "run": self.runs,
+            "model": self.models,
+        }
         tables = [rows.with_columns(kind=pl.lit(kind)) for kind, rows in kinds.items()]
         return pl.concat(tables, how="diagonal").select("kind", "name", pl.exclude("kind", "name"))
 
 
 def status(warehouse: Warehouse) -> Status:
     with warehouse.read() as connection:
-        return Status(sql.frame(connection, "show/corpora"), sql.frame(connection, "show/runs"))
+        return Status(
+            *(sql.frame(connection, f"show/{kind}") for kind in ("corpora", "runs", "models"))
+        )
 
 
 def black_ngrams(
@@ -38,16 +46,16 @@ def black_ngrams(
     with warehouse.read() as connection:
         run = find_run(connection, run_name)
         if author is not None:
-            check_author(connection, run, author)
+            author = known_author(connection, run, author)
         return sql.frame(connection, "show/black_ngrams", run_key=run.key, author=author, top=top)
 
 
-def check_author(connection: Connection, run: Run, author: str) -> None:
+def known_author(connection: Connection, run: Run, typed: str) -> str:
+    """The name as ingest stores it."""
+    author = unicodedata.normalize("NFC", typed.strip())
     authors = sql.frame(connection, "show/authors", level_set=run.level_set)["author"].to_list()
     if author not in authors:
-        by_lower_case = {name.lower(): name for name in authors}
-        nearest = get_close_matches(author.lower(), by_lower_case, cutoff=0)
         raise BlackgramError(
-            f"The run {run.name} has no author named {author}.\n"
-            f"The nearest names are: {', '.join(by_lower_case[name] for name in nearest)}."
+            f"The run {run.name} has no author named {typed}.\n{nearest_names(author, authors)}"
         )
+    return author

@@ -1,11 +1,18 @@
 """The commands that only read."""
 
+import os
+import sys
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
+from ..errors import BlackgramError
+from ..settings import check_range
+from . import explanations
 from .options import DatabaseOptions, Format, JobOptions, Run
-from .output import print_rows, say
+from .output import print_rows, progress_bar, say
+from .summaries import print_next_steps
 
 
 def ngrams(
@@ -23,25 +30,154 @@ def ngrams(
     print_rows(database.open().ngrams(author, top=top, run=run), format)
 
 
-def sql(query: str, *, format: Format = "table", job: JobOptions) -> None:
-    """Run a read-only query.
+def audit(
+    *,
+    author: Annotated[
+        str | None, Option(metavar="NAME", help="This author's n-grams, with examples.")
+    ] = None,
+    doc: Annotated[
+        str | None, Option(metavar="ID", help="This document, with each sentence's verdict.")
+    ] = None,
+    ngram: Annotated[
+        str | None, Option(metavar="WORDS", help="Why it is black, or not. May go with --author.")
+    ] = None,
+    diff: Annotated[str | None, Option(metavar="RUN", help="What changed since this run.")] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the audit as one page that works offline.")
+    ] = None,
+    top: Annotated[int, Option(metavar="N", help="How many rows to show in each list.")] = 10,
+    run: Run = None,
+    format: Format = "table",
+    job: JobOptions,
+) -> None:
+    """Show what a run removed, and why. With no flag, an overview.
 
-    Example: blackgram sql "select * from author_stats"
+    Example: blackgram audit --ngram "fellow citizens"
     """
-    print_rows(job.open().sql(query), format)
+    subjects = {"--doc": doc, "--ngram": ngram, "--diff": diff, "--html": html}
+    subjects["--author"] = author if ngram is None else None
+    if len(given := [flag for flag, value in subjects.items() if value is not None]) > 1:
+        raise BlackgramError(f"{' and '.join(given)} do not go together.\nAsk for one at a time.")
+    if html is not None:
+        with progress_bar() as progress:
+            page = job.open(progress).audit_html(html, run=run)
+        return say(f"Wrote {page} ({page.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
+    database = job.open()
+    if doc is not None:
+        explanations.print_document(database.audit_document(doc, run=run), format)
+    elif ngram is not None:
+        found = database.audit_ngram(ngram, author=author, top=top, run=run)
+        explanations.print_ngram(found, top, format)
+    elif author is not None:
+        explanations.print_author(database.audit_author(author, top=top, run=run), format)
+    elif diff is not None:
+        check_range("--top", top, 1)
+        explanations.print_diff(database.audit_diff(diff, run=run), top, format)
+    else:
+        explanations.print_overview(database.audit(top=top, run=run), top, format)
+        if format == "table":
+            flags = ("--author NAME", "--doc ID", "--ngram WORDS", "--html audit.html")
+            print_next_steps(job.db, *(f"audit {flag}" for flag in flags))
+
+
+def sql(
+    query: Annotated[
+        str | None,
+        Argument(
+            metavar="QUERY", help="A query, a .sql file, or - (the default) for standard input."
+        ),
+    ] = None,
+    *,
+    file: Annotated[
+        Path | None, Option("--file", metavar="FILE", help="A file with the query.")
+    ] = None,
+    param: Annotated[
+        list[str] | None, Option(metavar="NAME=VALUE", help="The value of $NAME. May be repeated.")
+    ] = None,
+    dialect: Annotated[
+        str | None, Option(metavar="NAME", help="Translate from postgres, mysql, sqlite, tsql, ...")
+    ] = None,
+    format: Format = "table",
+    job: JobOptions,
+) -> None:
+    """Run a read-only query. `blackgram schema` lists the tables.
+
+    Example: blackgram sql 'from black_ngrams where n = $n limit 10' --param n=3
+    """
+    text, values = _query_text(query, file), dict(map(_name_and_value, param or []))
+    print_rows(job.open().sql_batches(text, values, dialect=dialect, printable=True), format)
+
+
+def _query_text(query: str | None, file: Path | None) -> str:
+    if query is not None and file is not None:
+        raise BlackgramError("There is both a query and --file.\nGive one of them.")
+    if query and _names_a_file(query):
+        file = Path(query)
+    elif query not in (None, "-"):
+        return str(query)
+    try:
+        if file is not None:
+            return file.expanduser().read_text(encoding="utf-8-sig")
+        if sys.stdin is None or sys.stdin.isatty():
+            raise BlackgramError('There is no query.\nGive one, such as "from author_stats".')
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeError:
+        raise BlackgramError(
+            f"{file or 'The query'} is not UTF-8 text.\nSave it as UTF-8."
+        ) from None
+
+
+def _names_a_file(query: str) -> bool:
+    """A mistyped file name counts too, so that the error is about the file."""
+    exists = os.path.isfile(query)  # noqa: PTH113 (Path's raises on a long query)
+    return exists or (query.lower().endswith(".sql") and len(query.split()) == 1)
+
+
+def _name_and_value(param: str) -> tuple[str, str]:
+    name, equals, value = param.partition("=")
+    if not (name and equals):
+        raise BlackgramError(
+            f"--param {param} is not NAME=VALUE.\nWrite it like --param author=Emma."
+        )
+    return name.strip().lstrip("$:"), value
+
+
+def schema(
+    table: Annotated[str | None, Argument(metavar="TABLE", help="Leave out for all.")] = None,
+    *,
+    format: Format = "table",
+    database: DatabaseOptions,
+) -> None:
+    """Show the tables that `sql` can query: their columns, and what they are derived from.
+
+    Example: blackgram schema removed_sentences
+    """
+    described = database.open().schema(table)
+    if format != "table":
+        return print_rows(described, format)
+    for columns in described.partition_by("table", maintain_order=True):
+        about = columns.row(0, named=True)
+        say(about["table"], "bold")
+        say(about["table_comment"] or "")
+        say(f"Derived from: {about['derived_from']}.")
+        if about["per_run"]:
+            say(f"It shows the latest run; {about['table']}_of('NAME') shows another.")
+        print_rows(columns.select("column", "type", "comment"))
+        say()
 
 
 def status(*, format: Format = "table", database: DatabaseOptions) -> None:
-    """Show the corpora and the filter runs.
+    """Show the corpora, the filter runs and the models.
 
     Example: blackgram status
     """
     found = database.open().status()
     if format != "table":
         return print_rows(found.as_rows(), format)
-    for title, rows in {"Corpora": found.corpora, "\nFilter runs": found.runs}.items():
+    parts = {"Corpora": found.corpora, "\nFilter runs": found.runs, "\nModels": found.models}
+    for title, rows in parts.items():
         say(title, "bold")
         print_rows(rows) if rows.height else say("None yet.")
 
 
-COMMANDS = [ngrams, sql, status]
+COMMANDS = [audit, ngrams, sql, schema, status]

@@ -1,10 +1,11 @@
 """Printing: results to stdout; progress, warnings and errors to stderr. Text stays text."""
 
+import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from rich.console import Console
 from rich.text import Text
@@ -26,9 +27,20 @@ def safe(text: object) -> str:
     return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], str(text).replace("\r\n", "\n"))
 
 
+def _stop_quietly() -> NoReturn:
+    """The pipe's reader has seen enough, as `head` does. That is no error."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes it at exit
+    sys.exit(0)
+
+
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        super().on_broken_pipe() if self.stderr else _stop_quietly()
+
+
 def console(*, stderr: bool = False) -> Console:
     """It reads no markup in strings, and wraps no line that goes to a pipe."""
-    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    made = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not made.is_terminal:
         made.width = _PIPE_WIDTH
     return made
@@ -60,7 +72,11 @@ def print_rows(rows: "pl.DataFrame | Iterable[pl.DataFrame]", format: str = "tab
     import polars as pl
 
     frames = [rows] if isinstance(rows, pl.DataFrame) else rows
-    {"table": _print_table, "csv": _print_csv, "json": _print_json}[format](frames)
+    try:
+        {"table": _print_table, "csv": _print_csv, "json": _print_json}[format](frames)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _stop_quietly()
 
 
 def _print_table(frames: Iterable["pl.DataFrame"]) -> None:
@@ -107,9 +123,12 @@ def _as_json(column: "pl.Series") -> "pl.Series":
 
 
 def _print_json(frames: Iterable["pl.DataFrame"]) -> None:
+    import polars as pl
+
     opening = "["
     for frame in frames:
-        if objects := frame.write_ndjson().rstrip("\n").replace("\n", ",\n"):
+        numeric = frame.with_columns(pl.col(pl.Decimal).cast(pl.Float64))  # or they are quoted
+        if objects := numeric.write_ndjson().rstrip("\n").replace("\n", ",\n"):
             escaped = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", objects)
             sys.stdout.write(opening + escaped)
             opening = ",\n"

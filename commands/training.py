@@ -195,6 +195,9 @@ def experiment(
     plot: Annotated[
         Path | None, Option(metavar="FILE", help="Plot score against ratio: .png, .svg or .pdf.")
     ] = None,
+    html: Annotated[
+        Path | None, Option(metavar="FILE", help="Write the results and the audit as one page.")
+    ] = None,
     name: Annotated[str | None, Option(metavar="NAME", help="Its name in the views.")] = None,
     run: Run = None,
     corpus: Reference = None,
@@ -214,6 +217,10 @@ def experiment(
             f"A plot cannot be written to {plot}.\n"
             f"Name a file in a folder that exists, ending in {', '.join(PLOT_FORMATS)}."
         )
+    if html:
+        from ..audit.page import check_page_target
+
+        check_page_target(html.expanduser(), [job.db])
     with progress_bar() as progress:
         result = job.open(progress).experiment(
             unseen,
@@ -232,6 +239,11 @@ def experiment(
         from ..training.plots import write_ratio_plot
 
         write_ratio_plot(result.results, plot)
+    if html:
+        with progress_bar() as progress:
+            page = job.open(progress).experiment_html(html, experiment=result.name)
+        if format == "table":
+            say(f"Wrote {page}. Open it in a browser.")
 
 
 COMMANDS = [split, prepare, train, evaluate, experiment]

@@ -1,0 +1,36 @@
+"""The public views, as the database describes them, and what each is derived from."""
+
+import polars as pl
+
+from .. import sql
+from ..errors import BlackgramError
+from ..etl.names import nearest_names
+from ..etl.warehouse import Warehouse
+from ..sql.lineage import lineage
+
+
+def describe(warehouse: Warehouse, table: str | None) -> pl.DataFrame:
+    """A row for each column of each public view, or of one."""
+    with warehouse.read() as connection:
+        columns = sql.frame(connection, "show/catalogue")
+    tables = columns["table"].unique(maintain_order=True).to_list()
+    if table is not None and table.lower() not in tables:
+        raise BlackgramError(f"There is no table named {table}.\n{nearest_names(table, tables)}")
+    inputs = pl.DataFrame(
+        {"table": tables, "derived_from": [", ".join(_inputs(name, tables)) for name in tables]}
+    )
+    described = columns.join(inputs, on="table", maintain_order="left")
+    return described if table is None else described.filter(table=table.lower())
+
+
+def _inputs(name: str, public: list[str]) -> list[str]:
+    """The public views and stored tables that a view reads, itself or through a helper macro."""
+    if f"views/{name}" not in sql.names_in("views"):  # a built-in, or a view that the user made
+        return []
+    found = set()
+    for read in lineage(f"views/{name}").reads - {"run_of", "latest_run"}:
+        if (table := read.removesuffix("_of")) in public or read.startswith("_store."):
+            found.add(table)
+        else:
+            found.update(_inputs(table, public))
+    return sorted(found)

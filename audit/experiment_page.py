@@ -1,0 +1,132 @@
+"""An experiment as a page: its tables, learning curves, map and attention, then its run's audit."""
+
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from .. import sql
+from ..errors import BlackgramError
+from ..etl.export import protected_paths
+from ..etl.names import nearest_names
+from ..etl.runs import stored_runs
+from ..etl.warehouse import Warehouse
+from ..progress import Progress
+from ..sql import Connection
+from ..training.registry import load_model
+from ..training.texts import Attention, Texts
+from . import experiment_plots, plots
+from .document import marked_spans
+from .open_run import OpenRun
+from .page import check_page_target, write_page
+from .run_page import run_section
+
+MAP_SAMPLE = {"n_authors": 20, "n_documents": 25}
+ATTENTION_SAMPLE = {"n_documents": 3, "n_tokens": 160}
+ATTENDING_ARMS = ("raw", "filtered")
+METRICS = {
+    "davies_bouldin": "Davies-Bouldin ↓",
+    "simrank": "SimRank ↑",
+    "accuracy": "accuracy ↑",
+    "tfidf_focus": "TF-IDF focus ↓",
+    "tfidf_focus_uniform": "if uniform",
+    "mrr": "MRR ↑",
+    "recall_at_8": "recall@8 ↑",
+    "verification_auc": "verification AUC ↑",
+}
+_ARM = pl.concat_str("arm", "ratio", separator=" ", ignore_nulls=True)
+
+
+def write_experiment_page(
+    warehouse: Warehouse, path: Path, name: str | None, progress: Progress
+) -> Path:
+    with warehouse.read() as connection:
+        check_page_target(path, protected_paths(warehouse, connection))
+        section = _find_experiment(connection, name)
+        run = stored_runs(connection).get(section["run"])
+        asked = {"experiment": section["name"], "ratio": run and run.ratio}
+        results, differences, epochs, models = (
+            sql.frame(connection, query, **asked)
+            for query in (
+                "training/experiment_results",
+                "training/experiment_differences",
+                "audit/experiment_epochs",
+                "audit/experiment_models",
+            )
+        )
+        names = models["model"].to_list()
+        vectors = sql.frame(connection, "audit/experiment_map", **asked, **MAP_SAMPLE, models=names)
+        documents = sql.frame(connection, "audit/experiment_documents", **ATTENTION_SAMPLE)
+
+    progress("Mapping the unseen authors", 0)
+    models = models.with_columns(label=_ARM)
+    with plots.page_style():
+        section["curves"] = experiment_plots.learning_curves(epochs.with_columns(label=_ARM))
+        section["maps"] = experiment_plots.author_maps(models, vectors)
+    section |= {
+        "metrics": METRICS,
+        "results": results.with_columns(label=_ARM).partition_by("unseen", maintain_order=True),
+        "differences": _by_pair(differences),
+        "mapped": vectors,
+        "map_sample": MAP_SAMPLE,
+        "attention": _attention(warehouse, models, documents),
+    }
+    if run is None:
+        return write_page(path, lambda _: {"experiment": section})
+    with warehouse.read() as connection:
+        opened = OpenRun(connection, run)
+        return write_page(
+            path,
+            lambda tokens: {"experiment": section, "run": run_section(opened, tokens, progress)},
+        )
+
+
+def _find_experiment(connection: Connection, name: str | None) -> dict[str, Any]:
+    stored = {found["name"]: found for found in sql.rows(connection, "audit/experiments")}
+    if not stored:
+        raise BlackgramError("The database has no experiment.\nRun `blackgram experiment`.")
+    if name is not None and name not in stored:
+        raise BlackgramError(f"There is no experiment named {name}.\n{nearest_names(name, stored)}")
+    return stored[name or list(stored)[-1]]
+
+
+def _by_pair(differences: pl.DataFrame) -> dict[str, dict[str, dict[str, Any]]]:
+    """By unseen set, pair of arms and metric."""
+    tables: dict[str, dict[str, dict[str, Any]]] = {}
+    for row in differences.with_columns(pair=_ARM + " − " + pl.col("versus")).iter_rows(named=True):
+        tables.setdefault(row["unseen"], {}).setdefault(row["pair"], {})[row["metric"]] = row
+    return tables
+
+
+def _attention(
+    warehouse: Warehouse, models: pl.DataFrame, documents: pl.DataFrame
+) -> list[dict[str, Any]]:
+    attending = models.filter(pl.col("arm").is_in(ATTENDING_ARMS)).select("label", "model").rows()
+    if documents.is_empty() or not attending:
+        return []
+    texts = Texts(documents["text"])
+    by_arm = {
+        label: load_model(model, warehouse).attention(texts) or [] for label, model in attending
+    }
+    shown = []
+    for index, document in enumerate(documents.iter_rows(named=True)):
+        own = {label: found[index] for label, found in by_arm.items()}
+        strongest = max(float(attention.weights.max()) for attention in own.values())
+        arms = {label: _shaded(document["text"], one, strongest) for label, one in own.items()}
+        shown.append(document | {"arms": arms})
+    return shown
+
+
+def _shaded(
+    text: str, attention: Attention, strongest: float
+) -> list[tuple[str, str, float, float]]:
+    """For each token: the space before it, itself as written, its weight, and its shade."""
+    tokens = attention.tokens
+    spans = marked_spans(text, tokens, [(index, 1) for index in range(len(tokens))])
+    ends = [spans[0][0], *(end for _, end in spans)]
+    return [
+        (text[before:start][:1], text[start:end], weight, round(weight / strongest, 2))
+        for before, (start, end), weight in zip(
+            ends, spans, attention.weights.tolist(), strict=False
+        )
+    ]

@@ -1,0 +1,102 @@
+"""The page's plots of a filter run, and how any figure gets into a page."""
+
+import base64
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import matplotlib
+import polars as pl
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+RED, GREEN, BLUE, GREY = "#b3261e", "#1b7340", "#2f5fa8", "#6b7280"
+MOST_NAMED_AUTHORS = 16
+_STYLE = {
+    "font.family": "sans-serif",
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "legend.frameon": False,
+    "svg.fonttype": "none",  # the browser has fonts for more scripts than matplotlib does
+    "svg.hashsalt": "blackgram",
+    "text.parse_math": False,  # a name may hold dollar signs
+}
+
+
+@contextmanager
+def page_style() -> Iterator[None]:
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def new_axes(width: float = 4.2, height: float = 2.7) -> Axes:
+    return Figure(figsize=(width, height), layout="constrained").subplots()
+
+
+def as_image(axes: Axes) -> str:
+    """Its figure as a data URL. In an <img>, no text of a plot can act on the page."""
+    svg = io.BytesIO()
+    figure = axes.get_figure(root=True)
+    assert figure is not None
+    figure.savefig(svg, format="svg", metadata={"Date": None})
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
+
+
+def label(name: str, width: int = 18) -> str:
+    """Short, and without the characters that XML forbids."""
+    printable = "".join(char if char.isprintable() else "\ufffd" for char in name)
+    return printable if len(printable) <= width else f"{printable[: width - 1]}…"
+
+
+def removal_per_author(authors: pl.DataFrame, ratio: float) -> str:
+    axes, shares = new_axes(), authors["removed_ratio"]
+    if authors.height <= MOST_NAMED_AUTHORS:
+        axes.bar(range(authors.height), shares, color=RED, alpha=0.8)
+        names = [label(name) for name in authors["author"]]
+        axes.set_xticks(range(authors.height), names, rotation=40, ha="right", fontsize=8)
+    else:
+        axes.stairs(shares, fill=True, color=RED, alpha=0.8)
+        axes.set(xlabel="authors, the hardest hit first", xlim=(0, authors.height))
+    axes.axhline(ratio, color="black", linestyle="--", linewidth=1, label="the ratio")
+    axes.set(ylabel="sentences removed", ylim=(0, None))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.legend()
+    return as_image(axes)
+
+
+def removal_against_ratio(curve: pl.DataFrame, ratio: float, achieved: float) -> str:
+    axes = new_axes()
+    lines = {
+        "tokens": ("tokens", BLUE),
+        "sentences": ("sentences", RED),
+        "emptied": ("documents emptied", GREY),
+    }
+    for column, (name, colour) in lines.items():
+        axes.plot(curve["step"] / 100, curve[column], color=colour, label=name)
+    axes.plot(ratio, achieved, "o", color="black", label="this run", clip_on=False)
+    axes.set(xlabel="ratio", ylabel="removed", xlim=(0, 1), ylim=(0, 1.02))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend()
+    return as_image(axes)
+
+
+def bucket_balance(buckets: pl.DataFrame) -> str:
+    axes, variation = new_axes(), buckets["variation"][0]
+    axes.axhspan(-variation, variation, color=GREEN, alpha=0.12, linewidth=0, label="allowed")
+    width = max(1, min(8, 120 / buckets.height))
+    axes.vlines(
+        buckets["bucket"], buckets["least"], buckets["most"], BLUE, linewidth=width,
+        capstyle="round", label="smallest to largest share",
+    )  # fmt: skip
+    reach = max(variation, 0.01, *buckets["most"].drop_nulls(), *-buckets["least"].drop_nulls())
+    axes.set(xlabel="bucket", ylabel="tokens against the mean")
+    axes.set(xlim=(0.3, buckets.height + 0.7), ylim=(-1.3 * reach, 1.7 * reach))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(ncols=2, loc="upper center", borderaxespad=0)
+    return as_image(axes)

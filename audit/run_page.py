@@ -1,0 +1,66 @@
+"""A run's audit as a page."""
+
+from pathlib import Path
+from typing import Any
+
+from ..etl.export import protected_paths
+from ..etl.warehouse import Warehouse
+from ..progress import Progress
+from . import plots
+from .open_run import OpenRun, open_run
+from .overview import overview
+from .page import check_page_target, write_page
+from .sample import Sample, sampled_authors
+
+LISTED = 10  # rows in the overview's tables
+
+
+def write_run_page(warehouse: Warehouse, path: Path, run: str | None, progress: Progress) -> Path:
+    with open_run(warehouse, run) as opened:
+        check_page_target(path, protected_paths(warehouse, opened.connection))
+        return write_page(path, lambda tokens: {"run": run_section(opened, tokens, progress)})
+
+
+def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict[str, Any]:
+    progress("Plotting", 0)
+    found = overview(opened, LISTED)
+    opened.execute("audit/steps")
+    # A bucket scope's curve would take a pass over the text for every ratio.
+    curve_scope = "corpus" if found.scope == "bucket" else found.scope
+    opened.execute("audit/turning_points", scope=curve_scope)
+    curve = opened.frame("audit/curve", scope=curve_scope)
+    balance = opened.frame("audit/balance")
+    with plots.page_style():
+        images = {
+            "authors": plots.removal_per_author(found.authors, found.ratio),
+            "curve": plots.removal_against_ratio(
+                curve, found.ratio, found.n_removed / found.n_sentences
+            ),
+            "balance": plots.bucket_balance(balance),
+        }
+    progress("Sampling documents", 0)
+    if curve_scope != found.scope:
+        opened.execute("audit/turning_points")
+    sample = Sample.within(sample_tokens, found.authors.height)
+    authors = sampled_authors(opened, found.authors, sample)
+    cited = {
+        sentence[-1]
+        for author in authors
+        for document in author["documents"]
+        for sentence in document["sentences"]
+        if isinstance(sentence[-1], int)
+    }
+    overrides = found.overrides.select("override", "action", "ngram", "note").rows()
+    return {
+        "overview": found,
+        "images": images,
+        "curve_scope": curve_scope,
+        "n_undersized": balance["n_undersized"].sum(),
+        "sample": sample,
+        "n_sampled": sum(len(author["documents"]) for author in authors),
+        "data": {
+            "step": round(found.ratio * 100, 6),
+            "authors": authors,
+            "overrides": {number: rest for number, *rest in overrides if number in cited},
+        },
+    }

@@ -1,0 +1,142 @@
+"use strict";
+// Users' text reaches the page only as text nodes and attribute values, never as markup.
+// A step is a ratio in percent.
+const data = JSON.parse(document.getElementById("data").textContent);
+const byId = (id) => document.getElementById(id);
+const shown = { author: null, step: data.step };
+
+function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  if (className) made.className = className;
+  made.append(...children);
+  return made;
+}
+
+const percent = (share) => `${Math.round(100 * share)}%`;
+const asRatio = (step) => String(Number((step / 100).toFixed(8)));
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+function verdict(reasons, override) {
+  const reason = reasons.findLast(([step]) => step <= shown.step);
+  if (reason) return { removed: true, why: `Removed for “${reason[1]}” (level ${reason[2]}).` };
+  if (override) {
+    const [action, ngram, note] = data.overrides[override];
+    const removed = action === "remove";
+    const details = (ngram ? ` on “${ngram}”` : "") + (note ? ` (${note})` : "");
+    const why = `${removed ? "Removed" : "Kept"} by override ${override}${details}.`;
+    return { removed, why, overruled: true };
+  }
+  if (!reasons.length) return { removed: false, why: "Kept at any ratio." };
+  const [step, ngram] = reasons[0];
+  return { removed: false, why: `Kept. At a ratio of ${asRatio(step)} it goes, for “${ngram}”.` };
+}
+
+function underlined(text, marks) {
+  const characters = Array.from(text); // offsets count code points
+  const black = characters.map(() => false);
+  for (const [start, end, step] of marks) if (step <= shown.step) black.fill(true, start, end);
+  const pieces = [];
+  for (let start = 0, end = 1; end <= characters.length; end++) {
+    if (black[end] === black[start]) continue;
+    const piece = characters.slice(start, end).join("");
+    pieces.push(black[start] ? element("u", "", piece) : piece);
+    start = end;
+  }
+  return pieces;
+}
+
+function article({ id, nSentences, sentences }) {
+  const body = element("p", "text");
+  for (const [text, space, marks, reasons, override] of sentences) {
+    const { removed, why, overruled } = verdict(reasons, override);
+    const sentence = element("span", removed ? "removed" : "kept", ...underlined(text, marks));
+    sentence.classList.toggle("overruled", Boolean(overruled));
+    sentence.dataset.reason = why;
+    sentence.setAttribute("aria-description", why);
+    sentence.tabIndex = 0;
+    body.append(sentence, space);
+  }
+  const part = sentences.length < nSentences ? `the first ${sentences.length} of ` : "";
+  const extent = element("small", "", part + counted(nSentences, "sentence"));
+  return element("article", "", element("h3", "", element("bdi", "", id), extent), body);
+}
+
+function showDocuments(step) {
+  shown.step = step;
+  const documents = byId("documents");
+  documents.replaceChildren(...shown.author.documents.map(article));
+  const count = (selector) => documents.querySelectorAll(selector).length;
+  const sentences = counted(count(".text > span"), "sentence");
+  byId("tally").textContent = `${count(".removed")} of the ${sentences} sampled below removed`;
+  byId("ratio").value = step;
+  byId("ratio-shown").textContent = asRatio(step);
+  byId("reset").disabled = step === data.step;
+  byId("tip").hidden = true;
+}
+
+function chip([ngram, nSentences, level]) {
+  const made = element("span", "chip", element("bdi", "", ngram), element("small", "", nSentences));
+  const origin = level === null ? "By override" : `Level ${level}`;
+  made.dataset.reason = `${origin}; in ${counted(nSentences, "sentence")}.`;
+  return made;
+}
+
+function showAuthor(index) {
+  const author = (shown.author = data.authors[index]);
+  buttons.forEach((button, other) => {
+    if (other === index) button.setAttribute("aria-current", "true");
+    else button.removeAttribute("aria-current");
+  });
+  byId("name").textContent = author.name;
+  byId("summary").textContent =
+    `This run removed ${author.nRemoved.toLocaleString("en")} of ` +
+    `${counted(author.nSentences, "sentence")} (${percent(author.nRemoved / author.nSentences)}) ` +
+    `from ${counted(author.nDocuments, "document")}, with ${counted(author.nNgrams, "black n-gram")}` +
+    (author.ngrams.length ? ". The most revealing:" : ".");
+  byId("ngrams").replaceChildren(...author.ngrams.map(chip));
+  showDocuments(shown.step);
+}
+
+function search() {
+  const wanted = byId("search").value.trim().normalize().toLowerCase();
+  data.authors.forEach(({ name, ngrams }, index) => {
+    const words = [name.toLowerCase(), ...ngrams.map(([ngram]) => ngram)];
+    buttons[index].hidden = !words.some((word) => word.includes(wanted));
+  });
+  const found = buttons.filter((button) => !button.hidden).length;
+  byId("found").textContent = `${counted(found, "author")}, by sentences removed`;
+}
+
+function explain(event) {
+  const subject = event.target.closest("[data-reason]");
+  const tip = byId("tip");
+  tip.hidden = !subject;
+  if (!subject) return;
+  tip.textContent = subject.dataset.reason;
+  const box = subject.getBoundingClientRect();
+  const [x, y] = event.clientX === undefined ? [box.left, box.bottom] : [event.clientX, event.clientY];
+  tip.style.left = "0";
+  tip.style.left = `${Math.max(0, Math.min(x + 10, innerWidth - tip.offsetWidth - 24))}px`;
+  tip.style.top = `${y + 60 < innerHeight ? y + 16 : y - tip.offsetHeight - 12}px`;
+}
+
+const buttons = data.authors.map(({ name, nRemoved, nSentences }, index) => {
+  const share = percent(nRemoved / nSentences);
+  const button = element("button", "", element("bdi", "", name), element("small", "", share));
+  button.style.setProperty("--share", share);
+  button.addEventListener("click", () => {
+    showAuthor(index);
+    const main = byId("name").parentElement;
+    if (main.getBoundingClientRect().top < 0) main.scrollIntoView();
+  });
+  return button;
+});
+
+byId("authors").append(...buttons);
+byId("search").addEventListener("input", search);
+byId("ratio").addEventListener("input", (event) => showDocuments(Number(event.target.value)));
+byId("reset").addEventListener("click", () => showDocuments(data.step));
+document.addEventListener("mousemove", explain);
+document.addEventListener("focusin", explain);
+search();
+showAuthor(0);

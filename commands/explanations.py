@@ -1,0 +1,193 @@
+"""What `audit` prints. As CSV or JSON, each subject gives its main table alone."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any
+
+from rich.text import Text
+
+from .output import console, counted, print_rows, safe, say, warn
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from ..audit.document import DocumentAudit
+    from ..audit.ngram import NgramAudit
+    from ..audit.overview import AuthorAudit, Overview, RunDiff
+
+
+def _begin(warnings: list[str], main: pl.DataFrame, format: str) -> bool:
+    """Warn; and say whether a person is reading, or else print the main table."""
+    warn(warnings)
+    if format != "table":
+        print_rows(main, format)
+    return format == "table"
+
+
+def _section(title: str, rows: pl.DataFrame, top: int | None = None) -> None:
+    if rows.height:
+        shown = rows if top is None else rows.head(top)
+        part = f" ({shown.height:,} of {rows.height:,})" if shown.height < rows.height else ""
+        say(f"\n{title}{part}", "bold")
+        print_rows(shown)
+
+
+def print_overview(found: Overview, top: int, format: str) -> None:
+    if not _begin(found.warnings, found.authors, format):
+        return
+    say(
+        f"Run {found.run} of the corpus {found.corpus}: ratio {found.ratio}, scope {found.scope}",
+        "bold",
+    )
+    say(
+        f"Removed {found.n_removed:,} of {counted(found.n_sentences, 'sentence')} "
+        f"({found.n_removed / found.n_sentences:.1%}) and {found.n_removed_tokens:,} of "
+        f"{counted(found.n_tokens, 'token')} ({found.n_removed_tokens / found.n_tokens:.1%}).\n"
+        f"{counted(found.authors.height, 'author')}, "
+        f"{counted(found.n_black_ngrams, 'black n-gram')}; "
+        f"{found.n_emptied:,} of {counted(found.n_documents, 'document')} emptied."
+    )
+    authors = found.authors.select(
+        "author", "n_sentences", "n_removed", "removed_ratio", "token_ratio"
+    )
+    n_least = min(top, authors.height // 2)
+    _section("Authors hit hardest", authors.head(min(top, authors.height - n_least)))
+    _section("Authors hit least", authors.tail(n_least).reverse())
+    _section("N-grams that remove most", found.ngrams)
+    _section("Longest emptied documents", found.emptied)
+    _section("Overrides", found.overrides, top)
+
+
+def print_author(found: AuthorAudit, format: str) -> None:
+    if not _begin(found.warnings, found.ngrams, format):
+        return
+    say(f"{found.author} in the run {found.run}", "bold")
+    say(
+        f"Removed {found.n_removed:,} of {counted(found.n_sentences, 'sentence')} "
+        f"({found.removed_ratio:.1%}; {found.token_ratio:.1%} of the tokens) from "
+        f"{counted(found.n_documents, 'document')}.\n"
+        f"{counted(found.n_black_ngrams, 'black n-gram')}, "
+        f"from {counted(found.n_buckets, 'bucket')}."
+    )
+    if found.ngrams.height:
+        say("\nThe most revealing n-grams", "bold")
+    for row in found.ngrams.iter_rows(named=True):
+        origin = "by override" if row["level"] is None else f"level {row['level']:.3g}"
+        counts = (
+            f"in {counted(row['n_sentences'], 'sentence')}, the reason for {row['n_removed']:,}"
+        )
+        _indented("", Text.assemble((_one_line(row["ngram"]), "bold"), f"  {origin}, {counts}"))
+        if row["example"] is not None:
+            _indented("    ", _quoted(row, row["example"]))
+    _section("Documents that lost most", found.documents)
+
+
+def print_document(found: DocumentAudit, format: str) -> None:
+    if not _begin(found.warnings, found.sentences, format):
+        return
+    sentences = found.sentences
+    say(f"{found.doc_id} by {found.author}, in the run {found.run}", "bold")
+    say(f"{sentences['removed'].sum():,} of {counted(sentences.height, 'sentence')} removed (-).\n")
+    width = len(str(sentences.height - 1))
+    for row in sentences.iter_rows(named=True):
+        sign, colour = ("-", "red") if row["removed"] else ("+", "green")
+        _indented(
+            f"{row['position']:>{width}} {sign} ", _underlined(row["text"], row["spans"], colour)
+        )
+        if row["reason"]:
+            _indented(" " * (width + 3) + "^ ", Text(_one_line(_reason(row)), "dim"))
+
+
+def _reason(row: dict[str, Any]) -> str:
+    verdict = "removed" if row["removed"] else "kept"
+    if row["override"] is None:
+        reason = f"removed for “{row['ngram']}” (level {row['level']:.3g})"
+    else:
+        target = "" if row["ngram"] is None else f" on “{row['ngram']}”"
+        note = "" if row["note"] is None else f" ({row['note']})"
+        reason = f"{verdict} by override {row['override']}{target}{note}"
+    others = [f"“{ngram}”" for ngram in row["black_ngrams"] if ngram != row["ngram"]]
+    return f"{reason}; also holds {', '.join(others)}" if others else reason
+
+
+def print_ngram(found: NgramAudit, top: int, format: str) -> None:
+    if not _begin(found.warnings, found.authors, format):
+        return
+    authors = found.authors
+    say(f"“{found.ngram}” in the run {found.run}", "bold")
+    if authors.is_empty():
+        return say("It is not black: it never occurs within a sentence of the corpus.")
+    removals = counted(int(authors["n_removed"].sum()), "removal")
+    black = authors.filter("black")["author"].to_list()
+    named = ", ".join(black[:top]) + (f" and {len(black) - top:,} more" if len(black) > top else "")
+    say(
+        f"Used {counted(int(authors['n_uses'].sum()), 'time')} in "
+        f"{counted(int(authors['n_sentences'].sum()), 'sentence')} by "
+        f"{counted(authors.height, 'author')}.\n"
+        + (
+            f"Black for {named}; the reason for {removals}."
+            if black
+            else "It is not black for anyone."
+        )
+    )
+    say(f"\nWho uses it{f' ({top:,} of {authors.height:,})' * (authors.height > top)}", "bold")
+    for row in authors.head(top).iter_rows(named=True):
+        verdict = f"{'black' if row['black'] else 'not black'}: {row['why']}"
+        if row["black_above"] is not None and not row["why"].startswith("override"):
+            verdict += f" (black with a --ratio above {row['black_above']:.3g})"
+        uses = f" ({counted(row['n_uses'], 'use')}) "
+        _indented("", Text.assemble((_one_line(row["author"]), "bold"), uses, verdict), hanging=4)
+    _section("Weight against threshold in each bucket", found.buckets, top)
+    if found.sentences.height:
+        say("\nRemoved sentences that hold it", "bold")
+    for row in found.sentences.iter_rows(named=True):
+        _indented("- ", _quoted(row, row["text"]))
+
+
+def print_diff(found: RunDiff, top: int, format: str) -> None:
+    if not _begin(found.warnings, found.sentences, format):
+        return
+    removed, restored = (found.sentences.filter(change=kind) for kind in ("removed", "restored"))
+    added, dropped = (
+        found.ngrams.filter(change=kind).drop("change") for kind in ("added", "dropped")
+    )
+    say(f"From the run {found.before} to {found.after}", "bold")
+    say(
+        f"{counted(removed.height, 'sentence')} newly removed, {restored.height:,} restored; "
+        f"{counted(added.height, 'black n-gram')} added, {dropped.height:,} dropped."
+    )
+    _section("Settings and totals that differ", found.settings)
+    _section("Authors who changed most", found.authors, top)
+    _section("Newly black", added, top)
+    _section("No longer black", dropped, top)
+    for title, sign, rows in (("Newly removed", "- ", removed), ("Restored", "+ ", restored)):
+        if rows.height:
+            say(f"\n{title} ({min(top, rows.height):,} of {rows.height:,})", "bold")
+        for row in rows.gather_every(max(1, rows.height // top)).head(top).iter_rows(named=True):
+            _indented(sign, _quoted(row, row["text"]))
+
+
+def _one_line(text: str) -> str:
+    return safe(text).replace("\n", " ").replace("\t", " ")
+
+
+def _quoted(row: dict[str, Any], sentence: str) -> Text:
+    place = f"  [{row['doc_id']}, sentence {row['position']}]"
+    return Text.assemble(_one_line(sentence), (_one_line(place), "dim"))
+
+
+def _underlined(text: str, spans: list[list[int]], colour: str) -> Text:
+    """Piece by piece, since escaping a piece changes its length."""
+    line = Text(style=colour)
+    for start, end in pairwise(sorted({0, len(text), *(edge for span in spans for edge in span)})):
+        is_black = any(first <= start < last for first, last in spans)
+        line.append(_one_line(text[start:end]), "bold underline" if is_black else "")
+    return line
+
+
+def _indented(margin: str, text: Text, hanging: int = 0) -> None:
+    """Wrapped to the terminal, with the later lines clear of the margin."""
+    out, indent = console(), len(margin) + hanging
+    lines = text.wrap(out, max(10, out.width - indent)) if out.is_terminal else [text]
+    out.print(Text(margin) + Text("\n" + " " * indent).join(lines), soft_wrap=True)

@@ -1,0 +1,8 @@
+-- Make `rules` of all the n-grams that some ratio turns black.
+delete from rules where override is null;
+
+insert into rules by name
+select author, n, ngram, level, 'remove' as action
+from _store.ngram_levels
+semi join turns using (author, ngram)
+where level_set = $level_set;

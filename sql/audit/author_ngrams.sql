@@ -1,0 +1,31 @@
+-- An author's most revealing n-grams, each with a short sentence that holds it; best of all, one
+-- that it is the reason for.
+with chosen as materialized (
+    select ngram, level, tfidf, n, n_sentences
+    from _store.black_ngrams
+    where run_key = $run_key and author = $author
+    order by level, tfidf desc, n, ngram
+    limit $top
+),
+removed as (
+    select doc_id, position, text, terms, ngram as reason
+    from _store.sentences
+    join _store.removals using (author, doc_key, position)
+    where run_key = $run_key and author = $author
+),
+examples as (
+    select
+        ngram,
+        count(*) filter (reason = ngram) as n_removed,
+        arg_min(
+            {doc_id: doc_id, position: position, example: text},
+            (reason is distinct from ngram, abs(len(text) - 80), doc_id, position)
+        ) as found
+    from chosen
+    join removed on contains(' ' || terms || ' ', ' ' || ngram || ' ')
+    group by ngram
+)
+select ngram, level, tfidf, n_sentences, coalesce(n_removed, 0) as n_removed, found.*
+from chosen
+left join examples using (ngram)
+order by level, tfidf desc, n, ngram;

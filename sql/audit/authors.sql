@@ -1,0 +1,6 @@
+select
+    author, n_documents, n_sentences, n_removed, removed_ratio,
+    n_removed_tokens / n_tokens as token_ratio,
+    n_black_ngrams, n_buckets
+from author_stats_of($run)
+order by removed_ratio desc, author;

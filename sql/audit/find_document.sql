@@ -1,0 +1,3 @@
+select doc_key, author
+from _store.documents
+where corpus_key = $corpus_key and doc_key <= $last_doc_key and doc_id = $doc_id;

@@ -1,0 +1,60 @@
+-- Everyone who uses it, and why it is black for them or not.
+with usage as (
+    select author, sum(n_uses)::bigint as n_uses, count(*) as n_sentences
+    from uses
+    group by author
+),
+blamed as (
+    select author, count(*) as n_blamed
+    from _store.removals
+    where run_key = $run_key and ngram = $ngram
+    group by author
+),
+weights as (
+    select
+        author, max(tf) as tf, min(level) as level, arg_min(cutoff, level) as cutoff,
+        arg_max({df: df, n_authors: n_authors}, (tf, -bucket)) as spread
+    from weighed
+    group by author
+),
+rulings as (
+    select author, arg_min(override, (ngram != $ngram, override)) as override
+    from rules
+    where override is not null
+        and (
+            ngram = $ngram
+            or action = 'keep' and match = 'overlap'
+            and contains(' ' || $ngram || ' ', ' ' || ngram || ' ')
+        )
+    group by author
+),
+facts as (
+    select *, author in (select author from rules where ngram = $ngram and action = 'remove') as black
+    from usage
+    left join weights using (author)
+    left join rulings using (author)
+    left join blamed using (author)
+    left join turns using (author)
+)
+select
+    $ngram as ngram, author, n_uses, facts.n_sentences, black,
+    coalesce(n_blamed, 0) as n_removed,
+    level, black_above,
+    case
+        when override is not null then format('override {} {} it', override, if(black, 'removes', 'keeps'))
+        when black and $scope = 'bucket' then 'its level is within a bucket''s cut-off'
+        when black then format('its level is within the cut-off of {:.4g}', cutoff)
+        when $n not between min_n and max_n
+            then format('the run has n-grams of {} to {} tokens (--min-n, --max-n)', min_n, max_n)
+        when level is not null then format('its level is above the cut-off of {:.4g}', cutoff)
+        when tf is null then 'it is only in text that no bucket holds'
+        when tf < min_count
+            then format('too rare: at most {} in a bucket, under --min-count {}', tf, min_count)
+        else format(
+            'too widespread: {} of a bucket''s {} authors use it, over --max-df {}',
+            spread.df, spread.n_authors, max_df
+        )
+    end as why
+from facts, _store.level_sets
+where level_set = $level_set
+order by black desc, n_uses desc, author;

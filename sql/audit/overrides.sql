@@ -1,0 +1,1 @@
+select * exclude (run, corpus) from overrides_of($run) order by override;

@@ -1,0 +1,51 @@
+-- Each sampled sentence, with the step of the slider from which each of its n-grams is black.
+with first_steps as (
+    select author, ngram, step from turns asof join steps on black_above < ratio
+),
+timed as materialized (
+    select doc_key, position, start, n, ngram, level, override, if(override is null, step, 0) as step
+    from hits
+    join on_trial using (doc_key, position)
+    left join first_steps using (author, ngram)
+    where disarmed_by is null
+),
+-- A token is underlined from its earliest n-gram on, so the others need not be in the page.
+earliest as (
+    select doc_key, position, min({step: step, start: start, n: n}) as mark
+    from (select *, unnest(range(start, start + n)) as token from timed)
+    group by doc_key, position, token
+),
+marks as (
+    select doc_key, position, list(distinct mark) as marks from earliest group by all
+),
+ranked as (
+    select *, row_number() over (partition by doc_key, position order by level, n, ngram) as rank
+    from timed
+    where override is null
+),
+-- Under the bucket scope, a higher ratio can bring a reason of lower level.
+reasons as (
+    select doc_key, position, list({step: step, ngram: ngram, level: level} order by step) as reasons
+    from (
+        from ranked
+        qualify rank = min(rank) over (partition by doc_key, position order by step)
+    )
+    group by all
+),
+rulings as (
+    select doc_key, overruled.position, override, is_removed, ngram is null as is_named
+    from _store.overruled
+    join _store.overrides using (run_key, override)
+    where run_key = $run_key
+)
+select
+    on_trial.author, doc_id, n_sentences, text, space_after, tokens,
+    if(is_named and not is_removed, [], coalesce(marks, [])) as marks,
+    if(is_named or is_removed, [], coalesce(reasons, [])) as reasons,
+    override
+from on_trial
+join sampled using (doc_key)
+left join marks using (doc_key, position)
+left join reasons using (doc_key, position)
+left join rulings using (doc_key, position)
+order by author, doc_id, position;

@@ -1,0 +1,1 @@
+select model as name, encoder, arm, corpus, run, seed, n_authors from models;
