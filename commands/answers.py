@@ -2,7 +2,7 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -104,8 +104,14 @@ def attribute(
 
     Example: blackgram attribute first --known authors/ --unknown disputed/
     """
-    settings = vars(AttributeSettings(ngrams, open_set, stranger_prior)) | {"device": device}
-    for_sources = {"top": top, "group_by": group_by, "unknown_where": unknown_where, "lang": lang}
+    settings: dict[str, Any] = dict(vars(AttributeSettings(ngrams, open_set, stranger_prior)))
+    settings["device"] = device
+    for_sources: dict[str, Any] = {
+        "top": top,
+        "group_by": group_by,
+        "unknown_where": unknown_where,
+        "lang": lang,
+    }
     if pan is not None:
         if out is None or known or unknown or any(for_sources.values()) or reading != ReadOptions():
             raise BlackgramError(

@@ -85,15 +85,19 @@ def _mean_scores(
     lang: str | None,
     progress: Progress,
 ) -> np.ndarray:
-    """A text's passages are not independent witnesses, so their scores are averaged, not added."""
     rows = passages(questions.with_row_index("owner"), N_PASSAGES)
     scores = []
     for start in range(0, rows.height, PASSAGES_AT_ONCE):
         progress("Attributing", start, rows.height)
         texts = Texts(rows["text"].slice(start, PASSAGES_AT_ONCE), lang)
         scores.append(classifier.scores(views.to_known(texts)))
-    _, starts, sizes = np.unique(rows["owner"].to_numpy(), return_index=True, return_counts=True)
-    return np.add.reduceat(np.concatenate(scores), starts) / sizes[:, None]
+    return _mean_by_owner(np.concatenate(scores), rows["owner"])
+
+
+def _mean_by_owner(scores: np.ndarray, owners: pl.Series) -> np.ndarray:
+    """A text's passages are not independent witnesses, so their scores are averaged, not added."""
+    _, starts, sizes = np.unique(owners.to_numpy(), return_index=True, return_counts=True)
+    return np.add.reduceat(scores, starts) / sizes[:, None]
 
 
 def _ranked(doc_ids: pl.Series, authors: list[str], probabilities: np.ndarray) -> pl.DataFrame:
@@ -120,8 +124,10 @@ def _cross_validated(views: Views, known: Known, progress: Progress) -> pl.DataF
             known.groups[training],
         )
         scores = classifier.scores([kernel[np.ix_(test, training)] for kernel in views.among_known])
+        scores = _mean_by_owner(scores, known.rows["owner"].gather(test))
+        by_text = known.rows[test].group_by("owner", maintain_order=True)
         tested.append(
-            known.rows[test].select(
+            by_text.agg(pl.first("doc_id", "author"), pl.col("text").str.join()).select(
                 "doc_id",
                 "author",
                 "text",

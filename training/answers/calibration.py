@@ -84,7 +84,7 @@ def default_texts(model: StyleModel, warehouse: Warehouse, lengths: np.ndarray) 
 
 
 def _new_authors(model: StyleModel, warehouse: Warehouse) -> dict[str, list[str]]:
-    """For each stored corpus, the authors of several documents that the model was not trained on."""
+    """Each stored corpus's authors of several documents, less those that the model has met."""
     if not warehouse.path.exists():
         return {}
     with warehouse.read() as connection:

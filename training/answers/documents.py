@@ -42,7 +42,8 @@ def labelled_documents(
     sources: Sources, reading: ReadSettings, group_by: str | None, warnings: list[str]
 ) -> pl.DataFrame:
     """doc_id, author, text and group of the rows that have both an author and a text."""
-    frames, columns = [], {}
+    frames = []
+    columns: dict[str, None] = {}
     for batch in read_batches(as_list(sources), reading):
         warnings += [note for note in batch.notes if note not in warnings]
         columns |= dict.fromkeys(batch.other_columns.columns)

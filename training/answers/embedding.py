@@ -16,7 +16,7 @@ from .documents import IS_BLANK, Sources, numbered_batches
 from .results import write_frames
 
 TEXTS_AT_ONCE = 500
-MOST_SPARSE_CELLS = 2_000_000_000
+MOST_BASELINE_CELLS = 2_000_000_000
 
 
 @dataclass(frozen=True)
@@ -65,10 +65,10 @@ def embed(
 def _fitted_baseline(baseline: StyleModel, texts: Texts) -> StyleModel:
     fitted = baseline.fitted(texts)
     width = fitted.embed(Texts(texts.strings[:1])).shape[1]
-    if width * len(texts) > MOST_SPARSE_CELLS:
+    if width * len(texts) > MOST_BASELINE_CELLS:
         raise BlackgramError(
-            f"{baseline.name} would give {len(texts):,} vectors of {width:,} numbers, over the limit "
-            f"of {MOST_SPARSE_CELLS:,} in all.\nUse a trained model, or blackgram.StyleVectorizer, "
-            "which keeps them sparse."
+            f"{baseline.name} would give {len(texts):,} vectors of {width:,} numbers, over the "
+            f"limit of {MOST_BASELINE_CELLS:,} in all.\nUse a trained model, or "
+            "blackgram.StyleVectorizer, which keeps them sparse."
         )
     return fitted

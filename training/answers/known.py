@@ -19,7 +19,7 @@ SHORTEST_PART = 20  # characters of an only text that is cut to have something t
 @dataclass(frozen=True)
 class Known:
     authors: list[str]
-    rows: pl.DataFrame  # doc_id, author, text, label, group
+    rows: pl.DataFrame  # doc_id, author, text, label, group, and owner: the text that it is of
     warnings: list[str]
 
     @classmethod
@@ -37,7 +37,9 @@ class Known:
             rows = sample
         label = pl.col("author").rle_id().cast(pl.Int64)
         known = cls(
-            authors, rows.select("doc_id", "author", "text", "group", label=label), warnings
+            authors,
+            rows.select("doc_id", "author", "text", "group", "owner", label=label),
+            warnings,
         )
         if not has_other_groups(known.labels, known.groups).any():
             raise BlackgramError(
@@ -81,7 +83,7 @@ def _check_authors(authors: list[str]) -> None:
 
 
 def _in_groups(documents: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
-    """An author who has one group gets several: its texts, or the parts of its only text."""
+    """For an author who has one group, every passage counts as a text and a group of its own."""
     alone = pl.when(pl.col("group").is_null()).then("document")
     marked = documents.with_columns(group=pl.struct("group", alone).rank("dense")).with_columns(
         undivided=pl.col("group").n_unique().over("author") == 1
@@ -91,7 +93,10 @@ def _in_groups(documents: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     count = pl.when(is_only_text).then(pl.max_horizontal(N_PASSAGES, n_parts)).otherwise(N_PASSAGES)
     rows = passages(marked, count).with_row_index("row")
     part = pl.when("undivided").then("row")
-    rows = rows.with_columns(group=pl.struct("author", "group", part).rank("dense").cast(pl.Int64))
+    rows = rows.with_columns(
+        group=pl.struct("author", "group", part).rank("dense").cast(pl.Int64),
+        owner=pl.struct("document", part).rle_id(),
+    )
     undivided = marked.filter("undivided")["author"].unique(maintain_order=True).to_list()
     warning = (
         f"These authors have one known text or group: {listed(undivided)}. Its parts are tested "

@@ -1,0 +1,121 @@
+"""Attribution and verification on real corpora: the figures of docs/attribution.md.
+
+python benchmarks/attribution.py MODEL_FOLDER --sets blogs-*.parquet --pan pan18/
+"""
+
+import argparse
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from blackgram import Database, StyleVectorizer
+from blackgram.commands.output import print_rows
+from blackgram.training.metrics import svm_predictions
+
+N_PAIRS = 2000
+
+
+def against_the_svm(database, model, path):
+    """Both methods get the same texts in the same five folds."""
+    started = time.process_time()
+    found = database.attribute(model, path, pl.DataFrame({"text": ["Nobody wrote this."]}))
+    seconds, rows = time.process_time() - started, found.reliability.held_out
+    labels, fold_of = rows["author"].rank("dense").to_numpy(), rows["fold"].to_numpy()
+    folds = [(np.flatnonzero(fold_of != n), np.flatnonzero(fold_of == n)) for n in set(fold_of)]
+    vectors = StyleVectorizer("char-ngrams").fit_transform(rows["text"])
+    is_right = pl.col("predicted") == pl.col("author")
+    bins = rows.group_by((pl.col("probability") * 10).floor())
+    gaps = bins.agg(gap=(pl.col("probability").sum() - is_right.sum()).abs())
+    return {
+        "set": path.stem,
+        "texts": rows.height,
+        "svm": np.mean(svm_predictions(vectors, labels, folds) == labels),
+        "attribute": found.reliability.accuracy,
+        "confidence": found.reliability.confidence,
+        "calibration_error": gaps["gap"].sum() / rows.height,
+        "cpu_seconds": seconds,
+    }
+
+
+def with_strangers(database, model, path):
+    """Half of the authors are known, by 35 texts each. All authors' other texts are unknown."""
+    rows = pl.read_parquet(path).sample(fraction=1, shuffle=True, seed=0)
+    rows = rows.with_columns(
+        is_insider=pl.col("author").rank("dense") % 2 == 0,
+        is_early=pl.int_range(pl.len()).over("author") < 35,
+    )
+    unknown = rows.filter(~pl.col("is_early"))
+    found = database.attribute(
+        model, rows.filter("is_insider", "is_early"), unknown, open_set=True, top=1
+    )
+    answers = unknown.join(found.rows.select("doc_id", answer="author"), "doc_id")
+    return {
+        "set": path.stem,
+        "insiders_right": answers.filter("is_insider")
+        .select(pl.col("answer").eq_missing(pl.col("author")).mean())
+        .item(),
+        "as_reported": found.reliability.open_set_accuracy,
+        "strangers_rejected": answers.filter(~pl.col("is_insider"))["answer"].is_null().mean(),
+        "rejected_as_reported": found.reliability.strangers_rejected,
+    }
+
+
+def pan(database, model, folder):
+    for name, ngrams in (
+        ("cosine-delta", False),
+        ("char-ngrams", False),
+        (model, False),
+        (model, True),
+    ):
+        with tempfile.TemporaryDirectory() as out:
+            problems = database.attribute_pan(name, folder, out, ngrams=ngrams).problems
+        by_language = problems.group_by("language", maintain_order=True).agg(pl.mean("macro_f1"))
+        yield {
+            "model": name,
+            "ngrams": ngrams,
+            **dict(by_language.iter_rows()),
+            "macro_f1": problems["macro_f1"].mean(),
+            "cross_validated": problems["cross_validated"].mean(),
+        }
+
+
+def verification(database, model, path, calibration):
+    """Every other pair is by one author."""
+    texts = pl.read_parquet(path).group_by("author").agg("text").sort("author")["text"].to_list()
+    rng, pairs = np.random.default_rng(0), []
+    for number in range(N_PAIRS):
+        one, other = (texts[index] for index in rng.choice(len(texts), 2, replace=False))
+        first, second = rng.choice(len(one), 2, replace=False)
+        pairs.append((one[first], one[second] if number % 2 else other[rng.integers(len(other))]))
+    truth = [{"id": number + 1, "same": bool(number % 2)} for number in range(N_PAIRS)]
+    for name, source in ((model, calibration), (model, None), ("char-ngrams", calibration)):
+        found = database.verify(name, pairs, truth=truth, calibrate_on=source)
+        yield {"model": name, "calibration": found.calibration.source, **vars(found.scores)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("--sets", type=Path, nargs="+", default=[], help="to cross-validate")
+    parser.add_argument("--open-set", type=Path, help="a Parquet file of 50 texts an author")
+    parser.add_argument("--pan", type=Path, help="an unpacked PAN attribution collection")
+    parser.add_argument("--pairs", type=Path, nargs=2, help="to draw pairs from; to calibrate on")
+    given = parser.parse_args()
+    with tempfile.TemporaryDirectory() as empty:
+        database = Database(Path(empty) / "none.duckdb")  # so that no stored corpus calibrates
+        if given.sets:
+            rows = [against_the_svm(database, given.model, path) for path in given.sets]
+            print_rows(pl.DataFrame(rows))
+        if given.open_set:
+            print_rows(pl.DataFrame([with_strangers(database, given.model, given.open_set)]))
+        if given.pan:
+            print_rows(pl.DataFrame(list(pan(database, given.model, given.pan))))
+        if given.pairs:
+            print_rows(pl.DataFrame(list(verification(database, given.model, *given.pairs))))
+
+
+if __name__ == "__main__":
+    main()
