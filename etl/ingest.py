@@ -170,6 +170,7 @@ def _with_other_columns(batch: Batch, settings: TextSettings, known: Iterable[st
     if settings.chunk_tokens:  # passages get a `work` column of their own
         names["work"] = "source_work"
     other = batch.other_columns.rename(lambda name: names.get(name.lower(), name))
+    other = other.fill_nan(None)  # JSON has no NaN
     return batch.documents.with_columns(
         doc_id=pl.when(is_written("doc_id")).then("doc_id"),
         other=other.to_struct() if other.width else pl.lit(None, pl.String),

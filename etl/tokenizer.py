@@ -159,7 +159,7 @@ def blank_tokenizer(lang: str) -> Any:
     spacy = _spacy_without_torch()
     try:
         language = spacy.util.get_lang_class(lang)
-    except ImportError as error:
+    except (ImportError, AttributeError) as error:  # the latter for a module that is no language
         raise BlackgramError(
             f"spaCy has no rules for the language {lang!r}.\n"
             "Give --lang a code such as en, fr, de, ru or zh, or xx for rules that fit any."

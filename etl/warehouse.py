@@ -1,7 +1,9 @@
 """The DuckDB file: opened for one job at a time, and changed whole or not at all."""
 
+import glob
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -54,6 +56,7 @@ class Warehouse:
                     connection.begin()
                     schema.upgrade(connection, version)
                     connection.commit()
+                self._discard_spills()
                 connection.begin()
                 yield connection
                 connection.commit()
@@ -80,6 +83,16 @@ class Warehouse:
                 return not self.path.exists()
         return True
 
+    def _spill_folder(self, process: int | str) -> Path:
+        return Path(f"{self.path.absolute()}.spill-{process}")
+
+    def _discard_spills(self) -> None:
+        """Those of killed processes: no other is alive while a writer holds the lock."""
+        prefix = self._spill_folder("")
+        for folder in prefix.parent.glob(f"{glob.escape(prefix.name)}[0-9]*"):
+            if folder != self._spill_folder(os.getpid()):
+                shutil.rmtree(folder, ignore_errors=True)
+
     def _require_file(self) -> None:
         if not self.path.exists():
             raise BlackgramError(
@@ -94,6 +107,7 @@ class Warehouse:
             "threads": self.resources.n_threads,
             # The other half is for the tasks, and for the frames that pass through Python.
             "memory_limit": f"{self.resources.memory_bytes // 2}B",
+            "temp_directory": str(self._spill_folder(os.getpid())),  # readers may be several
             "python_enable_replacements": False,
         }
         try:

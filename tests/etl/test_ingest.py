@@ -107,3 +107,13 @@ def test_paths_with_pattern_characters_work_and_nothing_is_left_behind(tmp_path)
     folder.mkdir()
     assert Database(folder / "db.duckdb").run(generated(), out=folder / "out.csv").filter.n_removed
     assert sorted(path.name for path in folder.iterdir()) == ["db.duckdb", "out.csv"]
+
+
+def test_a_missing_number_is_stored_as_valid_json(db):
+    db.ingest(frame(("1", "ann", "One.")).with_columns(score=float("nan")))
+    assert db.sql("select metadata from documents").item() == '{"score":null}'
+
+
+def test_a_module_of_spacys_is_no_language(db):
+    with pytest.raises(BlackgramError, match="no rules for the language"):
+        db.ingest(frame(("1", "ann", "One.")), lang="punctuation")

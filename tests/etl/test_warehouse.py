@@ -1,0 +1,13 @@
+from blackgram.etl.warehouse import Warehouse
+from blackgram.settings import Resources
+
+
+def test_work_beyond_the_memory_limit_spills_beside_the_database_and_is_cleared(tmp_path):
+    warehouse = Warehouse(tmp_path / "db.duckdb", Resources(threads=1, memory_limit="256MB"))
+    (tmp_path / "db.duckdb.spill-1").mkdir()  # as a killed process leaves it
+    with warehouse.write(create=True) as connection:
+        connection.execute(
+            "create temp table big as select repeat('x', 2000) || range from range(90000)"
+        )
+        assert list(tmp_path.glob("db.duckdb.spill-*/*"))
+    assert [path.name for path in tmp_path.iterdir()] == ["db.duckdb"]
