@@ -1,0 +1,65 @@
+"""Training speed of each encoder, and the share of a step that is spent waiting for its batch.
+
+    python benchmarks/training.py CORPUS [--encoders bag sna-small sna distilbert] [--scale N]
+
+CORPUS is anything that `blackgram ingest` reads. Each encoder trains at its own batch size and
+window, in a process of its own, so that the peak memory is its own too.
+"""
+
+import argparse
+import resource
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+# About half a minute each on two cores. A GPU wants --scale 20 or so.
+STEPS = {"bag": 60, "sna-small": 500, "sna": 3, "distilbert": 4}
+
+
+def prepare(source: str, folder: Path) -> None:
+    from blackgram import Database
+
+    database = Database(folder / "benchmark.duckdb")
+    database.ingest(source)
+    database.prepare(folder / "arms", arm="raw")
+
+
+def measure(folder: Path, encoder: str, steps: int, device: str) -> str:
+    from blackgram.training.dataset import ArmFiles
+    from blackgram.training.settings import TrainSettings
+    from blackgram.training.trainer import train
+
+    files = ArmFiles.find(folder / "arms", "raw")
+    settings = TrainSettings(encoder, steps=steps, epochs=1)
+    (epoch,) = train(files, folder / encoder, settings, device=device).epochs
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
+        1 if sys.platform == "darwin" else 1024
+    )
+    return (
+        f"| `{encoder}` | {steps} | {epoch['seconds'] / steps:.3f} "
+        f"| {epoch['tokens_per_second']:,.0f} | {epoch['data_wait']:.1%} | {peak / 1e9:.1f} |"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus")
+    parser.add_argument("--encoders", nargs="+", choices=STEPS, default=list(STEPS))
+    parser.add_argument("--scale", type=int, default=1, help="multiplies the steps")
+    parser.add_argument("--device", default="auto")
+    arguments = parser.parse_args()
+    pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
+    with TemporaryDirectory() as scratch, pool:
+        pool.submit(prepare, arguments.corpus, Path(scratch)).result()
+        print("| encoder | steps | seconds a step | tokens/s | waiting for data | peak GB |")
+        print("|---|---|---|---|---|---|")
+        for encoder in arguments.encoders:
+            steps = STEPS[encoder] * arguments.scale
+            row = pool.submit(measure, Path(scratch), encoder, steps, arguments.device).result()
+            print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()
