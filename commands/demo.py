@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from . import summaries
 from .options import JobOptions
 from .output import progress_bar, say
+from .training_summaries import print_experiment
 
 if TYPE_CHECKING:
     from ..api import Database
@@ -31,7 +32,13 @@ def demo(*, job: JobOptions) -> None:
     summaries.print_ingest(result.ingest)
     say("\n2. The filter", "bold")
     summaries.print_filter(result.filter)
-    _print_findings(database)
+    _print_findings(job.open())
+    say("\n3. A small experiment: does filtering help on presidents who were held out?", "bold")
+    with progress_bar() as progress:
+        experiment = job.open(progress).experiment(
+            UNSEEN, run=result.filter.name, seeds=2, steps=20, batch_size=256, group_by="work"
+        )
+    print_experiment(experiment)
     summaries.print_next_steps(
         job.db, f'audit --author "{SHOWN[0]}"', "audit --html audit.html", "run YOUR-CORPUS"
     )
@@ -40,6 +47,7 @@ def demo(*, job: JobOptions) -> None:
 def _print_findings(database: "Database") -> None:
     from .. import sql
 
+    say("\nSome black n-grams:")
     for author in SHOWN:
         say(f"  {author}: {' · '.join(database.ngrams(author, top=6)['ngram'])}")
     say("\nSome removed sentences, and why:")
