@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
-from ..settings import ReadSettings, check_range
-from ..training.answers.settings import AttributeSettings, ReadKeywords
+from ..settings import ReadKeywords, ReadSettings, check_range
+from ..training.answers.settings import AttributeSettings
 from .base import Base
 
 if TYPE_CHECKING:

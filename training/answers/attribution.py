@@ -19,7 +19,6 @@ from .views import Views
 
 PASSAGES_AT_ONCE = 1000
 FEW_TESTS = 30
-MUCH_SHORTER = 3  # times
 
 
 @dataclass(frozen=True)
@@ -182,11 +181,11 @@ def _about_the_unknown(
         "doc_id"
     ].to_list():
         warnings.append(f"These unknown texts are among the known ones: {listed(copies)}.")
-    usual_length = (pl.col("text").str.len_chars() // N_PASSAGES).median()
-    asked, learned = (rows.select(usual_length).item() for rows in (questions, documents))
-    if asked * MUCH_SHORTER < learned:
+    length = pl.col("text").str.len_chars() // N_PASSAGES
+    too_short = documents.select(length.quantile(0.05) / 2).item()
+    if short := questions.filter(length < too_short)["doc_id"].to_list():
         warnings.append(
-            f"The unknown texts have about {asked:,.0f} characters and the known ones "
-            f"{learned:,.0f}.\nExpect less than the cross-validated accuracy."
+            f"These texts are far shorter than the known ones: {listed(short)}.\n"
+            "Neither the accuracy nor the calibration holds for them."
         )
     return warnings

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -68,13 +68,13 @@ def _probability(value: Any) -> float | None:
 def _read(
     source: Records, field: str, parse: Callable[[Any], Value | None], example: str
 ) -> dict[Id, Value]:
+    cure = f'Write each line like {{"id": "1", "{field}": {example}}}, in UTF-8.'
     records: Iterable[Mapping[str, Any]]
     if isinstance(source, str | os.PathLike):
         file = InputFile(Path(source).expanduser())
-        name, records = file.name, (record for record, _ in JsonObjects(file.name, file.pieces()))
+        name, records = file.name, _objects(file, cure)
     else:
         name, records = "the list", source
-    cure = f'Write each line like {{"id": "1", "{field}": {example}}}.'
     found: dict[Id, Value] = {}
     seen = set()
     for number, record in enumerate(records, 1):
@@ -91,6 +91,14 @@ def _read(
     if not found:
         raise BlackgramError(f"There is nothing in {name}.\n{cure}")
     return found
+
+
+def _objects(file: InputFile, cure: str) -> Iterator[Mapping[str, Any]]:
+    try:
+        yield from (record for record, _ in JsonObjects(file.name, file.pieces()))
+    except BlackgramError as error:  # its cure is for a table of documents
+        cause = str(error).partition("\n")[0]
+        raise BlackgramError(f"{cause}\nGive a file of JSON lines. {cure}") from None
 
 
 def unmatched_ids(ids: Iterable[Id], truth: Mapping[str, bool]) -> list[str]:

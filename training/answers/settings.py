@@ -1,7 +1,6 @@
 """The settings of attribution. Light enough for `--help`."""
 
 from dataclasses import dataclass
-from typing import TypedDict
 
 from ...settings import check_range
 
@@ -14,15 +13,3 @@ class AttributeSettings:
 
     def __post_init__(self) -> None:
         check_range("--stranger-prior", self.stranger_prior, 0.001, 0.999)
-
-
-class ReadKeywords(TypedDict, total=False):
-    """The reading settings, as `ingest` takes them."""
-
-    author_column: str | None
-    text_column: str | None
-    id_column: str | None
-    author_pattern: str | None
-    where: str | None
-    encoding: str | None
-    quoting: bool

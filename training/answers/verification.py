@@ -23,7 +23,8 @@ from .documents import PLAIN_TEXT
 from .pairs import ABSTENTION, Id, VerificationScores
 from .views import dot_products
 
-SMALLEST_CROWD = 40
+SMALLEST_CROWD = 6
+AMPLE_CROWD = 40
 LARGEST_CROWD = 1000
 PAIRS_AT_ONCE = 500
 AMPLE_AUTHORS = 10
@@ -121,8 +122,7 @@ def _same_author_chances(
     crowd = Crowd(model, known.rows["text"], lang)
     regression, calibration = _calibrated(crowd, known)
     distinct = texts.filter(texts != "").unique().sort()
-    has_own_crowd = not known.is_chosen and len(distinct) >= SMALLEST_CROWD
-    if has_own_crowd:
+    if not known.is_chosen and len(distinct) >= SMALLEST_CROWD:
         sample = np.random.default_rng(0).permutation(len(distinct))[:LARGEST_CROWD]
         crowd = Crowd(model, distinct.gather(sample), lang)
     chances = []
@@ -134,7 +134,7 @@ def _same_author_chances(
         likeness = crowd.likeness(placed, first, first + 1, dots)
         chances.append(regression.predict_proba(likeness[:, None])[:, 1])
     is_blank = (texts == "").to_numpy().reshape(-1, 2).any(1)
-    warnings = _warnings(model, texts, known, calibration, has_own_crowd)
+    warnings = _warnings(model, distinct, known, calibration)
     if is_blank.any():
         warnings.append(f"Pairs that get {ABSTENTION} for a blank text: {is_blank.sum():,}.")
     return np.where(is_blank, ABSTENTION, np.concatenate(chances)), calibration, warnings
@@ -159,22 +159,23 @@ def _paired_dots(left: Vectors, right: Vectors) -> np.ndarray:
 
 
 def _warnings(
-    model: StyleModel,
-    texts: pl.Series,
-    known: CalibrationTexts,
-    calibration: Calibration,
-    has_own_crowd: bool,
+    model: StyleModel, distinct: pl.Series, known: CalibrationTexts, calibration: Calibration
 ) -> list[str]:
     warnings = []
     cure = "Give --calibrate-on texts of the pairs' kind, by a few dozen other authors."
-    if not known.is_chosen and not has_own_crowd:
+    if not known.is_chosen and len(distinct) < SMALLEST_CROWD:
         warnings.append(
             f"The pairs are too few to show what is usual for their kind of text, so {known.name} "
             f"stood in. Two texts of another kind will seem to be by one author.\n{cure}"
         )
+    elif not known.is_chosen and len(distinct) < AMPLE_CROWD:
+        warnings.append(
+            f"Each pair is measured against the others' texts, and there are only {len(distinct)}. "
+            f"If most are by one author, the values are too low.\n{cure}"
+        )
     if calibration.n_authors < AMPLE_AUTHORS:
         warnings.append(f"The calibration rests on only {calibration.n_authors} authors.\n{cure}")
-    if trained_on := model.overlap([], texts.to_list()).texts:
+    if trained_on := model.overlap([], distinct.to_list()).texts:
         warnings.append(
             f"{model.name} was trained on {len(trained_on):,} of the pairs' texts, and the "
             "calibration is for authors new to it."

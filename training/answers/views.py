@@ -6,6 +6,7 @@ from scipy import sparse
 from ..encoders.features import FAMILIES, HASH_BITS, code_units, count_features
 from ..metrics import unit_length
 from ..texts import StyleModel, Texts, Vectors
+from .classifier import RIDGE
 
 NGRAM_VIEWS = (
     (("characters", 3), ("characters", 4)),
@@ -28,8 +29,7 @@ class Views:
         self._n_with = [np.bincount(one.indices, minlength=one.shape[1]) for one in counts]
         self._known = self._vectors(known, counts, is_known=True)
         products = [dot_products(vectors, vectors) for vectors in self._known]
-        # Some encoders put all texts in a narrow cone. Give every view the same spread.
-        self._scales = [1 / max(one.diagonal().mean() - one.mean(), 1e-4) for one in products]
+        self._scales = list(map(_scale, self._known, products))
         self.among_known = [one * scale for one, scale in zip(products, self._scales, strict=True)]
 
     def to_known(self, texts: Texts) -> list[np.ndarray]:
@@ -71,6 +71,16 @@ class Views:
             for view in (NGRAM_VIEWS if counts else ())
         ]
         return [unit_length(vectors) for vectors in (self._model.embed(texts), *joined)]
+
+
+def _scale(vectors: Vectors, products: np.ndarray) -> float:
+    """Lets one ridge suit every view.
+
+    Some encoders put all texts in a narrow cone, and narrow vectors fit many texts only by noise.
+    """
+    n_texts, width = vectors.shape
+    spread = max(products.diagonal().mean() - products.mean(), 1e-4)
+    return min(1, RIDGE * width / n_texts) / spread
 
 
 def dot_products(rows: Vectors, others: Vectors) -> np.ndarray:

@@ -93,7 +93,7 @@ def test_one_text_an_author_is_cut_up_with_a_warning(db):
     result = db.attribute(BASELINE, joined, UNKNOWN)
     assert best(result) == UNKNOWN["author"].to_list()
     assert result.reliability.held_out.height == 25
-    assert warned(result, "one known text") and warned(result, "Expect less")
+    assert warned(result, "one known text") and warned(result, "far shorter")
 
 
 def test_two_texts_an_author_work_with_a_warning(db):

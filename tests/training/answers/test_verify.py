@@ -109,6 +109,13 @@ def test_a_newcomer_needs_no_database_and_is_told_the_calibration(db, model):
     assert not db.path.exists()
 
 
+def test_a_few_pairs_unlike_the_calibration_texts_do_not_all_pass_for_one_authors(db):
+    result = db.verify(BASELINE, PAIRS[:8])
+    values = result.rows["value"].to_numpy()
+    assert values[::2].mean() < 0.5 < values[1::2].mean()
+    assert "there are only" in result.warnings[0]
+
+
 def test_a_stored_corpus_of_new_authors_calibrates_by_default_or_by_name(db, model):
     db.ingest(styled_corpus())
     db.ingest(OTHERS, corpus="unseen")
@@ -136,6 +143,7 @@ def test_abstaining_turns_only_the_doubtful_into_halves(db):
     ("content", "flags", "message"),
     [
         ("", [], "nothing in pairs.jsonl"),
+        ("id,first,second", [], 'JSON lines. Write each line like {"id": "1", "pair"'),
         ('{"id": 1, "pair": ["a", "b"]}\n{"id": 2', [], "Line 2 of pairs.jsonl is not valid"),
         ('{"id": 1, "pair": ["a", "b", "c"]}', [], 'Object 1 of pairs.jsonl has no usable "pair"'),
         ('{"id": 1, "pair": "ab"}', [], 'no usable "pair"'),
