@@ -20,7 +20,9 @@ BATCH_ROWS = 10_000
 # PIVOT is a MULTI: it first makes a type of its columns.
 _QUERIES = {"SELECT", "MULTI", "EXPLAIN"}
 _WRITING_STEP = re.compile("COPY|CREATE|INSERT|UPDATE|DELETE|MERGE_INTO|EXPORT")
-_EXPLAIN = re.compile(r"explain\b\s*(?:analy[sz]e\b)?", re.IGNORECASE)
+_EXPLAIN = re.compile(
+    r"explain\b\s*(?:analy[sz]e\b|\((?:analy[sz]e|format)\b[^)]*\))?", re.IGNORECASE
+)
 # Polars cannot take these from Arrow, or takes them for something else.
 _FOREIGN = {"interval", "union", "variant", "bignum", "bit", "geometry", "time with time zone"}
 # These it holds, but cannot always print: `infinity` is a date.

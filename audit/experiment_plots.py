@@ -52,7 +52,8 @@ def author_maps(models: pl.DataFrame, vectors: pl.DataFrame) -> dict[str, str]:
             axes.scatter(theirs[:, 0], theirs[:, 1], s=12, color=colour, linewidths=0)
             x, y = np.median(theirs, axis=0)
             box = {"facecolor": "white", "edgecolor": colour, "alpha": 0.75, "pad": 1}
-            axes.text(x, y, label(author, 14), ha="center", fontsize=6.5, bbox=box)
+            axes.text(x, y, label(author, 14), ha="center", fontsize=6.5, bbox=box, in_layout=False)
+        axes.margins(0.1)
         axes.set_axis_off()
         images[name] = as_image(axes)
     return images

@@ -14,7 +14,7 @@ from ..files import written_whole
 TEMPLATES = Path(__file__).with_name("templates")
 MOST_BYTES = 14_000_000
 # How many tokens of documents to try to fit in, until the page is small enough.
-SAMPLE_TOKENS = (360_000, 120_000, 20_000, 2_000)
+SAMPLE_TOKENS = (600_000, 150_000, 20_000, 2_000)
 
 
 def check_page_target(path: Path, protected: Iterable[Path]) -> None:

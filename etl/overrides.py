@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
+from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -58,6 +59,13 @@ def read_overrides(source: "OverrideSource | Overrides | None") -> Overrides:
         records = [(f"Override {number}", row) for number, row in enumerate(given, 1)]
     names = {name for _, record in records for name in record}
     unused = sorted(name for name in names if name and _column(name) not in COLUMNS)
+    for name in unused:  # without its authors, an override would hold for all
+        if meant := get_close_matches(
+            _column(name), set(COLUMNS) - set(map(_column, names)), 1, 0.8
+        ):
+            raise BlackgramError(
+                f"The overrides have a column {name}.\nIs it {meant[0]}? Rename it."
+            )
     return Overrides(
         tuple(_override(place, record) for place, record in records),
         tuple(place for place, _ in records),

@@ -40,7 +40,7 @@ rulings as (
 )
 select
     on_trial.author, doc_id, n_sentences, text, space_after, tokens,
-    if(is_named and not is_removed, [], coalesce(marks, [])) as marks,
+    coalesce(marks, []) as marks,
     if(is_named or is_removed, [], coalesce(reasons, [])) as reasons,
     override
 from on_trial

@@ -70,6 +70,15 @@ def test_a_work_folder_that_workers_cannot_see_is_refused(running, tmp_path):
             db.ingest(generated())
 
 
+def test_apply_gives_the_local_result(running, tmp_path):
+    local = Database(tmp_path / "db.duckdb")
+    local.run(generated(), **SETTINGS)
+    local.apply(generated(), out=tmp_path / "local.jsonl")
+    remote = Database(local.path, scheduler=running[0], work_dir=tmp_path / "work")
+    assert remote.apply(generated(), out=tmp_path / "remote.jsonl").n_removed > 0
+    assert (tmp_path / "remote.jsonl").read_bytes() == (tmp_path / "local.jsonl").read_bytes()
+
+
 def test_the_result_equals_the_local_one_even_if_a_worker_is_killed(running, undisturbed, tmp_path):
     address, workers = running
     weighed = []

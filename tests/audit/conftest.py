@@ -1,0 +1,30 @@
+import polars as pl
+import pytest
+
+from blackgram import Database
+from support.senators import HOSTILE, OVERRIDES, releases
+
+
+@pytest.fixture(scope="session")
+def senate(tmp_path_factory):
+    """The run `plain`, and then `overruled`."""
+    db = Database(tmp_path_factory.mktemp("senate") / "db.duckdb")
+    db.run(releases(), ratio=0.25, name="plain")
+    db.filter(ratio=0.25, name="overruled", overrides=OVERRIDES)
+    return db
+
+
+@pytest.fixture(scope="session")
+def hostile(tmp_path_factory):
+    """HOSTILE is an author, a document, a note, and most of that author's removed text."""
+    db = Database(tmp_path_factory.mktemp("hostile") / "db.duckdb")
+    corpus = releases().with_columns(
+        pl.col("author").replace("Ames", HOSTILE),
+        pl.col("doc_id").replace("Ames-0-0", HOSTILE),
+        pl.col("text").str.replace("said Ames", f"said {HOSTILE}", literal=True),
+    )
+    db.run(corpus, ratio=0.25, name="plain")
+    db.filter(
+        name="<b>[red]", overrides=[{"action": "remove", "ngram": "Contact:", "note": HOSTILE}]
+    )
+    return db

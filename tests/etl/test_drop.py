@@ -1,0 +1,55 @@
+"""Deleting runs, models and corpora."""
+
+import shutil
+
+import pytest
+
+from blackgram import BlackgramError, Database
+from support.cli import blackgram
+from support.senators import releases
+
+
+@pytest.fixture(scope="module")
+def filled(tmp_path_factory):
+    db = Database(tmp_path_factory.mktemp("drop") / "db.duckdb")
+    db.run(releases(), name="first")
+    db.filter(ratio=0.1, name="second", overrides=[{"action": "remove", "ngram": "contact"}])
+    return db
+
+
+@pytest.fixture
+def db(filled, tmp_path):
+    return Database(shutil.copy(filled.path, tmp_path))
+
+
+def test_dropping_the_latest_run_leaves_the_one_before_whole(db):
+    first = db.sql("from removed_sentences_of('first') order by all")
+    assert blackgram("drop", "run", "second", "--db", db.path).stdout == "Dropped run second.\n"
+    assert db.sql("from removed_sentences order by all").equals(first)
+    assert db.filter(ratio=0.2).n_overrides == 0  # it takes the dropped run's key
+
+
+def test_a_corpus_with_runs_goes_only_by_force_and_leaves_no_row(db):
+    refused = blackgram("drop", "corpus", "reference", "--db", db.path)
+    assert refused.code == 2 and "run first, run second" in refused.stderr
+    assert db.status().runs.height == 2
+    db.drop("corpus", "reference", force=True)
+    tables = db.sql("select table_name from duckdb_tables() where table_name != 'format'")
+    assert [name for (name,) in tables.rows() if db.sql(f"from _store.{name}").height] == []
+
+
+def test_a_run_is_needed_by_its_model(db):
+    db.train(name="m", run="first", steps=2)
+    (folder,) = db.path.parent.glob("*.models/m")
+    with pytest.raises(BlackgramError, match="depend on the run first: model m"):
+        db.drop("run", "first")
+    assert db.status().models["name"].to_list() == ["m"]
+    db.drop("model", "m")
+    assert not folder.exists()
+    assert db.drop("run", "first").dropped == ["run first"]
+
+
+@pytest.mark.parametrize("kind", ["run", "corpus", "model"])
+def test_an_unknown_name_is_refused(filled, kind):
+    with pytest.raises(BlackgramError, match=f"no {kind} named frist"):
+        filled.drop(kind, "frist")
