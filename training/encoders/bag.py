@@ -67,7 +67,7 @@ class BagEncoder(Encoder):
         self.projection = nn.Parameter(0.005 * torch.randn(n_common, projection_width))
         self.standardise = nn.BatchNorm1d(projection_width, affine=False, momentum=MOMENTUM)
         self.centres = nn.Parameter(0.05 * torch.randn(config["n_authors"], projection_width))
-        self.register_load_state_dict_post_hook(lambda module, _: module.index_features())
+        self.register_load_state_dict_post_hook(BagEncoder.index_features)
 
     @classmethod
     def create(cls, settings: TrainSettings, sample: Sample) -> Self:
@@ -93,7 +93,7 @@ class BagEncoder(Encoder):
         encoder.index_features()
         return encoder
 
-    def index_features(self) -> None:
+    def index_features(self, *_: object) -> None:
         """A feature's row among the weights: the classes' come first, then the common features'."""
         self._rows = self.classes.cpu().numpy().astype(np.int32)
         self._rows[self.common.cpu().numpy()] = N_CLASSES + np.arange(len(self.common))
