@@ -1,0 +1,34 @@
+"""The part of docs/tables.md that the catalogue dictates. Run as a script, this rewrites it."""
+
+import tempfile
+from pathlib import Path
+
+import polars as pl
+
+from blackgram import Database
+
+PAGE = Path(__file__).parents[2] / "docs" / "tables.md"
+HEADING = "## Every table\n"
+
+
+def as_markdown(schema):
+    lines = []
+    for columns in schema.partition_by("table", maintain_order=True):
+        about = columns.row(0, named=True)
+        name = about["table"]
+        inputs = ", ".join(f"`{one}`" for one in about["derived_from"].split(", "))
+        macro = f" For another run: `{name}_of('NAME')`." if about["per_run"] else ""
+        lines += ["", f"### {name}", "", about["table_comment"], f"From {inputs}.{macro}", ""]
+        lines += ["| column | type | meaning |", "|---|---|---|"]
+        lines += [
+            f"| `{c}` | {t} | {m} |" for c, t, m in columns["column", "type", "comment"].rows()
+        ]
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        db = Database(Path(folder) / "db.duckdb")
+        db.ingest(pl.DataFrame({"author": ["a"], "text": ["Hello."]}))
+        introduction = PAGE.read_text(encoding="utf-8").partition(HEADING)[0]
+        PAGE.write_text(introduction + HEADING + as_markdown(db.schema()), encoding="utf-8")
