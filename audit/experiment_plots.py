@@ -44,7 +44,7 @@ def author_maps(models: pl.DataFrame, vectors: pl.DataFrame) -> dict[str, str]:
         if own.height < FEWEST_MAPPED:
             continue
         projection = TSNE(perplexity=min(20, own.height / 3), metric="cosine", random_state=0)
-        points = projection.fit_transform(unit_length(np.stack(own["vector"].to_numpy())))
+        points = projection.fit_transform(unit_length(np.array(own["vector"].to_list())))
         axes = new_axes(4.6, 4)
         for index, author in enumerate(own["author"].unique(maintain_order=True)):
             theirs = points[(own["author"] == author).to_numpy()]

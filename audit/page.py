@@ -9,6 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..errors import BlackgramError
+from ..etl.export import check_target
 from ..files import written_whole
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -18,15 +19,7 @@ SAMPLE_TOKENS = (600_000, 150_000, 20_000, 2_000)
 
 
 def check_page_target(path: Path, protected: Iterable[Path]) -> None:
-    if path.exists() and any(other.exists() and path.samefile(other) for other in protected):
-        raise BlackgramError(
-            f"{path} is the database or one of its sources, and would be overwritten.\n"
-            "Write to another file."
-        )
-    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
-        raise BlackgramError(f"{path} does not name a page.\nEnd the file's name in .html.")
-    if not path.absolute().parent.is_dir():
-        raise BlackgramError(f"The folder {path.parent} does not exist.\nCreate it first.")
+    check_target(path, protected, (".html", ".htm"))
 
 
 def write_page(path: Path, contents: Callable[[int], dict[str, Any]]) -> Path:

@@ -1,7 +1,7 @@
 """An arm of a run as a file: each document's text with spans cut out, beside its other columns."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -109,16 +109,18 @@ def protected_paths(warehouse: Warehouse, connection: Connection) -> list[Path]:
     return [warehouse.path, *(Path(source["path"]) for source in sources)]
 
 
-def check_target(path: Path, protected: Iterable[Path]) -> None:
+def check_target(
+    path: Path, protected: Iterable[Path], suffixes: Collection[str] = FORMATS
+) -> None:
     if path.exists() and any(other.exists() and path.samefile(other) for other in protected):
         raise BlackgramError(
             f"{path} is the database or one of its sources, and would be overwritten.\n"
             "Write to another file."
         )
-    if path.suffix.lower() not in FORMATS or path.is_dir():
+    if path.suffix.lower() not in suffixes or path.is_dir():
         raise BlackgramError(
             f"{path} does not name a kind of file that can be written.\n"
-            f"End the file's name in {', '.join(FORMATS)}."
+            f"End the file's name in {', '.join(suffixes)}."
         )
     if not path.absolute().parent.is_dir():
         raise BlackgramError(f"The folder {path.parent} does not exist.\nCreate it first.")
