@@ -12,6 +12,7 @@ import pyarrow as pa
 
 from .. import sql
 from ..errors import BlackgramError
+from ..etl.names import check_unicode
 from ..etl.readers.columns import distinct
 from ..etl.warehouse import Warehouse
 from ..sql import Connection
@@ -38,6 +39,7 @@ def query(
     printable: bool = False,
 ) -> Iterator[pl.DataFrame]:
     """The result in frames, at least one. With `printable`, dates and bytes come as text."""
+    check_unicode("The query", text)
     values = dict(params or {})
     text = transpiled(text, dialect) if dialect else text
     with warehouse.read() as connection:
@@ -100,6 +102,10 @@ def _checked(connection: Connection, text: str, values: dict[str, Any]) -> str:
     given = {name.lower() for name in values}
     if missing := sorted(name for name in statement.named_parameters if name.lower() not in given):
         raise BlackgramError(f"${missing[0]} has no value.\nAdd --param {missing[0]}=VALUE.")
+    if unused := sorted(given - {name.lower() for name in statement.named_parameters}):
+        raise BlackgramError(
+            f"The query has no ${unused[0]}.\nUse it there, or leave its --param out."
+        )
     if statement.type.name == "EXPLAIN":  # with ANALYZE, it runs what it explains
         _checked(connection, _EXPLAIN.split(statement.query, maxsplit=1)[-1], values)
     else:

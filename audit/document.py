@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ..errors import BlackgramError
-from ..etl.names import nearest_names
+from ..etl.names import check_unicode, nearest_names
 from .open_run import OpenRun
 
 Span = tuple[int, int]
@@ -23,6 +23,7 @@ class DocumentAudit:
 
 
 def audit_document(opened: OpenRun, doc_id: str) -> DocumentAudit:
+    check_unicode("--doc", doc_id)
     found = opened.frame("audit/find_document", doc_id=doc_id)
     if found.is_empty():
         raise _no_such_document(opened, doc_id)

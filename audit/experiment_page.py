@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from .. import sql
@@ -111,22 +112,22 @@ def _attention(
     shown = []
     for index, document in enumerate(documents.iter_rows(named=True)):
         own = {label: found[index] for label, found in by_arm.items()}
-        strongest = max(float(attention.weights.max()) for attention in own.values())
-        arms = {label: _shaded(document["text"], one, strongest) for label, one in own.items()}
-        shown.append(document | {"arms": arms})
+        weights = np.concatenate([attention.weights for attention in own.values()])
+        scale = float(weights.min()), float(weights.max())
+        arms = {label: _shaded(document["text"], one, scale) for label, one in own.items()}
+        shown.append(document | {"arms": arms, "scale": scale})
     return shown
 
 
 def _shaded(
-    text: str, attention: Attention, strongest: float
+    text: str, attention: Attention, scale: tuple[float, float]
 ) -> list[tuple[str, str, float, float]]:
     """For each token: the space before it, itself as written, its weight, and its shade."""
-    tokens = attention.tokens
+    tokens, weights = attention.tokens, attention.weights.tolist()
     spans = marked_spans(text, tokens, [(index, 1) for index in range(len(tokens))])
-    ends = [spans[0][0], *(end for _, end in spans)]
+    ends = [spans[0][0], *(end for _, end in spans[:-1])]
+    shades = np.interp(weights, scale, (0, 1)).round(2).tolist()
     return [
-        (text[before:start][:1], text[start:end], weight, round(weight / strongest, 2))
-        for before, (start, end), weight in zip(
-            ends, spans, attention.weights.tolist(), strict=False
-        )
+        (text[before:start][:1], text[start:end], weight, shade)
+        for before, (start, end), weight, shade in zip(ends, spans, weights, shades, strict=True)
     ]

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ..errors import BlackgramError
+from ..etl.names import check_unicode
 from ..etl.overrides import as_ngrams, as_typed
 from ..etl.runs import text_settings_of
 from ..settings import check_range
@@ -46,6 +47,7 @@ def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> N
 
 def _stage_uses(opened: OpenRun, phrase: str) -> str:
     """Fill `uses` for the phrase tokenized, or as typed if the corpus holds that more often."""
+    check_unicode("--ngram", phrase)
     if not phrase.strip():
         raise BlackgramError('--ngram is empty.\nGive some words, such as --ngram "of course".')
     phrases = pl.Series([phrase.strip()])

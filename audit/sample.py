@@ -12,7 +12,7 @@ from .open_run import OpenRun
 MOST_AUTHORS = 1_500
 MOST_DOCUMENTS = 8  # of an author
 DOCUMENT_TOKENS = (200, 1_200)  # the least worth reading, and the most
-MOST_NGRAMS = 30
+MOST_NGRAMS = 20
 MOST_LINE_BREAKS = 2
 
 

@@ -1,9 +1,17 @@
-"""What to suggest for a mistyped name."""
+"""Names and words as users type them."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+from ..errors import BlackgramError
+
 MOST_SUGGESTED = 3
+
+
+def check_unicode(what: str, typed: str) -> None:
+    """Bytes that the locale cannot decode reach Python as lone surrogates."""
+    if any("\ud800" <= char <= "\udfff" for char in typed):
+        raise BlackgramError(f"{what} is not UTF-8 text.\nSet the terminal's encoding to UTF-8.")
 
 
 def nearest_names(typed: str, names: Iterable[str]) -> str:

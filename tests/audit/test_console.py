@@ -90,6 +90,8 @@ def test_anything_but_reading_the_database_exits_2(senate, tmp_path, text):
         ([" "], "0 statements"),
         (["select $a"], "--param a=VALUE"),
         (["select 1", "--param", "a"], "NAME=VALUE"),
+        (["select 1", "--param", "a=1"], "has no $a"),
+        (["select '\udcff'"], "not UTF-8"),
         (["select 1", "--dialect", "klingon"], "postgres"),
         (["select (", "--dialect", "mysql"], "cannot be translated"),
         (["missing.sql"], "missing.sql"),

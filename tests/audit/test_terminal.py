@@ -138,6 +138,8 @@ def test_a_diff_lists_what_changed(senate):
         (("--diff", "overruled"), "with itself"),
         (("--diff", "none"), "no run named none"),
         (("--ngram", " "), "empty"),
+        (("--ngram", "\udcff"), "not UTF-8"),
+        (("--doc", "\udcff"), "not UTF-8"),
         (("--doc", "x", "--author", "y"), "do not go together"),
         (("--top", 0), "--top 0"),
         (("--html", "page.txt"), ".html"),
