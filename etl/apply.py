@@ -16,14 +16,15 @@ from ..progress import Progress
 from ..settings import ReadSettings, TextSettings
 from ..sql import Connection
 from .documents import tokenize
-from .exchange import literal_paths, read_partition, write_partitions
-from .export import FORMATS, check_target, protected_paths
-from .ingest import BATCH_BYTES, stage_rows
+from .exchange import literal_paths
+from .export import check_target, protected_paths
 from .readers import Source, source_files
 from .runs import Run, find_run, text_settings_of
+from .staging import deal_batches, read_staged, stage_rows
+from .table_files import table_file
 from .tokenizer import check_language
 from .warehouse import Warehouse
-from .workers import task_connection, workers_for
+from .workers import staging_folder, task_connection, workers_for
 
 MOST_NAMED = 50
 _TASK_STEPS = ("views/ngrams_of", "apply/load", "overrides/hits", "overrides/verdicts", "apply/cut")
@@ -48,6 +49,7 @@ class ApplyResult:
 class ApplyTask:
     """A batch of source rows in; their kept and removed text out."""
 
+    staged: Path
     folder: Path
     batch: int
     settings: TextSettings
@@ -62,8 +64,7 @@ class ApplyTask:
         return self.folder / f"documents-{self.batch}.parquet"
 
     def __call__(self) -> None:
-        rows = read_partition(self.folder / "rows", "batch", self.batch)
-        documents, sentences = tokenize(rows.sort("author", "doc_id"), self.settings)
+        documents, sentences = tokenize(read_staged(self.staged, self.batch), self.settings)
         rules, named = literal_paths(self.folder / name for name in ("rules", "named"))
         with (
             written_whole(self.output) as documents_file,
@@ -94,32 +95,30 @@ def apply_run(
     progress: Progress,
 ) -> ApplyResult:
     started = time.perf_counter()
-    with warehouse.read() as connection:
+    # Readers can share a database, so each output has a work folder of its own.
+    job = f"apply-{hashlib.sha256(bytes(out.absolute())).hexdigest()[:8]}"
+    with warehouse.read() as connection, staging_folder(warehouse, job) as staged:
         _check_targets(
             out, reasons, [*protected_paths(warehouse, connection), *source_files(sources)]
         )
         run = find_run(connection, run_name)
         text = text_settings_of(connection, run)
         check_language(text.lang)
-        counts, column_types = stage_rows(connection, sources, reading, text, {}, progress)
+        counts, column_types = stage_rows(connection, staged, sources, reading, text, {}, progress)
         sql.run(connection, "ingest/identify", corpus_key=None)
         counts |= sql.row(connection, "ingest/tally", corpus_key=None)
         authors = sql.frame(connection, "apply/authors", level_set=run.level_set)
         keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": run.corpus_key}
         sql.run(connection, "overrides/rules", **keys, authors=authors["author"].to_list())
         rules_digest = sql.row(connection, "apply/digest", **keys)
-        n_batches = sql.row(connection, "ingest/batches", batch_bytes=BATCH_BYTES)["n_batches"]
+        batches = deal_batches(connection, staged)
 
-        # Readers can share a database, so each output has a work folder of its own.
-        job = f"apply-{hashlib.sha256(bytes(out.absolute())).hexdigest()[:8]}"
-        inputs = (counts["contents"], rules_digest, text, BATCH_BYTES)
+        inputs = (counts["contents"], rules_digest, text, batches)
         with workers_for(warehouse, job, inputs, progress) as workers:
-            write_partitions(connection, "ingest/write_batches", workers.folder / "rows")
-            sql.run(connection, "ingest/end")
             _write_rules(connection, workers.folder, keys)
             tasks = [
-                ApplyTask(workers.folder, batch, text, workers.task_memory)
-                for batch in range(1, n_batches + 1)
+                ApplyTask(staged, workers.folder, batch, text, workers.task_memory)
+                for batch in batches
             ]
             workers.run("Applying", tasks)
             progress("Writing", 0)
@@ -156,20 +155,17 @@ def _write_results(
     run: Run,
     column_types: dict[str, str],
 ) -> dict[str, Any]:
-    values = {
-        "documents": literal_paths(task.output for task in tasks),
-        "reasons": literal_paths(task.reasons_file for task in tasks),
-        "structure": json.dumps({"doc_id": "VARCHAR"} | column_types),
-        "run_key": run.key,
-    }
+    structure = json.dumps({"doc_id": "VARCHAR"} | column_types)
+    documents = literal_paths(task.output for task in tasks)
     with ExitStack() as files:
-        for step, path in (("apply/write_documents", out), ("apply/write_reasons", reasons)):
-            if path is not None:
-                partial = str(files.enter_context(written_whole(path)).absolute())
-                sql.run(
-                    connection, step, **values, path=partial, format=FORMATS[path.suffix.lower()]
-                )
-    return sql.row(connection, "apply/totals", **values)
+        append = files.enter_context(table_file(connection, out))
+        for file in documents:
+            append(sql.relation(connection, "apply/documents", file=file, structure=structure))
+        if reasons is not None:
+            append = files.enter_context(table_file(connection, reasons))
+            for file in literal_paths(task.reasons_file for task in tasks):
+                append(sql.relation(connection, "apply/reasons", file=file, run_key=run.key))
+    return sql.row(connection, "apply/totals", documents=documents)
 
 
 def _warnings(counts: dict[str, Any], unknown: list[str], run: Run) -> list[str]:

@@ -6,12 +6,14 @@ from pathlib import Path
 import polars as pl
 
 from ..settings import TextSettings
-from .exchange import read_partition, write_frame
+from .exchange import write_frame
 from .sentences import leading_space, split_sentences
+from .staging import read_staged
 
 
 @dataclass(frozen=True)
 class TokenizeTask:
+    staged: Path
     folder: Path
     batch: int
     settings: TextSettings
@@ -25,8 +27,7 @@ class TokenizeTask:
         return self.folder / f"documents-{self.batch}.parquet"
 
     def __call__(self) -> None:
-        rows = read_partition(self.folder / "rows", "batch", self.batch)
-        documents, sentences = tokenize(rows.sort("author", "doc_id"), self.settings)
+        documents, sentences = tokenize(read_staged(self.staged, self.batch), self.settings)
         for frame, path in ((sentences, self.sentences_file), (documents, self.output)):
             write_frame(frame.with_columns(batch=self.batch), path)
 

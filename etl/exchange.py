@@ -19,6 +19,8 @@ def write_partitions(connection: Connection, name: str, folder: Path, /, **value
         return
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
+    # DuckDB buffers this many rows on each thread, and cannot spill them.
+    connection.execute("set partitioned_write_flush_threshold = 131072")
     sql.run(connection, name, folder=str(partial), **values)
     partial.rename(folder)
 

@@ -1,6 +1,7 @@
 """An arm of a run as a file: each document's text with spans cut out, beside its other columns."""
 
 import json
+from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,17 +10,16 @@ import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
-from ..files import discard_partials, written_whole
 from ..progress import Progress
 from ..settings import DEFAULT_CORPUS, Arm, DistortionSettings, check_choice, check_range
 from ..sql import Connection
 from .corpora import find_corpus
 from .distortion import Distortion
 from .runs import find_run, stored_runs
+from .table_files import FORMATS, table_file
 from .warehouse import Warehouse
 
-FORMATS = {".parquet": "parquet", ".jsonl": "json", ".csv": "csv"}
-BATCH_TOKENS = 4_000_000
+BATCH_TOKENS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -59,28 +59,31 @@ def export(
         distortion = None
         if arm == "distorted":
             distortion = Distortion.of_corpus(connection, documents.corpus_key, masking)
-        for done, batch in enumerate(batches):
-            progress("Exporting", done, len(batches))
-            if distortion is None:
-                sql.run(connection, "export/cut_documents", **keys, **batch)
-            else:
-                whole = sql.frame(connection, "export/whole_documents", **keys, **batch)
-                masked = whole.with_columns(distortion.apply(pl.col("text")))
-                connection.register("distorted", masked.to_arrow())
-                sql.run(connection, "export/add_distorted")
         column_types = json.loads(sql.row(connection, "export/column_types", **keys)["types"])
-        discard_partials(path)
-        with written_whole(path) as partial:
-            written = sql.row(
-                connection,
-                "export/write",
-                structure=json.dumps({"doc_id": "VARCHAR"} | column_types),
-                path=str(partial.absolute()),
-                format=FORMATS[path.suffix.lower()],
-            )
+        structure = json.dumps({"doc_id": "VARCHAR"} | column_types)
+        written: Counter[str] = Counter()
+        with table_file(connection, path) as append:
+            for done, batch in enumerate(batches):
+                progress("Exporting", done, len(batches))
+                _stage_documents(connection, keys | batch, distortion)
+                append(sql.relation(connection, "export/columns", structure=structure))
+                written.update(sql.row(connection, "export/totals"))
         progress("Exporting", len(batches), len(batches))
     n_emptied = sum(batch["n_documents"] for batch in batches) - written["n_documents"]
     return ExportResult(path, arm, **written, n_emptied=n_emptied, warnings=documents.warnings)
+
+
+def _stage_documents(
+    connection: Connection, bounds: dict[str, int], distortion: Distortion | None
+) -> None:
+    """Fill the temporary table `exported` with a range of documents."""
+    if distortion is None:
+        sql.run(connection, "export/cut_documents", **bounds)
+    else:
+        whole = sql.frame(connection, "export/whole_documents", **bounds)
+        masked = whole.with_columns(distortion.apply(pl.col("text")))
+        connection.register("distorted", masked.to_arrow())
+        sql.run(connection, "export/add_distorted")
 
 
 def stage_cuts(

@@ -2,11 +2,10 @@
 
 import json
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
-
-import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
@@ -15,13 +14,12 @@ from ..settings import ReadSettings, TextSettings, check_name, with_given
 from ..sql import Connection
 from .corpora import Corpus, find_corpus, stored_corpora
 from .documents import TokenizeTask
-from .exchange import literal_paths, write_partitions
-from .readers import Batch, Source, read_batches, source_files
-from .tokenizer import check_language, is_written
+from .exchange import literal_paths
+from .readers import Source, source_files
+from .staging import deal_batches, stage_rows
+from .tokenizer import check_language
 from .warehouse import Warehouse
-from .workers import workers_for
-
-BATCH_BYTES = 2_000_000
+from .workers import staging_folder, workers_for
 
 
 @dataclass(frozen=True)
@@ -78,17 +76,23 @@ def ingest(
     """Text settings that are None are the corpus's own, or the defaults for a new one."""
     started = time.perf_counter()
     check_name("--corpus", name)
-    with warehouse.write(create=True) as connection:
+    with warehouse.write(create=True) as connection, staging_folder(warehouse, "ingest") as staged:
         corpus = _corpus_to_fill(connection, name, text_settings, replace)
         counts, column_types = stage_rows(
-            connection, sources, read_settings, corpus.settings, corpus.column_types, progress
+            connection,
+            staged,
+            sources,
+            read_settings,
+            corpus.settings,
+            corpus.column_types,
+            progress,
         )
         sql.run(connection, "ingest/identify", corpus_key=corpus.key)
         counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
         _refuse_conflicts(counts.pop("n_conflicts"), counts.pop("first_conflict"), name)
         contents = counts.pop("contents")
         if counts["n_new"]:
-            _tokenize(warehouse, connection, corpus, contents, progress)
+            _tokenize(warehouse, connection, staged, corpus, contents, progress)
             types = json.dumps(column_types)
             sql.run(connection, "corpora/refresh", corpus_key=corpus.key, column_types=types)
         paths = [bytes(path).decode(errors="replace") for path in source_files(sources)]
@@ -131,70 +135,6 @@ def _corpus_to_fill(
     return stored
 
 
-def stage_rows(
-    connection: Connection,
-    sources: Sequence[Source],
-    settings: ReadSettings,
-    text: TextSettings,
-    known_types: dict[str, str],
-    progress: Progress,
-) -> tuple[dict[str, Any], dict[str, str]]:
-    """Fill the `incoming` table. Returns counts of rows, and the types of the other columns."""
-    sql.run(connection, "ingest/begin")
-    counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
-    column_types = dict(known_types)
-    progress("Reading", 0)
-    for batch in read_batches(sources, settings):
-        rows = _with_other_columns(batch, text, column_types)
-        with_author = rows.filter(is_written("author"))
-        complete = with_author.filter(is_written("text"))
-        counts["notes"] += tuple(note for note in batch.notes if note not in counts["notes"])
-        counts["n_rows"] += rows.height
-        counts["n_without_author"] += rows.height - with_author.height
-        counts["n_without_text"] += with_author.height - complete.height
-        connection.register("batch", complete.to_arrow())
-        sql.run(connection, "ingest/stage", source=batch.source)
-        if batch.other_columns.width:
-            _merge_types(column_types, sql.run(connection, "ingest/column_types").fetchall())
-        connection.unregister("batch")
-        progress("Reading", counts["n_rows"])
-    if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
-        raise _nothing_to_ingest(counts)
-    if text.chunk_tokens:
-        column_types["work"] = "VARCHAR"
-    return counts, column_types
-
-
-def _with_other_columns(batch: Batch, settings: TextSettings, known: Iterable[str]) -> pl.DataFrame:
-    names = {name.lower(): name for name in known}  # SQL does not tell names apart by their case
-    if settings.chunk_tokens:  # passages get a `work` column of their own
-        names["work"] = "source_work"
-    other = batch.other_columns.rename(lambda name: names.get(name.lower(), name))
-    other = other.fill_nan(None)  # JSON has no NaN
-    return batch.documents.with_columns(
-        doc_id=pl.when(is_written("doc_id")).then("doc_id"),
-        other=other.to_struct() if other.width else pl.lit(None, pl.String),
-    )
-
-
-def _merge_types(known: dict[str, str], found: list[tuple[str, str]]) -> None:
-    """A column whose type differs between sources is exported as text."""
-    for column, kind in found:
-        if known.get(column, '"NULL"') == '"NULL"':
-            known[column] = kind
-        elif kind not in (known[column], '"NULL"'):
-            known[column] = "VARCHAR"
-
-
-def _nothing_to_ingest(counts: dict[str, Any]) -> BlackgramError:
-    if counts["n_rows"]:
-        return BlackgramError(
-            f"The corpus is empty: of {counts['n_rows']:,} rows, none has both an author and a "
-            "text.\nCheck --author-column and --text-column; --dry-run shows what is read."
-        )
-    return BlackgramError("The corpus is empty: the sources have no rows.\nGive one that has.")
-
-
 def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
     if count:
         doc_id, source = first
@@ -207,15 +147,17 @@ def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
 
 
 def _tokenize(
-    warehouse: Warehouse, connection: Connection, corpus: Corpus, contents: int, progress: Progress
+    warehouse: Warehouse,
+    connection: Connection,
+    staged: Path,
+    corpus: Corpus,
+    contents: int,
+    progress: Progress,
 ) -> None:
-    n_batches = sql.row(connection, "ingest/batches", batch_bytes=BATCH_BYTES)["n_batches"]
-    inputs = (contents, corpus.settings, BATCH_BYTES)
+    batches = deal_batches(connection, staged)
+    inputs = (contents, corpus.settings, batches)
     with workers_for(warehouse, "ingest", inputs, progress) as workers:
-        write_partitions(connection, "ingest/write_batches", workers.folder / "rows")
-        sql.run(connection, "ingest/end")
-        batches = range(1, n_batches + 1)
-        tasks = [TokenizeTask(workers.folder, batch, corpus.settings) for batch in batches]
+        tasks = [TokenizeTask(staged, workers.folder, batch, corpus.settings) for batch in batches]
         workers.run("Tokenizing", tasks)
         progress("Storing", 0)
         sql.run(

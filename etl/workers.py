@@ -58,9 +58,7 @@ def workers_for(
 ) -> Iterator[Workers]:
     """Workers with a folder named after `inputs`, whose repr must say all that the job reads."""
     resources = warehouse.resources
-    database = warehouse.path.absolute()
-    root = Path(resources.work_dir or f"{database}.work").absolute()
-    jobs = root / f"{job}-{_digest(database)}"
+    jobs = _job_folder(warehouse, job)
     folder = jobs / _digest((version("blackgram"), inputs))
     for abandoned in set(jobs.glob("*")) - {folder}:
         shutil.rmtree(abandoned)
@@ -68,10 +66,32 @@ def workers_for(
     n_workers = max(1, min(resources.n_threads, resources.memory_bytes // 2 // MEMORY_PER_TASK))
     with _executor(resources.scheduler, n_workers, folder) as executor:
         yield Workers(executor, folder, resources.memory_bytes // 2 // n_workers, progress)
-    shutil.rmtree(jobs)
-    if resources.work_dir is None:
-        with suppress(OSError):  # another job's unfinished work
-            root.rmdir()
+    _clear(warehouse, jobs)
+
+
+@contextmanager
+def staging_folder(warehouse: Warehouse, job: str) -> Iterator[Path]:
+    """A folder that workers can see, for files that no later attempt can use."""
+    folder = _job_folder(warehouse, f"{job}-staged")
+    _clear(warehouse, folder)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        _clear(warehouse, folder)
+
+
+def _job_folder(warehouse: Warehouse, job: str) -> Path:
+    database = warehouse.path.absolute()
+    root = Path(warehouse.resources.work_dir or f"{database}.work").absolute()
+    return root / f"{job}-{_digest(database)}"
+
+
+def _clear(warehouse: Warehouse, folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if warehouse.resources.work_dir is None:
+        with suppress(OSError):  # it holds other work
+            folder.parent.rmdir()
 
 
 @contextmanager

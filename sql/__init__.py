@@ -8,6 +8,7 @@ import duckdb
 import polars as pl
 
 Connection = duckdb.DuckDBPyConnection
+Relation = duckdb.DuckDBPyRelation
 ROOT = Path(__file__).parent
 
 
@@ -44,12 +45,16 @@ def run_folder(connection: Connection, folder: str, /, **values: Any) -> None:
         run(connection, name, **values)
 
 
-def frame(connection: Connection, name: str, /, **values: Any) -> pl.DataFrame:
+def relation(connection: Connection, name: str, /, **values: Any) -> Relation:
     """The rows of a file's last statement."""
     *first, (query, params) = _statements(connection, name, values)
     for statement, bound in first:
         connection.execute(statement, bound)
-    return connection.sql(query, params=params).pl()
+    return connection.sql(query, params=params)
+
+
+def frame(connection: Connection, name: str, /, **values: Any) -> pl.DataFrame:
+    return relation(connection, name, **values).pl()
 
 
 def rows(connection: Connection, name: str, /, **values: Any) -> list[dict[str, Any]]:

@@ -3,4 +3,4 @@ copy (
     from _store.sentences
     join authors using (author)
     where corpus_key = $corpus_key
-) to $folder (format parquet, compression uncompressed, partition_by (batch));
+) to $folder (format parquet, compression uncompressed, row_group_size 8192, partition_by (batch));

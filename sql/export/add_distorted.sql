@@ -1,1 +1,1 @@
-insert into exported by name select * from distorted;
+create or replace temp table exported as from distorted;

@@ -1,12 +1,4 @@
 -- Joining sentences in order does not spill to disk, so it is done a range of documents at a time.
-create or replace temp table exported (
-    doc_id varchar,
-    author varchar,
-    text varchar,
-    metadata json,
-    n_tokens bigint
-);
-
 with running as (
     select doc_key, sum(n_tokens) over (order by doc_key) // $batch_tokens as batch
     from _store.documents

@@ -1,5 +1,5 @@
 -- A range of documents with the cuts made. Those with no sentence left are left out.
-insert into exported
+create or replace temp table exported as
 with cut as (
     select doc_key, position, true as is_cut from cuts where doc_key between $first and $last
 ),
@@ -13,7 +13,7 @@ remains as (
     where corpus_key = $corpus_key and doc_key between $first and $last
     group by doc_key
 )
-select doc_id, author, space_before || remains.text, metadata, remains.n_tokens
+select doc_id, author, space_before || remains.text as text, metadata, remains.n_tokens
 from _store.documents
 join remains using (doc_key)
 where doc_key between $first and $last and remains.n_tokens is not null

@@ -1,9 +1,11 @@
--- The rows that were read, before any is stored. It spills to disk when large.
+-- The rows that were read, before any is stored. Their texts are in the staged file `part`.
 create or replace temp table incoming (
     source varchar,
+    part integer,
+    part_row integer,
     given_id varchar,
     author varchar,
-    text varchar,
-    metadata json,
-    text_hash varchar
+    n_bytes bigint,
+    text_hash varchar,
+    metadata_hash varchar
 );

@@ -1,14 +1,10 @@
 -- Give each incoming row its id, and say what becomes of it. Nothing depends on the rows' order.
 create or replace temp table identified as
 with hashed as (
-    select
-        rowid as incoming_row, source, given_id, author, text_hash, metadata,
-        md5(author || text_hash) as source_hash,
-        strlen(text) as n_bytes
-    from incoming
+    select *, md5(author || text_hash) as source_hash from incoming
 ),
 copies as (
-    select *, row_number() over (partition by given_id, source_hash order by metadata::varchar) as nth
+    select *, row_number() over (partition by given_id, source_hash order by metadata_hash) as nth
     from hashed
 ),
 -- A row without an id is named after its content, so that reading it again adds nothing.
@@ -37,8 +33,7 @@ versions as (
     from compared
 )
 select
-    incoming_row, source, author, source_id, source_hash, text_hash, n_bytes,
-    md5(metadata) as metadata_hash,
+    source, part, part_row, author, source_id, source_hash, text_hash, metadata_hash, n_bytes,
     source_id || if(shares_id, '~' || left(source_hash, 8), '') as doc_id,
     shares_id,
     case

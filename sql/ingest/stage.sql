@@ -1,4 +1,6 @@
 -- `batch` is a frame of rows; `other` is a struct of their other columns, or null.
 insert into incoming
-select $source, doc_id, author, text, coalesce(to_json(other), '{}'), md5(text)
+select $source, $part, part_row, doc_id, author, strlen(text), md5(text), md5(to_json(other))
 from batch;
+
+select coalesce(to_json(other), '{}')::varchar as metadata from batch;

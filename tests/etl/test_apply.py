@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from blackgram import BlackgramError, Database
-from blackgram.etl import apply
+from blackgram.etl import staging
 from support.cli import blackgram
 from support.corpora import generated
 from support.senators import releases
@@ -61,7 +61,7 @@ def test_on_the_runs_own_text_it_gives_the_export_in_any_batches(
     corpus, path = generated(n_documents=(4, 6)).drop("doc_id"), tmp_path / "db.duckdb"
     Database(path).run(corpus, out=tmp_path / "export.parquet", name="first", **text_settings)
     Database(path).run(generated(seed=1), replace=True, name="later")
-    monkeypatch.setattr(apply, "BATCH_BYTES", 4000)
+    monkeypatch.setattr(staging, "BATCH_BYTES", 4000)
     limited = Database(path, threads=1, memory_limit="400MB", work_dir=tmp_path / "work")
     result = limited.apply(corpus.reverse(), out=tmp_path / "out.parquet", run="first")
     exported = pl.read_parquet(tmp_path / "export.parquet").sort("doc_id")
@@ -71,7 +71,7 @@ def test_on_the_runs_own_text_it_gives_the_export_in_any_batches(
 
 
 def test_an_interrupted_job_resumes(db, tmp_path, monkeypatch):
-    monkeypatch.setattr(apply, "BATCH_BYTES", 2000)
+    monkeypatch.setattr(staging, "BATCH_BYTES", 2000)
     notes = []
 
     def interrupt_once(stage, done, total=None, note=""):

@@ -10,7 +10,7 @@ import distributed
 import pytest
 
 from blackgram import BlackgramError, Database
-from blackgram.etl import cluster, ingest
+from blackgram.etl import cluster, staging
 from support.corpora import generated
 
 SETTINGS = {"bucket_tokens": 1500, "bucket_authors": 3}
@@ -117,7 +117,7 @@ def test_a_scheduler_that_has_stopped_is_a_clear_error(tmp_path, monkeypatch):
 def test_an_interrupted_job_resumes_from_its_finished_tasks(
     undisturbed, tmp_path, monkeypatch, stage
 ):
-    monkeypatch.setattr(ingest, "BATCH_BYTES", 5000)
+    monkeypatch.setattr(staging, "BATCH_BYTES", 5000)
 
     def interrupt(now, done, total=None, note=""):
         if (now, done) == (stage, 2):

@@ -1,12 +1,14 @@
 """The four arms, in the three formats."""
 
 from collections import Counter
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 
 import polars as pl
 import pytest
 
 from blackgram import BlackgramError, Database
+from blackgram.etl import export
 from support.corpora import generated
 
 SOURCE = generated().with_columns(
@@ -98,3 +100,24 @@ def test_columns_that_differ_between_sources_all_come_out(tmp_path):
         {"year": "1999", "empty": None, "Place": "x", "a.b": None},
         {"year": "MM", "empty": None, "Place": "y", "a.b": 0.5},
     ]
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "jsonl", "csv"])
+def test_a_file_is_the_same_in_many_batches(db, tmp_path, monkeypatch, suffix):
+    whole = exported(db, tmp_path / f"whole.{suffix}")
+    monkeypatch.setattr(export, "BATCH_TOKENS", 500)
+    assert exported(db, tmp_path / f"batched.{suffix}").equals(whole)
+
+
+def test_rarer_types_come_out_too(tmp_path):
+    typed = SOURCE.head(1).with_columns(
+        at=datetime(2004, 5, 1, 12, 30, tzinfo=UTC),
+        price=Decimal("1.50"),
+        kind=pl.lit("x", pl.Categorical),
+        place=pl.struct(city=pl.lit("Bath")),
+        took=timedelta(days=2),
+    )
+    db = Database(tmp_path / "db.duckdb")
+    db.ingest(typed)
+    (row,) = exported(db, tmp_path / "out.parquet", arm="raw").to_dicts()
+    assert row == typed.row(0, named=True) | {"took": "48:00:00"}

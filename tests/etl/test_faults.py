@@ -82,7 +82,7 @@ def folder(job, tmp_path):
         ("SIGKILL", "ingest/write_batches", -9),
         ("SIGKILL", "ingest/store", -9),
         ("SIGKILL", "levels/store", -9),
-        ("SIGKILL", "export/write", -9),
+        ("SIGKILL", "export/totals", -9),
         ("SIGINT", "runs/add", 130),
     ],
 )

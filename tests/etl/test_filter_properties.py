@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from blackgram import Database
-from blackgram.etl import ingest, levels
+from blackgram.etl import levels, staging
 from support.corpora import generated
 
 SETTINGS = {"bucket_tokens": 3000, "bucket_authors": 4}
@@ -90,7 +90,7 @@ def test_row_order_threads_and_batch_sizes_change_nothing(tmp_path, monkeypatch,
     first = Database(tmp_path / "first.duckdb", threads=1)
     first.run(corpus(seed), **SETTINGS)
 
-    monkeypatch.setattr(ingest, "BATCH_BYTES", 5000)
+    monkeypatch.setattr(staging, "BATCH_BYTES", 5000)
     monkeypatch.setattr(levels, "BATCH_TOKENS", 1500)
     shuffled = corpus(seed).sample(fraction=1, shuffle=True, seed=seed)
     second = Database(tmp_path / "second.duckdb", threads=4)

@@ -1,0 +1,6 @@
+-- $structure gives the other columns their types back. It lists doc_id so as never to be empty.
+select doc_id, author, text, removed_text, n_kept, n_removed, other.* exclude (doc_id)
+from (
+    select *, json_transform(metadata, $structure) as other
+    from read_parquet($file, hive_partitioning = false)
+);

@@ -1,8 +1,0 @@
--- $structure gives the other columns their types back. It lists doc_id so as never to be empty.
-copy (
-    select doc_id, author, text, removed_text, n_kept, n_removed, other.* exclude (doc_id)
-    from (
-        select *, json_transform(metadata, $structure) as other
-        from read_parquet($documents, hive_partitioning = false)
-    )
-) to $path (format $format);

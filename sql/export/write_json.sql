@@ -1,0 +1,1 @@
+copy piece to $path (format json);
