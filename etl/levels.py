@@ -86,7 +86,9 @@ def _match_tasks(
     workers: Workers, shares: pl.DataFrame, weighing: dict[int, WeighTask]
 ) -> list[MatchTask]:
     batches = shares.group_by("batch").agg(
-        first=pl.min("author_id"), last=pl.max("author_id"), buckets=pl.col("bucket").unique().sort()
+        first=pl.min("author_id"),
+        last=pl.max("author_id"),
+        buckets=pl.col("bucket").unique().sort(),
     )
     return [
         MatchTask(

@@ -59,7 +59,9 @@ class MatchTask:
     def _occurrences(self) -> Iterator[pa.RecordBatch]:
         """A row for each n-gram in each sentence, a few sentences at a time."""
         for path in partition_files(self.folder / "batches", "batch", self.batch):
-            for sentences in pq.ParquetFile(path).iter_batches(SENTENCES_AT_ONCE, use_threads=False):
+            for sentences in pq.ParquetFile(path).iter_batches(
+                SENTENCES_AT_ONCE, use_threads=False
+            ):
                 terms = (
                     pl.DataFrame(sentences)
                     .with_columns(term=pl.col("terms").str.split(" "))
@@ -73,6 +75,8 @@ class MatchTask:
 
 def _ngrams(terms: pl.DataFrame, n: int) -> pl.DataFrame:
     """Every row, with the n-gram that starts there; null if the sentence ends first."""
-    fits = pl.all_horizontal(pl.col(key) == pl.col(key).shift(1 - n) for key in ("doc_key", "position"))
+    fits = pl.all_horizontal(
+        pl.col(key) == pl.col(key).shift(1 - n) for key in ("doc_key", "position")
+    )
     spelled = pl.concat_str([pl.col("term").shift(-step) for step in range(n)], separator=" ")
     return terms.with_columns(ngram=pl.when(fits).then(spelled) if n > 1 else "term").drop("term")

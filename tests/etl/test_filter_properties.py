@@ -59,7 +59,8 @@ def test_a_higher_ratio_removes_a_superset(db, scope):
     before = set()
     for ratio in (0.1, 0.3, 0.6):
         db.filter(ratio=ratio, scope=scope, **SETTINGS)
-        assert (now := removed_keys(db)) > before
+        now = removed_keys(db)
+        assert now > before
         before = now
 
 
@@ -70,8 +71,8 @@ def test_the_totals_agree_with_the_rows(db):
     assert stats["n_black_ngrams"] == result.n_black_ngrams == db.ngrams(top=None).height
     assert stats["n_sentences"] == result.n_sentences == db.sql("from sentences").height
     assert result.n_emptied == db.sql("from filtered_documents where n_kept = 0").height > 0
-    tokens = "select sum(len(tokens)) from sentences semi join removed_sentences using (doc_id, position)"
-    assert result.n_removed_tokens == db.sql(tokens).item()
+    removed = db.sql("from sentences semi join removed_sentences using (doc_id, position)")
+    assert result.n_removed_tokens == removed["tokens"].list.len().sum()
 
 
 def test_thresholds_part_the_black_weights_from_the_rest(db):

@@ -1,4 +1,4 @@
-"""The filter against independent answers: scikit-learn's weights, and the method in plain Python."""
+"""The filter against scikit-learn's weights, and against the method in plain Python."""
 
 from collections import Counter
 
