@@ -92,6 +92,8 @@ class AuditMethods(Base):
     def experiment_html(self, path: str | Path, *, experiment: str | None = None) -> Path:
         """Write an experiment, by default the latest, and its run's audit as one page."""
         from ..audit.experiment_page import write_experiment_page
+        from ..training.threads import within_threads
 
         target = Path(path).expanduser()
-        return write_experiment_page(self._warehouse, target, experiment, self._progress)
+        with within_threads(self._warehouse.resources.threads):
+            return write_experiment_page(self._warehouse, target, experiment, self._progress)

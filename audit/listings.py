@@ -8,10 +8,9 @@ import polars as pl
 from .. import sql
 from ..errors import BlackgramError
 from ..etl.names import nearest_names
-from ..etl.runs import Run, find_run
 from ..etl.warehouse import Warehouse
 from ..settings import check_range
-from ..sql import Connection
+from .open_run import OpenRun, open_run
 
 
 @dataclass(frozen=True)
@@ -43,19 +42,19 @@ def black_ngrams(
 ) -> pl.DataFrame:
     if top is not None:
         check_range("--top", top, 1)
-    with warehouse.read() as connection:
-        run = find_run(connection, run_name)
+    with open_run(warehouse, run_name) as opened:
         if author is not None:
-            author = known_author(connection, run, author)
-        return sql.frame(connection, "show/black_ngrams", run_key=run.key, author=author, top=top)
+            author = known_author(opened, author)
+        return opened.frame("show/black_ngrams", author=author, top=top)
 
 
-def known_author(connection: Connection, run: Run, typed: str) -> str:
+def known_author(opened: OpenRun, typed: str) -> str:
     """The name as ingest stores it."""
     author = unicodedata.normalize("NFC", typed.strip())
-    authors = sql.frame(connection, "show/authors", level_set=run.level_set)["author"].to_list()
+    authors = opened.frame("show/authors")["author"].to_list()
     if author not in authors:
         raise BlackgramError(
-            f"The run {run.name} has no author named {typed}.\n{nearest_names(author, authors)}"
+            f"The run {opened.run.name} has no author named {typed}.\n"
+            + nearest_names(author, authors)
         )
     return author

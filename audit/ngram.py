@@ -27,7 +27,7 @@ def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> N
     """An `author` comes first in `authors`, and is the only one in the other two frames."""
     check_range("--top", top, 1)
     if author is not None:
-        author = known_author(opened.connection, opened.run, author)
+        author = known_author(opened, author)
     ngram = _stage_uses(opened, phrase)
     asked = {"ngram": ngram, "n": ngram.count(" ") + 1, "author": author, "top": top}
     everyone = opened.frame("show/authors")["author"].to_list()

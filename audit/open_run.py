@@ -24,7 +24,8 @@ class OpenRun:
         sql.run(self.connection, name, **self._with_keys(values))
 
     def frame(self, name: str, /, **values: Any) -> pl.DataFrame:
-        return sql.frame(self.connection, name, **self._with_keys(values))
+        # Not `.pl()`, which spends a quarter of a second importing PyArrow.
+        return pl.DataFrame(sql.relation(self.connection, name, **self._with_keys(values)))
 
     def _with_keys(self, values: dict[str, Any]) -> dict[str, Any]:
         return vars(self.run) | {"run": self.run.name, "run_key": self.run.key} | values

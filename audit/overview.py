@@ -72,7 +72,7 @@ def overview(opened: OpenRun, top: int) -> Overview:
 
 def audit_author(opened: OpenRun, name: str, top: int) -> AuthorAudit:
     check_range("--top", top, 1)
-    author = known_author(opened.connection, opened.run, name)
+    author = known_author(opened, name)
     return AuthorAudit(
         opened.run.name,
         **opened.frame("audit/authors").filter(author=pl.lit(author)).row(0, named=True),

@@ -15,6 +15,9 @@ qualify sum(n_tokens) over (partition by doc_key order by position) - n_tokens <
 create or replace temp table asked as
 with orders as (
     select unnest(range(min_n, max_n + 1)) as n from _store.level_sets where level_set = $level_set
+),
+split as (
+    select author, string_split(terms, ' ') as words from on_trial
 )
 select distinct author, ngram
-from (select author, unnest(ngrams_of(string_split(terms, ' '), n)) as ngram from on_trial, orders);
+from (select author, unnest(ngrams_of(words, n)) as ngram from split, orders);

@@ -1,16 +1,29 @@
 -- Where the `rules` strike in the sentences `on_trial`, and which kept n-gram disarms each hit.
 create or replace temp table hits as
-with spelled as (
-    select doc_key, position, author, ngrams_of(string_split(terms, ' '), n) as ngrams
-    from on_trial
-    join (select distinct author, n from rules) using (author)
+with split as (
+    select doc_key, position, author, string_split(terms, ' ') as words from on_trial
+),
+spelled as (
+    select doc_key, position, author, ngrams_of(words, n) as ngrams
+    from split
+    join (select distinct author, n from rules where override is null) using (author)
 ),
 held as (
     select doc_key, position, author, unnest(ngrams) as ngram, unnest(range(len(ngrams))) as start
     from spelled
 ),
+anchors as (
+    select doc_key, position, author, words, unnest(words) as anchor, unnest(range(len(words))) as place
+    from split
+),
 met as materialized (
-    from held join rules using (author, ngram)
+    from held
+    join (from rules where override is null) using (author, ngram)
+    union all by name
+    select * exclude (words, place), place - n_before_anchor as start
+    from anchors
+    join rules using (author, anchor)
+    where start >= 0 and words[start + 1:start + n] = string_split(ngram, ' ')
 )
 select
     hit.doc_key, hit.position, hit.start, hit.n, hit.ngram, hit.level, hit.override,

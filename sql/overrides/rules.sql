@@ -5,14 +5,22 @@ with spelled as (
     from _store.overrides
     where run_key = $run_key
 ),
+-- An override may be a whole sentence long. It is looked for by its longest token, likely its rarest.
+anchored as (
+    select
+        *,
+        string_split(ngram, ' ') as words,
+        list_max([(len(word), word) for word in words])[2] as anchor
+    from spelled
+),
 -- An author's own override goes before one for all authors.
 rulings as (
-    select authors.author, ngram, action, match, override
-    from spelled
+    select authors.author, ngram, action, match, override, words, anchor
+    from anchored
     join unnest($authors::varchar[]) as authors (author)
-        on authors.author = coalesce(spelled.author, authors.author)
+        on authors.author = coalesce(anchored.author, authors.author)
     qualify row_number() over (
-        partition by authors.author, ngram order by spelled.author is null, match desc, override
+        partition by authors.author, ngram order by anchored.author is null, match desc, override
     ) = 1
 ),
 levels as (
@@ -21,11 +29,13 @@ levels as (
     semi join rulings using (author, ngram)
     where level_set = $level_set
 )
-select author, n::integer as n, ngram, level, 'remove' as action, null as match, null as override
+select author, n::integer as n, ngram, level, 'remove' as action
 from _store.black_ngrams
 where run_key = $run_key and author in (select unnest($authors::varchar[]))
-union all
-select author, len(string_split(ngram, ' ')), ngram, level, action, match, override
+union all by name
+select
+    author, len(words) as n, ngram, level, action, match, override, anchor,
+    list_position(words, anchor) - 1 as n_before_anchor
 from rulings
 left join levels using (author, ngram)
 order by author;

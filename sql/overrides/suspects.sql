@@ -6,18 +6,14 @@ join _store.documents using (doc_id)
 where run_key = $run_key and corpus_key = $corpus_key;
 
 create or replace temp table holders as
-with ruled as materialized (
-    select author, n, ngram from rules where override is not null
-),
-held as (
-    select doc_key, position, author, unnest(ngrams_of(string_split(terms, ' '), n)) as ngram
+select distinct doc_key, position, author, ngram
+from (
+    select doc_key, position, author, terms, unnest(string_split(terms, ' ')) as anchor
     from _store.sentences
-    join (select distinct author, n from ruled) using (author)
     where corpus_key = $corpus_key
 )
-select distinct doc_key, position, author, ngram
-from held
-semi join ruled using (author, ngram);
+join rules using (author, anchor)
+where contains(' ' || terms || ' ', ' ' || ngram || ' ');
 
 create or replace temp table on_trial as
 select doc_key, position, author, n_tokens, terms

@@ -137,19 +137,8 @@ def test_the_experiment_page(browser, tmp_path):
     )
     db.ingest(unseen, corpus="unseen")
     db.run(styled_corpus(4, 8))
-    flags = (
-        "--unseen",
-        "unseen",
-        "--arms",
-        "raw",
-        "filtered",
-        "--seeds",
-        1,
-        "--steps",
-        4,
-        "--db",
-        db.path,
-    )
+    design = ("--unseen", "unseen", "--arms", "raw", "filtered", "--seeds", 1, "--steps", 4)
+    flags = (*design, "--threads", 1, "--db", db.path)
     assert blackgram("experiment", *flags, "--html", tmp_path / "no" / "e.html").code == 2
     assert db.status().models.is_empty()
     assert blackgram("experiment", *flags, "--html", tmp_path / "e.html").code == 0

@@ -11,7 +11,7 @@ from support.tables_page import HEADING, PAGE, as_markdown
 
 COOKBOOK = PAGE.with_name("cookbook.md").read_text(encoding="utf-8")
 RECIPES = dict(re.findall(r"(?ms)^## ([^\n]*)\n(?:(?!^## ).)*?^```sql\n(.*?)^```", COOKBOOK))
-PARAMS = {"phrase": "of Maine", "author": "Cruz", "column": "year"}
+OUR_NAMES = {"yours": "of maine", "author-0": "Cruz", "topic": "year"}
 # Of each recipe on the database below: a column, and its first value.
 ANSWERS = {
     "Why did this sentence go?": ("author", "Cruz"),
@@ -49,9 +49,8 @@ def test_the_docs_list_every_table_as_the_catalogue_has_it(senate):
 
 @pytest.mark.parametrize("title", sorted(RECIPES.keys() | ANSWERS.keys()))
 def test_a_recipe(with_footers, title):
-    query = RECIPES[title]
     rows = with_footers.sql(
-        query, {name: value for name, value in PARAMS.items() if f"${name}" in query}
+        re.sub("|".join(OUR_NAMES), lambda name: OUR_NAMES[name[0]], RECIPES[title])
     )
     column, value = ANSWERS[title]
     assert rows[column][0] == value
