@@ -2,7 +2,7 @@
 
 import io
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,7 +11,7 @@ from .commands.output import print_error
 from .commands.parsing import ListingCommand, with_flag_groups
 from .errors import BlackgramError
 
-PANELS = {
+PANELS: dict[str, list[Any]] = {
     "Filter": demo.COMMANDS + etl.COMMANDS + reuse.COMMANDS,
     "Look": audit.COMMANDS,
     "Train": training.COMMANDS,

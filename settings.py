@@ -2,7 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal, TypedDict, get_args
 
@@ -27,6 +28,13 @@ def check_range(flag: str, value: float, low: float, high: float = LARGEST_COUNT
         unbounded = high == LARGEST_COUNT and value < low
         wanted = f"of at least {low:,}" if unbounded else f"from {low:,} to {high:,}"
         raise BlackgramError(f"{flag} {value} is out of range.\nGive a number {wanted}.")
+
+
+def check_whole_numbers(settings: Any) -> None:
+    for field in fields(settings):
+        value = getattr(settings, field.name)
+        if field.type in (int, int | None) and not isinstance(value, Integral | None):
+            raise BlackgramError(f"{field.name}={value!r} is not a whole number.\nGive an int.")
 
 
 def check_choice(flag: str, value: str, choices: Any) -> None:
@@ -64,6 +72,7 @@ class TextSettings:
     chunk_tokens: int | None = None
 
     def __post_init__(self) -> None:
+        check_whole_numbers(self)
         check_choice("--lines", self.lines, Lines)
         check_range("--max-sentence-tokens", self.max_sentence_tokens, 1)
         if self.chunk_tokens is not None:
@@ -86,13 +95,18 @@ class FilterSettings:
     seed: int = 0
 
     def __post_init__(self) -> None:
+        check_whole_numbers(self)
         check_range("--ratio", self.ratio, 0, 1)
         check_choice("--scope", self.scope, Scope)
         check_range("--bucket-tokens", self.bucket_tokens, 2, 200_000_000)
         check_range("--bucket-authors", self.bucket_authors, 2)
         check_range("--variation", self.variation, 0, 1)
         check_range("--max-n", self.max_n, 1, LONGEST_NGRAM)
-        check_range("--min-n", self.min_n, 1, self.max_n)
+        check_range("--min-n", self.min_n, 1, LONGEST_NGRAM)
+        if self.min_n > self.max_n:
+            raise BlackgramError(
+                f"--min-n {self.min_n} is above --max-n {self.max_n}.\nRaise --max-n too."
+            )
         check_range("--min-count", self.min_count, 1)
         check_range("--max-df", self.max_df, 0, 1)
         check_range("--seed", self.seed, 0)

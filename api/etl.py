@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -17,18 +18,19 @@ from ..settings import (
     ReadSettings,
     RunKeywords,
     TextSettings,
-    check_name,
     with_given,
 )
 from .base import Base
 
 if TYPE_CHECKING:
+    from ..etl.corpora import Corpus
     from ..etl.export import ExportResult
     from ..etl.filter_result import FilterResult
     from ..etl.ingest import IngestResult
     from ..etl.overrides import Overrides, OverrideSource
     from ..etl.preview import Preview
     from ..etl.readers import Source
+    from ..sql import Connection
 
 
 @dataclass(frozen=True)
@@ -47,14 +49,29 @@ class EtlMethods(Base):
         **settings: Unpack[IngestKeywords],
     ) -> IngestResult:
         """Add the documents of files, folders or frames to a corpus, skipping those it has."""
-        return self._ingest(sources, corpus, replace, dict(settings), to_filter=False)
+        return self._ingest(sources, corpus, replace, dict(settings))
 
-    def preview(self, *sources: Source, **settings: Unpack[IngestKeywords]) -> Preview:
-        """What `ingest` would read. The database is not opened."""
+    def preview(
+        self,
+        *sources: Source,
+        out: str | Path | None = None,
+        corpus: str = DEFAULT_CORPUS,
+        replace: bool = False,
+        overrides: OverrideSource | None = None,
+        **settings: Unpack[RunKeywords],
+    ) -> Preview:
+        """What `ingest` or `run` would read, given the same arguments. Nothing is stored."""
+        from ..etl.corpora import stored_corpora
         from ..etl.preview import preview
 
-        reading, text = _reading_and_text(dict(settings))
-        return preview(flat_sources(sources), reading, with_given(TextSettings(), **text))
+        filtering, _, _ = self._checked(sources, out, overrides, settings)
+        reading, text = _reading_and_text({k: v for k, v in settings.items() if k not in filtering})
+        stored = None
+        if self.path.exists() and not replace:
+            with self._warehouse.read() as connection:
+                stored = stored_corpora(connection).get(corpus)
+        inherited = stored.settings if stored else TextSettings()
+        return preview(flat_sources(sources), reading, with_given(inherited, **text))
 
     def filter(
         self,
@@ -111,27 +128,39 @@ class EtlMethods(Base):
         **settings: Unpack[RunKeywords],
     ) -> RunResult:
         """Ingest, filter and, given `out`, export. `replace` holds for the corpus and the run."""
-        from ..etl.export import check_target
-        from ..etl.overrides import read_overrides
-        from ..etl.readers import source_files
+        from ..etl.filter_run import prepare_run
 
-        given: dict[str, Any] = dict(settings)
-        filtering = {key: given.pop(key) for key in FilterKeywords.__optional_keys__ & set(given)}
-        # Mistakes are refused before the database changes.
-        FilterSettings.of(**filtering)
-        filtering["overrides"] = read_overrides(overrides)
-        if name is not None:
-            check_name("--name", name)
-        if out is not None:
-            read = flat_sources(sources) + (
-                [overrides] if isinstance(overrides, str | Path) else []
-            )
-            check_target(Path(out).expanduser(), [self.path, *source_files(read)])
+        filtering, chosen, rules = self._checked(sources, out, overrides, settings)
+        reading = {key: value for key, value in settings.items() if key not in filtering}
+
+        def check(connection: Connection, filled: Corpus) -> None:
+            prepare_run(connection, filled, chosen, name, replace, rules)
+
         return RunResult(
-            self._ingest(sources, corpus, replace, given, to_filter=True),
-            filtered := self.filter(corpus, name=name, replace=replace, **filtering),
+            self._ingest(sources, corpus, replace, reading, check),
+            filtered := self.filter(
+                corpus, name=name, replace=replace, overrides=rules, **filtering
+            ),
             None if out is None else self.export(out, run=filtered.name),
         )
+
+    def _checked(
+        self,
+        sources: tuple[Source, ...],
+        out: str | Path | None,
+        overrides: OverrideSource | None,
+        settings: Mapping[str, Any],
+    ) -> tuple[dict[str, Any], FilterSettings, Overrides]:
+        """A run's filter keywords, settings and overrides; mistakes are refused before any work."""
+        from ..etl.export import check_run_target
+        from ..etl.overrides import read_overrides
+
+        filtering = {key: settings[key] for key in FilterKeywords.__optional_keys__ & set(settings)}
+        chosen, rules = FilterSettings.of(**filtering), read_overrides(overrides)
+        if out is not None:
+            read = flat_sources(sources) + ([rules.path] if rules.path else [])
+            check_run_target(self._warehouse, Path(out).expanduser(), read)
+        return filtering, chosen, rules
 
     def _ingest(
         self,
@@ -139,8 +168,7 @@ class EtlMethods(Base):
         corpus: str,
         replace: bool,
         given: dict[str, Any],
-        *,
-        to_filter: bool,
+        check: Callable[[Connection, Corpus], None] | None = None,
     ) -> IngestResult:
         from ..etl.ingest import ingest
 
@@ -151,7 +179,7 @@ class EtlMethods(Base):
             *_reading_and_text(given),
             replace=replace,
             progress=self._progress,
-            to_filter=to_filter,
+            check=check,
         )
 
 

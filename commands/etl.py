@@ -1,7 +1,7 @@
 """The commands that fill the database and export from it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -47,9 +47,9 @@ def run(
 
     Example: blackgram run posts.csv --out filtered.parquet
     """
-    if dry_run:
-        return _dry_run(sources, reading, text, job)
     settings = vars(filtering) | vars(reading) | vars(text)
+    if dry_run:
+        return _dry_run(job, sources, out=out, corpus=corpus, replace=replace, **settings)
     with progress_bar() as progress:
         result = job.open(progress).run(
             *sources, out=out, corpus=corpus, name=name, replace=replace, **settings
@@ -78,7 +78,7 @@ def ingest(
     Example: blackgram ingest posts.csv --author-column blogger
     """
     if dry_run:
-        return _dry_run(sources, reading, text, job)
+        return _dry_run(job, sources, corpus=corpus, replace=replace, **vars(reading), **vars(text))
     with progress_bar() as progress:
         result = job.open(progress).ingest(
             *sources, corpus=corpus, replace=replace, **vars(reading), **vars(text)
@@ -87,10 +87,10 @@ def ingest(
     summaries.print_next_steps(job.db, f"filter{summaries.corpus_flag(corpus)}")
 
 
-def _dry_run(sources: list[str], reading: ReadOptions, text: TextOptions, job: JobOptions) -> None:
+def _dry_run(job: JobOptions, sources: list[str], **arguments: Any) -> None:
     from .preview import print_preview
 
-    print_preview(job.open().preview(*sources, **vars(reading), **vars(text)))
+    print_preview(job.open().preview(*sources, **arguments))
 
 
 def filter(

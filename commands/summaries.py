@@ -13,12 +13,17 @@ if TYPE_CHECKING:
     from ..etl.filter_result import FilterResult
     from ..etl.ingest import IngestResult
 
+MOST_NAMED = 10
+
 
 def print_ingest(result: "IngestResult") -> None:
     warn(result.warnings)
     stored = f", {result.n_already_stored:,} already stored" if result.n_already_stored else ""
     read = counted(result.n_rows, "row")
     say(f"Read {read} in {result.seconds:.1f} s: {result.n_new:,} new{stored}.")
+    if 0 < len(result.new_authors) < result.n_authors:
+        more = ", ..." * (len(result.new_authors) > MOST_NAMED)
+        say(f"New authors: {', '.join(result.new_authors[:MOST_NAMED])}{more}")
     say(
         f"The corpus {result.corpus} has {counted(result.n_documents, 'document')} by "
         f"{counted(result.n_authors, 'author')}: {counted(result.n_sentences, 'sentence')}, "

@@ -11,10 +11,9 @@ from .tape import Tape
 
 SMALLER_SHARES = 32  # tried, down to half the size, where sentence ends do not fall evenly
 PRUNING_ROUNDS = 3
-# An author is undersized below this part of the usual share. The bar is lower for the second
-# author of a bucket, who is the first one's only comparison.
-FULL_SHARE = 1 / 2
-ONLY_PARTNER_SHARE = 1 / 10
+# An author is undersized below half of the median author's share. However many such authors there
+# are, they also are below a tenth of the share of those who wrote most of the text.
+OF_THE_MEDIAN, OF_THE_LARGE = 1 / 2, 1 / 10
 
 
 @dataclass(frozen=True)
@@ -24,20 +23,22 @@ class Plan:
     pruned: list[int]  # documents' keys
 
 
-def plan_buckets(tape: Tape, longest_sentence: int, settings: FilterSettings) -> Plan:
-    seats = min(
-        settings.bucket_authors, tape.authors.height, settings.bucket_tokens // longest_sentence
-    )
-    if seats < 2:
+def check_room(longest_sentence: int, settings: FilterSettings) -> None:
+    if settings.bucket_tokens < 2 * longest_sentence:
         raise BlackgramError(
             f"--bucket-tokens {settings.bucket_tokens} cannot hold two authors: the longest "
             f"sentence has {longest_sentence} tokens.\nGive at least {2 * longest_sentence}."
         )
-    median = tape.authors["total"].sort()[tape.authors.height // 2]
-    usual_share = min(settings.bucket_tokens // seats, median)
+
+
+def plan_buckets(tape: Tape, longest_sentence: int, settings: FilterSettings) -> Plan:
+    check_room(longest_sentence, settings)
+    seats = min(
+        settings.bucket_authors, tape.authors.height, settings.bucket_tokens // longest_sentence
+    )
     authors = tape.authors.select(
         "author_id",
-        undersized=pl.col("total") < FULL_SHARE * usual_share,
+        undersized=pl.col("total") < _least_full_share(tape, settings.bucket_tokens // seats),
         taken=pl.lit(0, pl.Int64),
         sentences_taken=pl.lit(0, pl.Int64),
     )
@@ -55,6 +56,13 @@ def plan_buckets(tape: Tape, longest_sentence: int, settings: FilterSettings) ->
         authors = authors.update(cursors, on="author_id")
     every_share = pl.concat(buckets)
     return Plan(every_share, tape.placements(every_share), pruned)
+
+
+def _least_full_share(tape: Tape, most: int) -> float:
+    totals = tape.authors["total"].sort()
+    median = totals[totals.len() // 2]
+    of_median_token = totals.filter(2 * totals.cum_sum() >= totals.sum())[0]
+    return max(OF_THE_MEDIAN * min(most, median), OF_THE_LARGE * min(most, of_median_token))
 
 
 def _members(
@@ -75,16 +83,29 @@ def _members(
 
     # Finished authors top the bucket up, those with most text first, while they can fill a share.
     finished = ranked.filter(unplaced <= 0).sort(-pl.col("total"), "author_id")
-    count = full.height + pl.int_range(1, pl.len() + 1)
-    share = (room // count / (1 + settings.variation)).clip(upper_bound=full["total"].min())
     spare = finished.filter(~pl.col("undersized")).head(seats - small.height - full.height)
-    n_topping = spare.select(count.filter(pl.col("total") >= share).max() - full.height).item()
-    members = pl.concat([small, full, spare.head(n_topping or int(full.is_empty()))])
+    if full.height:
+        count = full.height + pl.int_range(1, pl.len() + 1)
+        share = (room // count / (1 + settings.variation)).clip(None, full["total"].sort()[0])
+        n_members = spare.select(count.filter(pl.col("total") >= share).max()).item()
+        spare = spare.head((n_members or full.height) - full.height)
+    members = pl.concat([small, full, spare])
     if members.height == 1:
-        own_share = min(members["total"].item(), settings.bucket_tokens // 2)
-        too_small = pl.col("total") < ONLY_PARTNER_SHARE * own_share
-        members = pl.concat([members, finished.head(1).with_columns(undersized=too_small)])
+        members = pl.concat(
+            [members, _partners(members["total"].item(), finished, seats, settings)]
+        )
     return members.drop("total")
+
+
+def _partners(
+    total: int, finished: pl.DataFrame, seats: int, settings: FilterSettings
+) -> pl.DataFrame:
+    """For an author left alone: the next largest as an equal, or else all who fit, undersized."""
+    half = settings.bucket_tokens // 2
+    if finished["total"][0] >= OF_THE_LARGE * min(total, half):
+        return finished.head(1).with_columns(undersized=False)
+    fitting = finished.head(seats - 1).filter(pl.col("total").cum_sum() <= half)
+    return fitting.with_columns(undersized=True)
 
 
 def _fill(

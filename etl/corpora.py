@@ -1,7 +1,9 @@
 """Finding a stored corpus by its name."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from pathlib import Path
 
 from .. import sql
 from ..errors import BlackgramError
@@ -53,3 +55,8 @@ def find_corpus(connection: Connection, name: str | None) -> Corpus:
         f"There is no corpus named {name}. The corpora are: {', '.join(corpora)}.\n"
         "Name one with --corpus."
     )
+
+
+def add_sources(connection: Connection, corpus: Corpus, files: Iterable[Path]) -> None:
+    paths = [bytes(file.resolve()).decode(errors="replace") for file in files]
+    sql.run(connection, "corpora/add_sources", corpus_key=corpus.key, paths=paths)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,10 +11,12 @@ import polars as pl
 from .. import sql
 from ..errors import BlackgramError
 from ..progress import Progress
-from ..settings import DEFAULT_CORPUS, Arm, DistortionSettings, check_choice, check_range
+from ..settings import Arm, DistortionSettings, check_choice, check_range
 from ..sql import Connection
 from .corpora import find_corpus
 from .distortion import Distortion
+from .readers import TABLE_FORMATS, Source, source_files
+from .readers.streams import format_of
 from .runs import find_run, stored_runs
 from .table_files import FORMATS, table_file
 from .warehouse import Warehouse
@@ -96,9 +98,15 @@ def stage_cuts(
     check_choice("--arm", arm, Arm)
     check_range("--seed", seed, 0)
     if arm in ("raw", "distorted") and run is None:
-        latest = [one.corpus for one in stored_runs(connection).values()][-1:]
-        whole = find_corpus(connection, corpus or next(iter(latest), DEFAULT_CORPUS))
-        run_key, documents = None, ArmRange(whole.key, whole.last_doc_key, [])
+        runs = [one for one in stored_runs(connection).values() if corpus in (None, one.corpus)]
+        whole = find_corpus(connection, runs[-1].corpus if runs else corpus)
+        warnings = [
+            f"This is the corpus as it is now, and the run {one.name} saw an earlier one.\n"
+            f"For that run's documents, add --run {one.name}."
+            for one in runs[-1:]
+            if one.stale
+        ]
+        run_key, documents = None, ArmRange(whole.key, whole.last_doc_key, warnings)
     else:
         found = find_run(connection, run, corpus)
         run_key = found.key
@@ -110,6 +118,22 @@ def stage_cuts(
 def protected_paths(warehouse: Warehouse, connection: Connection) -> list[Path]:
     sources = sql.rows(connection, "export/sources")
     return [warehouse.path, *(Path(source["path"]) for source in sources)]
+
+
+def check_run_target(warehouse: Warehouse, path: Path, sources: Sequence[Source]) -> None:
+    """As `check_target`, before the sources are ingested."""
+    protected = [warehouse.path]
+    if warehouse.path.exists():
+        with warehouse.read() as connection:
+            protected = protected_paths(warehouse, connection)
+    check_target(path, protected + source_files(sources))
+    for folder in (one for one in sources if isinstance(one, str | Path) and Path(one).is_dir()):
+        has_tables = any(format_of(file) in TABLE_FORMATS for file in source_files([folder]))
+        if has_tables and path.resolve().is_relative_to(Path(folder).resolve()):
+            raise BlackgramError(
+                f"{path} would be read as part of the source {folder} next time.\n"
+                "Write it outside that folder."
+            )
 
 
 def check_target(

@@ -44,7 +44,13 @@ def summarize(
     warnings = [*notes, *_warnings(found)]
     if found["n_overrides"]:
         warnings += _override_warnings(sql.rows(connection, "overrides/effects", name=name))
-    for only_for_warnings in ("n_unbalanced", "n_removable", "undersized", "hardest_hit"):
+    for only_for_warnings in (
+        "n_unbalanced",
+        "n_removable",
+        "undersized",
+        "peerless",
+        "hardest_hit",
+    ):
         del found[only_for_warnings]
     return FilterResult(**found, seconds=time.perf_counter() - started, warnings=warnings)
 
@@ -64,19 +70,32 @@ def _warnings(run: dict[str, Any]) -> Iterator[str]:
             + (
                 "One n-gram takes many of their sentences at once. A lower --ratio spares them."
                 if run["scope"] == "author"
-                else "Repetitive and prolific authors have more black n-grams. "
+                else "One cut-off falls hardest on authors who repeat themselves, and on those "
+                "with much or very little text. "
                 "--scope author takes the same share from each."
             )
         )
     if undersized := run["undersized"]:
         yield (
             f"Some authors have too little text for a share of a bucket: {_some(undersized)}.\n"
-            "They are filtered, but their weights run high. Add text, or use --scope author."
+            "They are filtered, but their weights run high: use --scope author, or leave them out."
+            + (
+                " They are so many that --max-df lets common phrases through: lower it."
+                if 2 * len(undersized) >= run["n_authors"]
+                else ""
+            )
+        )
+    if peerless := run["peerless"]:
+        yield (
+            f"Some authors have far more text than anyone else: {_some(peerless)}.\n"
+            "With little to compare them with, even their common phrases turn black. "
+            "Add text by the others, or take less of theirs."
         )
     if run["n_unbalanced"]:
         yield (
-            f"{run['n_unbalanced']:,} of {run['n_buckets']:,} buckets are not balanced: their "
-            "shares are too few sentences long.\nRaise --variation or --bucket-tokens."
+            f"{run['n_unbalanced']:,} of {run['n_buckets']:,} buckets are not balanced: a share "
+            "holds so few sentences that they cannot come out even.\n"
+            "Raise --variation or --bucket-tokens."
         )
 
 

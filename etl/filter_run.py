@@ -11,9 +11,10 @@ from ..errors import BlackgramError
 from ..progress import Progress
 from ..settings import FilterSettings, check_name
 from ..sql import Connection
-from .corpora import find_corpus
+from .buckets import check_room
+from .corpora import Corpus, add_sources, find_corpus
 from .filter_result import FilterResult, summarize
-from .levels import build_level_set, find_level_set
+from .levels import build_level_set, find_level_set, longest_sentence
 from .overrides import Overrides, stage_overrides, stored_overrides
 from .runs import Run, stored_runs
 from .warehouse import Warehouse
@@ -32,29 +33,15 @@ def filter_corpus(
     """A run stored with these settings and overrides is not repeated, but becomes the latest."""
     started = time.perf_counter()
     overrides = overrides or Overrides()
-    if name is not None:
-        check_name("--name", name)
     with warehouse.write() as connection:
         corpus = find_corpus(connection, corpus_name)
-        corpus.check_filterable()
-        runs = stored_runs(connection)
-        level_set = find_level_set(connection, corpus, settings)
-        alike = [
-            run
-            for run in runs.values()
-            if (run.level_set, run.ratio, run.scope) == (level_set, settings.ratio, settings.scope)
-            and name in (None, run.name)
-            and stored_overrides(connection, run.key) == overrides.rows
-        ]
-        if alike:
-            sql.run(connection, "runs/make_latest", run_key=alike[-1].key)
-            return summarize(connection, alike[-1].name, started, overrides.warnings)
+        if alike := prepare_run(connection, corpus, settings, name, replace, overrides):
+            sql.run(connection, "runs/make_latest", run_key=alike.key)
+            return summarize(connection, alike.name, started, overrides.warnings)
 
+        runs = stored_runs(connection)
         name = name or next(f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
-        if name in runs and not replace:
-            raise _name_taken(runs[name])
-        if overrides.rows:
-            stage_overrides(connection, overrides, corpus)
+        level_set = find_level_set(connection, corpus, settings)
         if level_set is None:
             level_set = build_level_set(warehouse, connection, corpus, settings, progress)
         progress("Cutting", 0)
@@ -76,6 +63,34 @@ def filter_corpus(
         if name in runs:
             delete_run(connection, runs[name])
         return summarize(connection, name, started, overrides.warnings)
+
+
+def prepare_run(
+    connection: Connection,
+    corpus: Corpus,
+    settings: FilterSettings,
+    name: str | None,
+    replace: bool,
+    overrides: Overrides,
+) -> Run | None:
+    """Refuse what would fail, and stage the overrides. Returns the run, if it is already stored."""
+    if name is not None:
+        check_name("--name", name)
+    corpus.check_filterable()
+    check_room(longest_sentence(connection, corpus), settings)
+    if overrides.path is not None:  # so that no export overwrites it
+        add_sources(connection, corpus, [overrides.path])
+    runs = stored_runs(connection)
+    wanted = (find_level_set(connection, corpus, settings), settings.ratio, settings.scope)
+    for run in reversed(runs.values()):
+        is_alike = (run.level_set, run.ratio, run.scope) == wanted and name in (None, run.name)
+        if is_alike and stored_overrides(connection, run.key) == overrides.rows:
+            return run
+    if name in runs and not replace:
+        raise _name_taken(runs[name])
+    if overrides.rows:
+        stage_overrides(connection, overrides, corpus)
+    return None
 
 
 def delete_run(connection: Connection, run: Run) -> None:

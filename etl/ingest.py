@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from ..errors import BlackgramError
 from ..progress import Progress
 from ..settings import ReadSettings, TextSettings, check_name, with_given
 from ..sql import Connection
-from .corpora import Corpus, find_corpus, stored_corpora
+from .corpora import Corpus, add_sources, find_corpus, stored_corpora
 from .documents import TokenizeTask
 from .exchange import literal_paths
 from .readers import Source, source_files
@@ -30,6 +30,7 @@ class IngestResult:
     n_rows: int
     n_new: int  # rows that were added; each is a document, or the passages cut from it
     n_already_stored: int
+    n_not_updated: int  # of those: their other columns differ from the stored ones
     n_without_author: int
     n_without_text: int
     n_repeated_rows: int  # the same id, author and text as another row: stored once
@@ -39,6 +40,7 @@ class IngestResult:
     n_documents: int
     n_sentences: int
     n_tokens: int
+    new_authors: tuple[str, ...]
     stale_runs: tuple[str, ...]
     notes: tuple[str, ...]  # from the readers
     seconds: float
@@ -54,6 +56,12 @@ class IngestResult:
         }
         warnings = list(self.notes)
         warnings += [f"{what}: {count:,}." for what, count in counted.items() if count]
+        if self.n_not_updated:
+            warnings.append(
+                f"Rows already stored, but with other values in their other columns: "
+                f"{self.n_not_updated:,}.\nThey were left as they are. To update them, ingest "
+                "every source again with --replace; if they are different documents, give them ids."
+            )
         if self.stale_runs:
             warnings.append(
                 f"The corpus has changed, so these runs are stale: {', '.join(self.stale_runs)}.\n"
@@ -71,9 +79,12 @@ def ingest(
     *,
     replace: bool,
     progress: Progress,
-    to_filter: bool = False,
+    check: Callable[[Connection, Corpus], object] | None = None,
 ) -> IngestResult:
-    """Text settings that are None are the corpus's own, or the defaults for a new one."""
+    """Text settings that are None are the corpus's own, or the defaults for a new one.
+
+    `check` sees the filled corpus before it is committed, and may refuse it.
+    """
     started = time.perf_counter()
     check_name("--corpus", name)
     with warehouse.write(create=True) as connection, staging_folder(warehouse, "ingest") as staged:
@@ -91,17 +102,18 @@ def ingest(
         counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
         _refuse_conflicts(counts.pop("n_conflicts"), counts.pop("first_conflict"), name)
         contents = counts.pop("contents")
+        counts["new_authors"] = tuple(counts["new_authors"] or ())
         if counts["n_new"]:
             _tokenize(warehouse, connection, staged, corpus, contents, progress)
             types = json.dumps(column_types)
             sql.run(connection, "corpora/refresh", corpus_key=corpus.key, column_types=types)
-        paths = [bytes(path).decode(errors="replace") for path in source_files(sources)]
-        sql.run(connection, "ingest/add_sources", corpus_key=corpus.key, paths=paths)
         if replace:
+            sql.run(connection, "corpora/restore_if_same", corpus_key=corpus.key)
             sql.run(connection, "corpora/sweep")
         corpus = find_corpus(connection, name)
-        if to_filter:
-            corpus.check_filterable()
+        add_sources(connection, corpus, source_files(sources))
+        if check is not None:
+            check(connection, corpus)
         stale = sql.rows(connection, "ingest/stale_runs", corpus=name) if counts["n_new"] else []
     return IngestResult(
         corpus=name,
@@ -141,7 +153,8 @@ def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
         raise BlackgramError(
             f"The id {doc_id} in {source} is already in the corpus {corpus}, with another text or "
             f"author ({count:,} such in all).\n"
-            "If the documents were edited, ingest every source again with --replace. If they are "
+            "If the documents were edited, ingest every source again, with the same flags and "
+            "--replace. If they are "
             "different documents, name both sources in one command, and the ids get a suffix."
         )
 

@@ -78,8 +78,12 @@ def _plan(connection: Connection, corpus: Corpus, settings: FilterSettings) -> P
         return sql.frame(connection, "buckets/sentence_sizes", doc_keys=doc_keys)
 
     documents = sql.frame(connection, "buckets/tape", corpus_key=corpus.key, seed=settings.seed)
-    longest = sql.row(connection, "buckets/longest_sentence", corpus_key=corpus.key)["n_tokens"]
-    return plan_buckets(Tape(documents, sentence_sizes), longest, settings)
+    tape = Tape(documents, sentence_sizes)
+    return plan_buckets(tape, longest_sentence(connection, corpus), settings)
+
+
+def longest_sentence(connection: Connection, corpus: Corpus) -> int:
+    return sql.row(connection, "buckets/longest_sentence", corpus_key=corpus.key)["n_tokens"]
 
 
 def _match_tasks(

@@ -44,6 +44,7 @@ class Overrides:
     rows: tuple[Override, ...] = ()
     places: tuple[str, ...] = ()  # where each row stands in its file
     warnings: tuple[str, ...] = ()
+    path: Path | None = None
 
     def place(self, number: int) -> str:
         return self.places[number - 1] if self.places else f"Override {number}"
@@ -52,8 +53,10 @@ class Overrides:
 def read_overrides(source: "OverrideSource | Overrides | None") -> Overrides:
     if source is None or isinstance(source, Overrides):
         return source or Overrides()
+    path = None
     if isinstance(source, str | PathLike):
-        records = list(_file_records(Path(source).expanduser()))
+        path = Path(source).expanduser()
+        records = list(_file_records(path))
     else:
         given = source.iter_rows(named=True) if isinstance(source, pl.DataFrame) else source
         records = [(f"Override {number}", row) for number, row in enumerate(given, 1)]
@@ -72,6 +75,7 @@ def read_overrides(source: "OverrideSource | Overrides | None") -> Overrides:
         (f"These columns of the overrides are not used: {', '.join(unused)}.\n{_LAYOUT}",)
         if unused
         else (),
+        path,
     )
 
 

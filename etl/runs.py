@@ -6,6 +6,7 @@ from .. import sql
 from ..errors import BlackgramError
 from ..settings import Scope, TextSettings
 from ..sql import Connection
+from .corpora import find_corpus
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ def find_run(connection: Connection, name: str | None, corpus: str | None = None
     }
     owner = "The database" if corpus is None else f"The corpus {corpus}"
     if not runs:
-        raise BlackgramError(f"{owner} has no filter run.\nMake one with `blackgram filter`.")
+        flag = "" if corpus is None else f" --corpus {find_corpus(connection, corpus).name}"
+        raise BlackgramError(f"{owner} has no filter run.\nMake one with `blackgram filter{flag}`.")
     if name is None:
         return list(runs.values())[-1]
     if name not in runs:

@@ -4,10 +4,12 @@ DuckDB holds 2048 values of a column at once, which is too many if they are nove
 `incoming` has only hashes, and the texts wait in Arrow files, from which each task picks its own.
 """
 
+import json
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import polars as pl
 import pyarrow as pa
 
@@ -92,13 +94,20 @@ def _with_other_columns(batch: Batch, settings: TextSettings, known: Iterable[st
 
 
 def _merge_types(known: dict[str, str], found: list[tuple[str, str]]) -> None:
-    """A column whose type differs between sources is exported as text."""
     for column, found_kind in found:
         kind = found_kind.replace("INTERVAL", "VARCHAR")  # which Parquet writers lack
-        if known.get(column, '"NULL"') == '"NULL"':
-            known[column] = kind
-        elif kind not in (known[column], '"NULL"'):
-            known[column] = "VARCHAR"
+        if known.setdefault(column, kind) != kind:
+            known[column] = _common_type(known[column], kind)
+
+
+def _common_type(first: str, second: str) -> str:
+    """The type that holds the values of both, or else text."""
+    with duckdb.connect() as apart:  # an error would end the ingest's own transaction
+        try:
+            types = {"first": json.dumps(first), "second": json.dumps(second)}
+            return sql.row(apart, "ingest/common_type", **types)["kind"]
+        except duckdb.Error:
+            return "VARCHAR"
 
 
 def _nothing_to_ingest(counts: dict[str, Any]) -> BlackgramError:

@@ -74,6 +74,14 @@ MISTAKES = {
     "run more.csv --out more.csv": "would be overwritten",
     "run more.csv --memory-limit lots": "like 4GB",
     "run more.csv --threads 0": "--threads",
+    "run more.csv --replace --bucket-tokens 4": "cannot hold two authors",
+    "run more.csv --name run-1": "already a run named run-1",
+    "run more.csv --replace --overrides unknown.csv": "nobody",
+    "run more.csv --out posts.csv": "would be overwritten",
+    "run . --out here.csv": "would be read as part of the source",
+    "run more.csv --dry-run --ratio 7": "from 0 to 1",
+    "export keep.csv": "would be overwritten",
+    "export out.csv --corpus other": "no corpus named other",
     "filter --min-n 3 --max-n 2": "--min-n",
     "filter --corpus other": "The corpora are: reference",
     "filter --bucket-tokens 5": "cannot hold two authors",
@@ -91,7 +99,9 @@ def test_a_mistake_exits_2_with_cause_and_cure_and_changes_nothing(tmp_path):
     generated(seed=1).drop("doc_id").write_csv("more.csv")
     with duckdb.connect("foreign.duckdb") as foreign:
         foreign.execute("create table theirs as select 1 as x")
-    blackgram("run", "posts.csv")
+    (tmp_path / "unknown.csv").write_text("action,author,ngram\nkeep,nobody,yours")
+    (tmp_path / "keep.csv").write_text("action,ngram\nkeep,yours")
+    blackgram("run", "posts.csv", "--overrides", "keep.csv")
 
     def state():
         files = {

@@ -18,6 +18,10 @@ select
     (select list(author order by author) from (select distinct author from buckets where undersized))
         as undersized,
     (
+        select list(distinct author order by author)
+        from (from buckets where not undersized qualify count(*) over (partition by bucket) = 1)
+    ) as peerless,
+    (
         select list((author, removed_ratio) order by removed_ratio desc, author)
         from authors
         where removed_ratio > 0.5 and removed_ratio > ratio + 0.1

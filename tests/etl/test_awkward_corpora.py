@@ -39,6 +39,7 @@ def test_one_author_with_nearly_all_the_text(run):
     assert len(shares) == 4
     assert result.n_buckets < 10
     assert "too little text" in warnings
+    assert "far more text than anyone else: author-0." in warnings
 
 
 def test_an_author_with_one_sentence_shrinks_nobodys_share(run):

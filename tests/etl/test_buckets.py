@@ -128,3 +128,18 @@ def test_the_worst_authors_longest_and_shortest_documents_are_pruned_for_balance
 def test_a_bucket_too_small_for_two_sentences_is_refused():
     with pytest.raises(BlackgramError, match="Give at least 60"):
         plan([[[30]], [[5]]], bucket_tokens=59)
+
+
+@pytest.mark.parametrize("n_brief", [4, 10, 120])
+def test_many_brief_authors_shrink_nobodys_share_either(n_brief):
+    large = [[[10] * 10] * count for count in (300, 500, 700)]
+    _, tokens = plan(large + [[[9, 8 + extra % 9]] for extra in range(n_brief)])
+    for shares in tokens.values():
+        sizes = [shares[author] for author in range(3) if author in shares]
+        assert len(sizes) >= 2
+        assert min(sizes) >= 30_000
+
+
+def test_an_author_left_alone_is_compared_with_all_the_others():
+    _, tokens = plan([[[10] * 10] * 300] + [[[20]]] * 4, bucket_tokens=10_000)
+    assert all(len(shares) == 5 and shares[0] > 9000 for shares in tokens.values())

@@ -121,3 +121,12 @@ def test_rarer_types_come_out_too(tmp_path):
     db.ingest(typed)
     (row,) = exported(db, tmp_path / "out.parquet", arm="raw").to_dicts()
     assert row == typed.row(0, named=True) | {"took": "48:00:00"}
+
+
+def test_types_that_differ_between_sources_widen(tmp_path):
+    db = Database(tmp_path / "db.duckdb")
+    for doc_id, other in enumerate([{"score": 1, "tags": []}, {"score": 1.5, "tags": ["a"]}]):
+        row = {"doc_id": str(doc_id), "author": "ann", "text": "Hi."} | other
+        db.ingest(pl.DataFrame([row]), corpus="only")
+    rows = exported(db, tmp_path / "out.parquet", arm="raw")
+    assert rows.select("score", "tags").rows() == [(1.0, []), (1.5, ["a"])]

@@ -117,3 +117,33 @@ def test_a_missing_number_is_stored_as_valid_json(db):
 def test_a_module_of_spacys_is_no_language(db):
     with pytest.raises(BlackgramError, match="no rules for the language"):
         db.ingest(frame(("1", "ann", "One.")), lang="punctuation")
+
+
+def test_copies_of_a_text_without_ids_keep_their_own_columns_when_appended(db):
+    copies = pl.DataFrame({"author": "ann", "text": "Thanks!", "month": ["jan", "feb", "mar"]})
+    for rows in (copies[1], copies[[1, 2]], copies):
+        assert db.ingest(rows).n_not_updated == 0
+    months = db.sql("select metadata->>'month' as month from documents")["month"]
+    assert sorted(months) == ["feb", "jan", "mar"]
+    assert "other values" in db.ingest(copies[0].with_columns(month=pl.lit("may"))).warnings[0]
+
+
+def test_passages_read_again_are_unchanged(db):
+    rows = generated().with_columns(nothing=None)
+    db.ingest(rows, chunk_tokens=30)
+    assert db.ingest(rows).warnings == []
+
+
+def test_an_exported_suffix_is_not_stored_twice(db, tmp_path):
+    db.ingest(frame(("1", "ann", "One."), ("1", "bob", "Two.")))
+    assert db.ingest(db.export(tmp_path / "raw.csv", arm="raw").path).n_new == 0
+
+
+def test_an_append_names_its_new_authors(db):
+    db.ingest(frame(("1", "ann", "One.")))
+    assert db.ingest(frame(("2", "ann", "Two."), ("3", "Ann", "Three."))).new_authors == ("Ann",)
+
+
+def test_a_preview_inherits_the_corpuss_settings(db):
+    db.ingest(frame(("1", "ann", "a b")), max_sentence_tokens=2)
+    assert db.preview(frame(("2", "ann", "c d e"))).sentences["text"].to_list() == ["c d", "e"]

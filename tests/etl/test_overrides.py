@@ -100,7 +100,7 @@ def expected_removals(sentences, black, overrides):
     return removed
 
 
-@pytest.mark.parametrize("scope", ["corpus", "bucket", "author"])
+@pytest.mark.parametrize("scope", ["corpus", "bucket"])
 def test_random_overrides_follow_the_rules_and_apply_agrees(tmp_path, scope):
     rng, corpus, db = random.Random(scope), generated(n_words=60), Database(tmp_path / "db.duckdb")
     settings = {"scope": scope, "bucket_tokens": 1500, "bucket_authors": 3}

@@ -96,3 +96,16 @@ def test_warnings_give_the_cause_and_the_cure(db):
     parrot = pl.DataFrame({"author": "parrot", "text": ["Pretty Polly wants it. " * 130]})
     db.ingest(parrot)
     assert any("parrot (100%)" in one and "--scope author" in one for one in db.filter().warnings)
+
+
+def test_replacing_a_corpus_with_itself_keeps_its_run(db):
+    db.filter()
+    assert db.run(generated(), replace=True).filter.name == "run-1"
+    assert db.sql("from _store.documents").height == generated().height
+    db.ingest(generated().with_columns(topic=pl.lit("new")), replace=True)
+    assert db.sql("select distinct metadata->>'topic' from documents").item() == "new"
+
+
+def test_counts_must_be_whole_numbers(db):
+    with pytest.raises(BlackgramError, match="whole number"):
+        db.filter(min_count=2.5)

@@ -1,0 +1,1 @@
+select typeof(coalesce(json_transform('null', $first), json_transform('null', $second))) as kind;
