@@ -72,7 +72,7 @@ def assert_shows_the_latest_run(db, read):
 
 @pytest.mark.parametrize("scope", ["corpus", "bucket", "author"])
 def test_the_slider_shows_what_the_filter_would_do(browser, tmp_path, scope):
-    db, corpus = Database(tmp_path / "db.duckdb"), generated(n_words=80)
+    db, corpus = Database(tmp_path / "db.duckdb"), generated(n_authors=4, n_words=80)
     word, other = corpus["text"][0].split()[1].strip(".!?"), corpus["text"][9].split()[0]
     overrides = [
         {"action": "keep", "ngram": word, "match": "overlap"},

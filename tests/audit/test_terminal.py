@@ -97,7 +97,7 @@ def test_a_rare_or_absent_ngram_is_explained(senate):
 @pytest.mark.parametrize("scope", ["corpus", "bucket", "author"])
 def test_an_ngram_turns_black_at_the_ratio_that_its_audit_names(tmp_path, scope):
     db, settings = Database(tmp_path / "db.duckdb"), {"bucket_tokens": 1500, "scope": scope}
-    db.run(generated(), **settings)
+    db.run(generated(n_authors=4), **settings)
     spared = db.sql("from ngram_weights anti join black_ngrams using (author, ngram)")
     author, ngram = spared.sort("level", "ngram", "author").select("author", "ngram").row(0)
     found = db.audit_ngram(ngram, author=author)
