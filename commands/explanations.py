@@ -56,7 +56,22 @@ def print_overview(found: Overview, top: int, format: str) -> None:
     _section("Authors hit least", authors.tail(n_least).reverse())
     _section("N-grams that remove most", found.ngrams)
     _section("Longest emptied documents", found.emptied)
-    _section("Overrides", found.overrides, top)
+    if total := found.overrides.height:
+        say(f"\nOverrides ({min(top, total):,} of {total:,})", "bold")
+    for row in found.overrides.head(top).iter_rows(named=True):
+        _indented(f"{row['override']}. ", Text(_one_line(_override_summary(row))))
+
+
+def _override_summary(row: dict[str, Any]) -> str:
+    parts = [
+        row["action"],
+        f"“{row['ngram']}”" if row["ngram"] else f"sentence {row['position']} of {row['doc_id']}",
+        "with overlap" if row["match"] == "overlap" else None,
+        row["author"] and f"for {row['author']}",
+        row["note"] and f"({row['note']})",
+    ]
+    effect = f"decides {counted(row['n_sentences'], 'sentence')}, changing {row['n_changed']:,}"
+    return f"{' '.join(filter(None, parts))}: {effect}"
 
 
 def print_author(found: AuthorAudit, format: str) -> None:

@@ -28,6 +28,7 @@ def test_the_overview_adds_up(senate):
         f"Removed {removed.height} of 256 sentences ({removed.height / 256:.1%})"
         in audit(senate).stdout
     )
+    assert "1. remove “Contact:” (press office): decides 32 sentences" in audit(senate).stdout
     assert len(audit(senate, "--format", "json").rows) == 4
 
 
