@@ -1,13 +1,13 @@
 -- The cut-offs that a scope can choose from, with how many of `total` sentences each removes.
 create or replace macro _store.cutoff_choices(chosen_set, scope) as table
 with sentence_steps as (
-    select if(scope = 'author', author, null) as author, level, count(*) as n_sentences
+    select case when scope = 'author' then author end as author, level, count(*) as n_sentences
     from _store.sentence_levels
     where level_set = chosen_set and scope != 'bucket'
     group by all
 ),
 sentence_totals as (
-    select if(scope = 'author', author, null) as author, sum(documents.n_sentences) as total
+    select case when scope = 'author' then author end as author, sum(documents.n_sentences) as total
     from _store.level_sets
     join _store.documents using (corpus_key)
     where level_set = chosen_set and doc_key <= last_doc_key and scope != 'bucket'

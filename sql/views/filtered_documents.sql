@@ -3,7 +3,8 @@ with remains as (
     select
         run, corpus, author, doc_id, doc_key,
         string_agg(
-            if(removals.n_tokens is null, text, '') || space_after, '' order by position
+            case when removals.n_tokens is null then text else '' end || space_after, ''
+            order by position
         ) as text,
         count(*) - count(removals.n_tokens) as n_kept,
         count(removals.n_tokens) as n_removed
@@ -15,7 +16,7 @@ with remains as (
 )
 select
     run, corpus, author, doc_id,
-    if(n_kept = 0, '', space_before || remains.text) as text,
+    case when n_kept = 0 then '' else space_before || remains.text end as text,
     n_kept, n_removed
 from remains
 join _store.documents using (author, doc_id, doc_key);

@@ -2,7 +2,7 @@ create or replace macro removed_sentences_of(run_name) as table
 select
     run, corpus, removals.author, sentences.doc_id, removals.position, start_char, end_char, text,
     removals.ngram, level,
-    if(override is null, 'black n-gram', 'override') as reason,
+    case when override is null then 'black n-gram' else 'override' end as reason,
     override, note
 from run_of(run_name)
 join _store.removals using (run_key)
