@@ -73,7 +73,7 @@ class AnswerMethods(Base):
         of_unknown = replace(of_known, author_column=None, author_pattern=None, where=unknown_where)
         notes: list[str] = []
         labelled = documents.labelled_documents(known, of_known, group_by, notes)
-        asked = pl.concat(documents.numbered_batches(unknown, of_unknown, notes))
+        asked = documents.unknown_documents(unknown, of_unknown, notes)
         found = attribution.attribute(loaded, labelled, asked, settings, lang, self._progress)
         rows = found.rows if top is None else found.rows.filter(pl.col("rank") <= top)
         if path is not None:

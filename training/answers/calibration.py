@@ -10,10 +10,11 @@ from ... import sql
 from ...data.demo import addresses
 from ...errors import BlackgramError
 from ...etl.corpora import find_corpus
+from ...etl.readers.columns import listed
 from ...etl.warehouse import Warehouse
 from ...settings import ReadSettings
 from ..texts import StyleModel
-from .documents import Sources, as_list, labelled_documents, without_repeats
+from .documents import Sources, as_list, is_on_disk, labelled_documents, without_repeats
 
 FEWEST_AUTHORS = 5
 MOST_AUTHORS = 100
@@ -45,8 +46,14 @@ def chosen_texts(
             )
         return None
     first, *others = as_list(sources)
-    is_name = isinstance(first, str) and not others and not os.path.lexists(first)
-    if is_name and first in (corpora := _new_authors(model, warehouse)):
+    is_name = isinstance(first, str) and not others and first != "-" and not is_on_disk(first)
+    corpora = _new_authors(model, warehouse) if is_name else {}
+    if corpora and first not in corpora:
+        raise BlackgramError(
+            f"{first} is neither a file nor a corpus.\n"
+            f"Give --calibrate-on a path, or one of: {listed(list(corpora))}."
+        )
+    if is_name and first in corpora:
         name = f"the corpus {first}"
         documents = _stored(warehouse, first, corpora[first], group_by)
     else:

@@ -1,6 +1,7 @@
 """A user's sources as a frame of texts, and long texts as passages."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 import polars as pl
@@ -20,6 +21,13 @@ PLAIN_TEXT = pl.col("text").str.normalize("NFC").str.replace_all("\r\n?", "\n").
 
 def as_list(sources: Sources) -> list[Source]:
     return sources if type(sources) is list else [sources]
+
+
+def is_on_disk(source: object) -> bool:
+    """Unlike a table, a record or a corpus's name."""
+    if not isinstance(source, str | os.PathLike):
+        return False
+    return os.path.lexists(os.path.expanduser(source))  # noqa: PTH111 (never raises)
 
 
 def numbered_batches(
@@ -59,7 +67,33 @@ def labelled_documents(
     whole = rows.filter(pl.col("author") != "", ~IS_BLANK)
     if n_left_out := rows.height - whole.height:
         warnings.append(f"Rows left out for lack of an author or a text: {n_left_out:,}.")
-    return without_repeats(whole.with_columns(PLAIN_TEXT), warnings)
+    kept = without_repeats(whole.with_columns(PLAIN_TEXT), warnings)
+    warnings += lost_authors(rows["author"].drop_nulls(), kept)
+    return kept
+
+
+def lost_authors(given: Iterable[str], kept: pl.DataFrame) -> list[str]:
+    """A warning, since a candidate who drops out can no longer be an answer."""
+    lost = sorted(set(given) - {"", *kept["author"]})
+    warning = f"These authors are left out, having only blank or shared texts: {listed(lost)}."
+    return [warning] * bool(lost)
+
+
+def unknown_documents(sources: Sources, reading: ReadSettings, warnings: list[str]) -> pl.DataFrame:
+    """`reading.where` is what the user gave as --unknown-where."""
+    try:
+        rows = pl.concat(numbered_batches(sources, reading, warnings))
+    except BlackgramError as error:
+        if not str(error).startswith("--where "):
+            raise
+        raise BlackgramError(str(error).replace("--where ", "--unknown-where ")) from None
+    ids = rows["doc_id"]
+    if shared := ids.filter(ids.is_duplicated()).unique(maintain_order=True).to_list():
+        warnings.append(
+            f"Several unknown texts have these ids: {listed(shared)}. Their answers come in the "
+            "sources' order.\nGive one folder that holds them all, or an --id-column."
+        )
+    return rows
 
 
 def _group_of(batch: Batch, group_by: str | None) -> pl.Expr | pl.Series:

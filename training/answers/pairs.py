@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+import polars as pl
 from sklearn.metrics import roc_auc_score
 
 from ...errors import BlackgramError
@@ -16,8 +17,8 @@ from ...etl.readers.streams import InputFile, whole_characters
 
 ABSTENTION = 0.5
 
-# A JSONL file, or its objects.
-Records = str | os.PathLike[str] | Iterable[Mapping[str, Any]]
+# A JSONL file, its objects, or a frame of them.
+Records = str | os.PathLike[str] | pl.DataFrame | Iterable[Mapping[str, Any]]
 Id = str | int
 Value = TypeVar("Value")
 
@@ -35,7 +36,7 @@ class VerificationScores:
 
 def read_pairs(source: Records | Iterable[Sequence[str]]) -> dict[Id, tuple[str, str]]:
     """In Python, a bare pair of texts will do: its id is its number, from 1."""
-    if not isinstance(source, str | os.PathLike):
+    if not isinstance(source, str | os.PathLike | pl.DataFrame):
         source = [
             one if isinstance(one, Mapping) else {"id": number, "pair": one}
             for number, one in enumerate(source, 1)
@@ -73,8 +74,10 @@ def _read(
     if isinstance(source, str | os.PathLike):
         file = InputFile(Path(source).expanduser())
         name, records = file.name, _objects(file, cure)
+    elif isinstance(source, pl.DataFrame):
+        name, records = "the frame", source.iter_rows(named=True)
     else:
-        name, records = "the list", source
+        name, records = "the list", (one if isinstance(one, Mapping) else {} for one in source)
     found: dict[Id, Value] = {}
     seen = set()
     for number, record in enumerate(records, 1):

@@ -18,7 +18,7 @@ from ...files import written_whole
 from ...progress import Progress, silent
 from ..texts import StyleModel
 from .attribution import attribute
-from .documents import IS_BLANK, PLAIN_TEXT, without_repeats
+from .documents import IS_BLANK, PLAIN_TEXT, lost_authors, without_repeats
 from .settings import AttributeSettings
 
 NONE_OF_THEM = "<UNK>"
@@ -96,9 +96,9 @@ def _solved(
     )
     known = known.filter(~IS_BLANK).with_columns(PLAIN_TEXT, group=pl.lit(None, pl.String))
     unknown = _documents(problem.unknown, problem.encoding)
-    found = attribute(
-        model, without_repeats(known, notes), unknown, settings, problem.language, silent
-    )
+    known = without_repeats(known, notes)
+    notes += lost_authors(problem.known, known)
+    found = attribute(model, known, unknown, settings, problem.language, silent)
     best = dict(found.rows.filter(rank=1).select("doc_id", "author").iter_rows())
     answers = {name: best.get(name) or NONE_OF_THEM for name in unknown["doc_id"]}
     if NONE_OF_THEM in problem.truth.values() and not settings.open_set:

@@ -1,7 +1,6 @@
 """Writing answers to files, whole or not at all."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path
@@ -11,10 +10,10 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from ...errors import BlackgramError
-from ...etl.export import check_target, protected_paths
+from ...etl.export import check_run_target
 from ...etl.warehouse import Warehouse
 from ...files import written_whole
-from .documents import as_list
+from .documents import as_list, is_on_disk
 from .pairs import Id
 
 FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
@@ -24,11 +23,7 @@ def target(out: str | Path, warehouse: Warehouse, *inputs: Any) -> Path:
     """The path, once it is known to be writable and to hold nothing that was or will be read."""
     path = Path(out).expanduser()
     sources = chain.from_iterable(map(as_list, inputs))
-    protected = [Path(one).expanduser() for one in sources if isinstance(one, str | os.PathLike)]
-    if warehouse.path.exists():
-        with warehouse.read() as connection:
-            protected += protected_paths(warehouse, connection)
-    check_target(path, protected)
+    check_run_target(warehouse, path, list(filter(is_on_disk, sources)))
     return path
 
 

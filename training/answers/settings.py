@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ...errors import BlackgramError
 from ...settings import check_range
 
 
@@ -13,3 +14,8 @@ class AttributeSettings:
 
     def __post_init__(self) -> None:
         check_range("--stranger-prior", self.stranger_prior, 0.001, 0.999)
+        if not self.open_set and self.stranger_prior != AttributeSettings.stranger_prior:
+            raise BlackgramError(
+                '--stranger-prior is the chance of "none of them", which is not allowed yet.\n'
+                "Add --open-set."
+            )

@@ -28,6 +28,7 @@ AMPLE_CROWD = 40
 LARGEST_CROWD = 1000
 PAIRS_AT_ONCE = 500
 AMPLE_AUTHORS = 10
+POOR_AUC = 0.6
 NORMAL_IQR = 1.349
 LEAST_SPREAD = 1e-3
 
@@ -117,7 +118,7 @@ def _same_author_chances(
     lang: str | None,
     progress: Progress,
 ) -> tuple[np.ndarray, Calibration, list[str]]:
-    """From even odds. A pair with a blank text abstains."""
+    """From even odds. A pair abstains if one of its texts is blank or has a vector of zeros."""
     progress("Calibrating", 0)
     crowd = Crowd(model, known.rows["text"], lang)
     regression, calibration = _calibrated(crowd, known)
@@ -125,7 +126,7 @@ def _same_author_chances(
     if not known.is_chosen and len(distinct) >= SMALLEST_CROWD:
         sample = np.random.default_rng(0).permutation(len(distinct))[:LARGEST_CROWD]
         crowd = Crowd(model, distinct.gather(sample), lang)
-    chances = []
+    chances, is_unread = [], []
     for start in range(0, len(texts), 2 * PAIRS_AT_ONCE):
         progress("Verifying", start // 2, len(texts) // 2)
         placed = crowd.place(texts.slice(start, 2 * PAIRS_AT_ONCE))
@@ -133,11 +134,19 @@ def _same_author_chances(
         dots = _paired_dots(placed.units[first], placed.units[first + 1])
         likeness = crowd.likeness(placed, first, first + 1, dots)
         chances.append(regression.predict_proba(likeness[:, None])[:, 1])
+        # Two such texts would lie together, far from the crowd, and pass for one author's.
+        is_unread.append(_paired_dots(placed.units, placed.units) == 0)
     is_blank = (texts == "").to_numpy().reshape(-1, 2).any(1)
     warnings = _warnings(model, distinct, known, calibration)
     if is_blank.any():
         warnings.append(f"Pairs that get {ABSTENTION} for a blank text: {is_blank.sum():,}.")
-    return np.where(is_blank, ABSTENTION, np.concatenate(chances)), calibration, warnings
+    abstains = is_blank | np.concatenate(is_unread).reshape(-1, 2).any(1)
+    if n_unread := (abstains & ~is_blank).sum():
+        warnings.append(
+            f"Pairs that get {ABSTENTION} for a text in which {model.name} finds nothing that it "
+            f"knows: {n_unread:,}.\nGive longer texts, and calibrate on texts in their language."
+        )
+    return np.where(abstains, ABSTENTION, np.concatenate(chances)), calibration, warnings
 
 
 def _calibrated(crowd: Crowd, known: CalibrationTexts) -> tuple[LogisticRegression, Calibration]:
@@ -175,6 +184,11 @@ def _warnings(
         )
     if calibration.n_authors < AMPLE_AUTHORS:
         warnings.append(f"The calibration rests on only {calibration.n_authors} authors.\n{cure}")
+    if calibration.auc < POOR_AUC:
+        warnings.append(
+            f"{model.name} hardly tells the authors of {known.name} apart, so the values say "
+            f"little.\n{cure}"
+        )
     if trained_on := model.overlap([], distinct.to_list()).texts:
         warnings.append(
             f"{model.name} was trained on {len(trained_on):,} of the pairs' texts, and the "

@@ -146,6 +146,9 @@ def test_too_many_known_texts_are_sampled_from_the_prolific(db, monkeypatch):
         (KNOWN, {"group_by": "book"}, "no column book. Their other columns are: work"),
         (KNOWN, {"top": 0}, "--top 0"),
         (KNOWN, {"stranger_prior": 1}, "--stranger-prior"),
+        (KNOWN, {"stranger_prior": 0.1}, "Add --open-set"),
+        (KNOWN, {"unknown_where": "year = 1"}, "^--unknown-where year = 1 fails"),
+        (KNOWN, {"where": "year = 1"}, "^--where year = 1 fails"),
         (KNOWN, {"out": "answers.txt"}, "End the file's name"),
         (KNOWN.with_columns(text=pl.lit("")), {}, "at least two known authors"),
         (pl.DataFrame({"author": ["a", "b"], "text": ["one", "two"]}), {}, "too little known"),
@@ -181,3 +184,20 @@ def test_one_table_may_hold_both_and_is_never_overwritten(db):
     assert pl.read_csv("found.csv")["author"].to_list() == [f"'={a}" for a in UNKNOWN["author"]]
     assert "overwritten" in blackgram(*command, "--out", "all.csv").stderr
     assert "--known and --unknown" in blackgram(*command[:4]).stderr
+
+
+def test_a_table_in_a_source_folder_is_never_overwritten(db):
+    Path("tables").mkdir()
+    KNOWN.write_csv(table := Path("tables/posts.csv"))
+    with pytest.raises(BlackgramError, match="overwritten"):
+        db.attribute(BASELINE, "tables", UNKNOWN, out=table)
+    with pytest.raises(BlackgramError, match="overwritten"):
+        db.embed(BASELINE, "tables", out=table)
+    assert pl.read_csv(table).equals(KNOWN)
+
+
+def test_lost_candidates_and_shared_ids_are_named(db):
+    lost = pl.DataFrame({"author": ["copier", "silent"], "text": [KNOWN["text"][0], " "]})
+    result = db.attribute(BASELINE, [KNOWN, lost], [UNKNOWN[:2], UNKNOWN[:1]])
+    assert warned(result, "blank or shared texts: copier, silent.")
+    assert warned(result, "these ids: writer-0/10.")

@@ -98,3 +98,11 @@ def test_the_flags_that_pan_needs_and_refuses(db):
     assert "has no collection-info.json" in blackgram(*COMMAND).stderr
     assert "--pan needs --out" in blackgram(*COMMAND[:4]).stderr
     assert "--pan needs --out" in blackgram(*COMMAND, "--known", "x.csv").stderr
+
+
+def test_a_candidate_with_only_blank_texts_is_named(db):
+    problem("p", 3)
+    write("collection-info.json", [{"problem-name": "p"}])
+    for path in Path("pan/p/c1").iterdir():
+        path.write_text("")
+    assert "blank or shared texts: c1." in blackgram(*COMMAND).stderr

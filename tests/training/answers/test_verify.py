@@ -76,8 +76,26 @@ def test_every_kind_of_model_is_calibrated_for_new_authors(db, model, name):
 
 def test_worthless_calibration_gives_no_confidence(db):
     shuffled = OTHERS.with_columns(pl.col("author").shuffle(seed=0))
-    values = db.verify(BASELINE, PAIRS, calibrate_on=shuffled).rows["value"]
-    assert (values - 0.5).abs().max() < 0.15
+    result = db.verify(BASELINE, PAIRS, calibrate_on=shuffled)
+    assert (result.rows["value"] - 0.5).abs().max() < 0.15
+    assert "hardly tells the authors" in result.warnings[0]
+
+
+def test_texts_with_nothing_to_count_do_not_pass_for_one_authors(db):
+    pairs = [["?", "!"], ["你好世界你好", "Привет"], PAIRS[1]["pair"]]
+    result = db.verify(BASELINE, pairs, calibrate_on=OTHERS)
+    *unread, same = result.rows["value"]
+    assert unread == [0.5, 0.5] and same > 0.5
+    assert "nothing that it knows: 2." in result.warnings[0]
+
+
+def test_frames_serve_as_pairs_truth_and_answers(db):
+    frame = pl.DataFrame(PAIRS)
+    result = db.verify(BASELINE, frame, truth=frame, calibrate_on=OTHERS)
+    assert result.scores.auc > 0.9
+    assert db.score_answers(result.rows, PAIRS) == result.scores
+    with pytest.raises(BlackgramError, match='no usable "value"'):
+        db.score_answers([0.9, 0.1], PAIRS)
 
 
 def test_a_value_depends_on_neither_the_order_of_its_texts_nor_the_other_pairs(db):
@@ -127,6 +145,8 @@ def test_a_stored_corpus_of_new_authors_calibrates_by_default_or_by_name(db, mod
     assert named.warnings[0].startswith("The calibration rests on only 6 authors")
     with pytest.raises(BlackgramError, match="the corpus reference has 0"):
         db.verify(model, PAIRS, calibrate_on="reference")
+    with pytest.raises(BlackgramError, match="one of: reference, unseen"):
+        db.verify(model, PAIRS, calibrate_on="unsen", out="answers.jsonl")
 
 
 def test_abstaining_turns_only_the_doubtful_into_halves(db):
