@@ -152,8 +152,8 @@ class EtlMethods(Base):
         settings: Mapping[str, Any],
     ) -> tuple[dict[str, Any], FilterSettings, Overrides]:
         """A run's filter keywords, settings and overrides; mistakes are refused before any work."""
-        from ..etl.export import check_run_target
         from ..etl.overrides import read_overrides
+        from ..etl.targets import check_run_target
 
         filtering = {key: settings[key] for key in FilterKeywords.__optional_keys__ & set(settings)}
         chosen, rules = FilterSettings.of(**filtering), read_overrides(overrides)

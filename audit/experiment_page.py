@@ -8,9 +8,9 @@ import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
-from ..etl.export import protected_paths
 from ..etl.names import nearest_names
 from ..etl.runs import stored_runs
+from ..etl.targets import protected_paths
 from ..etl.warehouse import Warehouse
 from ..progress import Progress
 from ..sql import Connection

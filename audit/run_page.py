@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from ..etl.export import protected_paths
+from ..etl.targets import protected_paths
 from ..etl.warehouse import Warehouse
 from ..progress import Progress
 from . import plots

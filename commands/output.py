@@ -17,7 +17,6 @@ if TYPE_CHECKING:
 
 # Control characters, and the marks that reverse the direction of what follows them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 _TABLE_ROWS = 500  # laid out at a time
 _PIPE_WIDTH = 10_000
 
@@ -83,15 +82,27 @@ def _print_table(frames: Iterable["pl.DataFrame"]) -> None:
     from rich import box
     from rich.table import Table
 
-    for index, frame in enumerate(frames):
-        for start in range(0, frame.height or index == 0, _TABLE_ROWS):
-            table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-            for name, kind in frame.schema.items():
-                side = "right" if kind.is_numeric() else "left"
-                table.add_column(Text(safe(name)), justify=side, overflow="fold")  # type: ignore[arg-type]
-            for row in frame.slice(start, _TABLE_ROWS).iter_rows():
-                table.add_row(*(Text(_cell(value)) for value in row))
-            console().print(table)
+    for page in _pages(frames):
+        table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for name, kind in page.schema.items():
+            table.add_column(
+                Text(safe(name)), justify="right" if kind.is_numeric() else "left", overflow="fold"
+            )
+        for row in page.iter_rows():
+            table.add_row(*(Text(_cell(value)) for value in row))
+        console().print(table)
+
+
+def _pages(frames: Iterable["pl.DataFrame"]) -> Iterator["pl.DataFrame"]:
+    """The rows in full pages and then the rest, however they were batched."""
+    waiting = None
+    for frame in frames:
+        waiting = frame if waiting is None else waiting.vstack(frame)
+        while waiting.height > _TABLE_ROWS:
+            yield waiting.head(_TABLE_ROWS)
+            waiting = waiting.slice(_TABLE_ROWS)
+    if waiting is not None:
+        yield waiting
 
 
 def _cell(value: Any) -> str:
@@ -101,8 +112,9 @@ def _cell(value: Any) -> str:
 
 
 def _print_csv(frames: Iterable["pl.DataFrame"]) -> None:
-    """For a spreadsheet: text that would start a formula gets an apostrophe before it."""
     import polars as pl
+
+    from ..spreadsheets import guarded_csv
 
     for index, frame in enumerate(frames):
         cells = frame.with_columns(
@@ -110,10 +122,7 @@ def _print_csv(frames: Iterable["pl.DataFrame"]) -> None:
             for column in frame
             if not (column.dtype.is_numeric() or column.dtype == pl.Duration)
         ).with_columns(pl.col(pl.Duration).dt.to_string())
-        guarded = cells.with_columns(pl.col(pl.String).str.replace(_FORMULA_START, "'$1"))
-        names = [re.sub(_FORMULA_START, r"'\1", name) for name in guarded.columns]
-        guarded.columns = names
-        text = guarded.write_csv(include_header=index == 0)
+        text = guarded_csv(cells, header=index == 0)
         sys.stdout.write(safe(text) if sys.stdout.isatty() else text)
 
 

@@ -17,11 +17,11 @@ from ..settings import ReadSettings, TextSettings
 from ..sql import Connection
 from .documents import tokenize
 from .exchange import literal_paths
-from .export import check_target, protected_paths
 from .readers import Source, source_files
 from .runs import Run, find_run, text_settings_of
 from .staging import deal_batches, read_staged, stage_rows
 from .table_files import table_file
+from .targets import check_target, protected_paths
 from .tokenizer import check_language
 from .warehouse import Warehouse
 from .workers import staging_folder, task_connection, workers_for

@@ -9,6 +9,7 @@ import duckdb
 import polars as pl
 import pytest
 
+from blackgram.commands.output import print_rows
 from support.cli import blackgram
 from support.corpora import generated
 
@@ -132,3 +133,8 @@ def test_every_view_opens_in_plain_duckdb():
             "select tags from duckdb_databases() where not internal"
         ).fetchone()
     assert tags["storage_version"].startswith("v1.4")
+
+
+def test_a_short_result_is_one_table_however_it_was_batched(capsys):
+    print_rows([pl.DataFrame({"heading": [number]}) for number in range(3)])
+    assert capsys.readouterr().out.count("heading") == 1

@@ -11,8 +11,9 @@ from .. import sql
 from ..errors import BlackgramError
 from ..etl.corpora import Corpus, find_corpus
 from ..etl.distortion import Distortion
-from ..etl.export import check_target, protected_paths, stage_cuts
+from ..etl.export import stage_cuts
 from ..etl.runs import Run, find_run, stored_runs
+from ..etl.targets import check_target, protected_paths
 from ..etl.warehouse import Warehouse
 from ..files import written_whole
 from ..progress import Progress

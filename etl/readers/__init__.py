@@ -191,5 +191,5 @@ def _selected(batches: Iterator[Batch], where: str) -> Iterator[Batch]:
             notes = ()
     if n_read and not n_kept:
         raise BlackgramError(
-            f"--where {where} selects none of the {n_read:,} rows.\nLoosen it, and try --dry-run."
+            f"--where {where} selects none of the {n_read:,} rows.\nLoosen the condition."
         )

@@ -10,13 +10,12 @@ import polars as pl
 import pyarrow.parquet as pq
 
 from ...errors import BlackgramError
-from ...etl.export import check_run_target
+from ...etl.targets import check_run_target
 from ...etl.warehouse import Warehouse
 from ...files import written_whole
+from ...spreadsheets import guarded_csv
 from .documents import as_list, is_on_disk
 from .pairs import Id
-
-FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
 
 
 def target(out: str | Path, warehouse: Warehouse, *inputs: Any) -> Path:
@@ -54,12 +53,11 @@ def write_frames(path: Path, frames: Iterable[pl.DataFrame]) -> None:
             if kind == ".jsonl":
                 frame.write_ndjson(file)
             else:
-                _for_a_spreadsheet(frame).write_csv(file, include_header=frame is first)
+                file.write(guarded_csv(_with_vector_columns(frame), header=frame is first).encode())
 
 
-def _for_a_spreadsheet(frame: pl.DataFrame) -> pl.DataFrame:
-    """Text that would start a formula gets an apostrophe, and a vector a column for each number."""
-    frame = frame.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'$1"))
+def _with_vector_columns(frame: pl.DataFrame) -> pl.DataFrame:
+    """CSV has no lists, so a vector gets a column for each number."""
     if "vector" not in frame.columns:
         return frame
     vectors = frame["vector"].to_numpy()
