@@ -107,16 +107,30 @@ def _checked(connection: Connection, text: str, values: dict[str, Any]) -> str:
             f"The query has no ${unused[0]}.\nUse it there, or leave its --param out."
         )
     if statement.type.name == "EXPLAIN":  # with ANALYZE, it runs what it explains
-        _checked(connection, _EXPLAIN.split(statement.query, maxsplit=1)[-1], values)
+        explained = _EXPLAIN.split(_without_comments(statement.query), maxsplit=1)[-1]
+        _checked(connection, explained, values)
     else:
         _check_plan(connection, statement.query, values)
     return statement.query
 
 
+def _without_comments(text: str) -> str:
+    encoded, tokens = text.encode(), duckdb.tokenize(text)  # its offsets count bytes
+    ends = [start for start, _ in tokens[1:]] + [len(encoded)]
+    return "".join(
+        " " if kind == duckdb.token_type.comment else encoded[start:end].decode()
+        for (start, kind), end in zip(tokens, ends, strict=True)
+    )
+
+
 def _check_plan(connection: Connection, text: str, values: dict[str, Any]) -> None:
     """A COPY can hide in a WITH clause, and a CREATE around a PIVOT."""
-    # On a line of its own, so that an error quotes only what the user wrote.
-    ((_, plan),) = connection.sql(f"explain (format json)\n{text}", params=values).fetchall()
+    try:
+        # On a line of its own, so that an error quotes only what the user wrote.
+        ((_, plan),) = connection.sql(f"explain (format json)\n{text}", params=values).fetchall()
+    except duckdb.Error as error:
+        message = re.sub(r"(?m)^LINE (\d+):", lambda at: f"LINE {int(at[1]) - 1}:", str(error))
+        raise type(error)(message) from error
     steps = json.loads(plan)
     for step in steps:
         if _WRITING_STEP.search(step["name"]):

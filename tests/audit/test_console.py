@@ -1,6 +1,7 @@
 """`sql` and `schema`."""
 
 import io
+import os
 import subprocess
 import sys
 
@@ -60,9 +61,10 @@ def test_other_dialects_are_translated(senate, dialect, text):
         "create temp table t as pivot black_ngrams on n using count(*)",
         "select 1; drop view documents",
         "copy documents to '{folder}/out.csv'",
-        "with x as (copy documents to '{db}.tmp/out.csv') select 1",
-        "explain analyze copy documents to '{db}.tmp/out.csv'",
+        "with x as (copy documents to '{spill}/out.csv') select 1",
+        "explain analyze copy documents to '{spill}/out.csv'",
         "explain (analyze) create temp table t as select 1",
+        "/* explain select 1 -- */ explain analyze copy documents to '{spill}/out.csv'",
         "attach '{folder}/other.duckdb'",
         "from read_text('{folder}/secret.csv')",
         "from '{folder}/secret.csv'",
@@ -72,9 +74,10 @@ def test_other_dialects_are_translated(senate, dialect, text):
 )
 def test_anything_but_reading_the_database_exits_2(senate, tmp_path, text):
     (tmp_path / "secret.csv").write_text("word\nsesame\n")
-    outcome = query(senate, text.format(folder=tmp_path, db=senate.path))
+    spill = f"{senate.path}.spill-{os.getpid()}"  # the one folder that DuckDB may still write to
+    outcome = query(senate, text.format(folder=tmp_path, spill=spill))
     assert (outcome.code, outcome.stdout) == (2, "")
-    assert "read-only" in outcome.stderr or "no other file" in outcome.stderr
+    assert ("no other file" if text.startswith("from") else "read-only") in outcome.stderr
     assert [path.name for path in (*tmp_path.iterdir(), *senate.path.parent.iterdir())] == [
         "secret.csv",
         "db.duckdb",
@@ -86,6 +89,7 @@ def test_anything_but_reading_the_database_exits_2(senate, tmp_path, text):
     [
         (["selec 1"], "syntax error"),
         (["from nowhere"], "blackgram schema"),
+        (["select 1,\nnothing"], "LINE 2: nothing"),
         (["select 1; select 2"], "2 statements"),
         ([" "], "0 statements"),
         (["select $a"], "--param a=VALUE"),
@@ -112,6 +116,7 @@ def test_a_mistake_is_explained(senate, args, message):
         "describe documents",
         "summarize corpora",
         "explain analyze from corpora",
+        "-- to explain the café\nexplain /* and time */ analyze select 'é' -- the end",
         "pivot black_ngrams on n using count(*) group by author",
     ],
 )
