@@ -60,8 +60,13 @@ def read_overrides(source: "OverrideSource | Overrides | None") -> Overrides:
     else:
         given = source.iter_rows(named=True) if isinstance(source, pl.DataFrame) else source
         records = [(f"Override {number}", row) for number, row in enumerate(given, 1)]
+        if not all(isinstance(row, Mapping) for _, row in records):
+            raise BlackgramError(
+                "The overrides are not a file, a Polars frame or a list of dicts.\n"
+                'Give them like [{"action": "remove", "ngram": "Contact:"}].'
+            )
     names = {name for _, record in records for name in record}
-    unused = sorted(name for name in names if name and _column(name) not in COLUMNS)
+    unused = sorted(name for name in names if _column(name) not in COLUMNS)
     for name in unused:  # without its authors, an override would hold for all
         if meant := get_close_matches(
             _column(name), set(COLUMNS) - set(map(_column, names)), 1, 0.8
@@ -167,23 +172,46 @@ def _file_records(path: Path) -> Iterator[tuple[str, Mapping[str, Any]]]:
         raise BlackgramError(f"{path} is not UTF-8 text.\nSave it as CSV UTF-8.") from None
     above, separator = _find_header(path, lines)
     reader = csv.reader(lines[above:], delimiter=separator, skipinitialspace=True, strict=True)
+    place = f"Line {above + 1} of {path}"
     try:
         header = next(reader)
         _check_distinct(path, header)
+        place = f"Line {above + reader.line_num + 1} of {path}"
         for cells in reader:
-            place = f"Line {above + reader.line_num} of {path}"
-            if any(map(str.strip, cells[len(header) :])):
-                raise BlackgramError(
-                    f"{place} has more cells than the header.\n"
-                    f"Put double quotes around an n-gram or a note that holds {separator!r}."
-                )
+            _check_cells(place, cells, len(header), separator)
             if any(map(str.strip, cells)):
-                yield place, dict(zip(header, map(_unguarded, cells), strict=False))
+                yield place, _record(header, cells)
+            place = f"Line {above + reader.line_num + 1} of {path}"
     except csv.Error:
+        raise _open_quote(place) from None
+
+
+def _check_cells(place: str, cells: list[str], n_columns: int, separator: str) -> None:
+    # Two n-grams such as `" he said` pair their quotes up, and swallow the rows between them.
+    later_lines = (line for cell in cells for line in cell.lower().splitlines()[1:])
+    if any({"keep", "remove"} & set(map(str.strip, line.split(separator))) for line in later_lines):
+        raise _open_quote(place)
+    if any(map(str.strip, cells[n_columns:])):
         raise BlackgramError(
-            f"Line {above + reader.line_num} of {path} has a double quote that is not closed where "
-            'its cell ends.\nInside a quoted cell, write each " twice.'
-        ) from None
+            f"{place} has more cells than the header.\n"
+            f"Put double quotes around an n-gram or a note that holds {separator!r}."
+        )
+
+
+def _record(header: list[str], cells: list[str]) -> dict[str, str]:
+    """A filled cell under no name gets one, so that the user hears that it is not used."""
+    return {
+        name.strip() or f"unnamed column {number}": _unguarded(cell)
+        for number, (name, cell) in enumerate(zip(header, cells, strict=False), 1)
+        if name.strip() or cell.strip()
+    }
+
+
+def _open_quote(place: str) -> BlackgramError:
+    return BlackgramError(
+        f"{place} has a double quote that is not closed where its cell ends.\n"
+        'Put the whole cell in double quotes, and inside it write each " twice.'
+    )
 
 
 def _find_header(path: Path, lines: list[str]) -> tuple[int, str]:
@@ -218,7 +246,9 @@ def _unguarded(cell: str) -> str:
 
 def _override(place: str, record: Mapping[str, Any]) -> Override:
     cells = {
-        _column(name): str(value).strip() for name, value in record.items() if value is not None
+        _column(name): str(value).strip()
+        for name, value in record.items()
+        if value is not None and value == value  # pandas writes a blank as NaN
     }
     action, author, typed, match, doc_id, position, note = (cells.get(c) or None for c in COLUMNS)
     action, match = (action or "").lower(), (match or "exact").lower()

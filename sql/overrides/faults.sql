@@ -3,7 +3,7 @@ with known as materialized (
     select author, doc_id, n_sentences from _store.documents where corpus_key = $corpus_key
 ),
 targets as (
-    select override, action, author, ngram, null as doc_id, null as position
+    select override, action, author, unnest(spellings) as ngram, null as doc_id, null as position
     from given
     where ngram is not null
     union all

@@ -188,7 +188,9 @@ def test_a_file_as_people_save_it(tmp_path, saved):
         ("keep,Amis,ohio,,", "nearest names are: Ames"),
         ("keep,,Ohio,,\nremove,,ohio,,", "Line 3 .* contradicts line 2"),
         ("keep,,a,b,c,d", "more cells"),
-        ('keep,,"ohio,,', "double quote"),
+        ("keep,,U.S.,,\nremove,,u.s.,,", "Line 3 .* contradicts line 2"),
+        ('keep,,maine,,\nkeep,,"ohio,,\nkeep,,iowa,,', "Line 3 .* double quote"),
+        ('remove,," he said,,\nkeep,,ohio,,\nremove,,said ",,', "Line 2 .* double quote"),
         (f"keep,,{'a ' * 101},,", "over 100 tokens"),
     ],
 )
@@ -212,3 +214,18 @@ def test_an_unreadable_file_is_refused(tmp_path, content, message):
     (tmp_path / "o.csv").write_bytes(content)
     with pytest.raises(BlackgramError, match=f"(?s){message}"):
         read_overrides(tmp_path / "o.csv")
+
+
+def test_a_filled_cell_under_no_name_is_pointed_out(tmp_path):
+    (tmp_path / "o.csv").write_text('action,,ngram,note,\nkeep,Dunn,ohio,"a\nstate",\n')
+    read = read_overrides(tmp_path / "o.csv")
+    assert "not used: unnamed column 2." in read.warnings[0]
+    assert read.rows[0].note == "a\nstate"
+
+
+def test_from_python_nan_is_blank_and_rows_must_be_dicts():
+    blanks = dict.fromkeys(("author", "doc_id", "position"), float("nan"))
+    assert read_overrides([CONTACT | blanks]).rows == read_overrides([CONTACT]).rows
+    for mistake in (CONTACT, [("remove", "Contact:")]):
+        with pytest.raises(BlackgramError, match="list of dicts"):
+            read_overrides(mistake)
