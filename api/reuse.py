@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
+from ..etl.names import check_unicode
 from ..settings import ReadKeywords, ReadSettings, check_choice
 from .base import Base
 from .etl import flat_sources
@@ -47,6 +48,7 @@ class ReuseMethods(Base):
         from ..etl import drop
 
         check_choice("The kind", kind, Kind)
+        check_unicode("The name", name)
         if kind != "model":
             return (drop.drop_run if kind == "run" else drop.drop_corpus)(
                 self._warehouse, name, force

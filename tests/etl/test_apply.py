@@ -95,3 +95,10 @@ def test_it_overwrites_neither_a_source_nor_its_other_output(db, tmp_path):
         db.apply(source, out=source)
     with pytest.raises(BlackgramError, match="both name"):
         db.apply(source, out=out, reasons=out)
+
+
+def test_a_source_may_have_the_columns_that_apply_adds(db, tmp_path):
+    db.apply(releases(1).with_columns(n_kept=-1), out=tmp_path / "out.parquet")
+    out = pl.read_parquet(tmp_path / "out.parquet")
+    assert out["n_kept_1"].to_list() == [-1] * 4
+    assert (out["n_kept"] + out["n_removed"]).to_list() == [8] * 4

@@ -53,3 +53,5 @@ def test_a_run_is_needed_by_its_model(db):
 def test_an_unknown_name_is_refused(filled, kind):
     with pytest.raises(BlackgramError, match=f"no {kind} named frist"):
         filled.drop(kind, "frist")
+    with pytest.raises(BlackgramError, match="not UTF-8"):
+        filled.drop(kind, "caf\udce9")
