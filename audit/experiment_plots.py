@@ -30,7 +30,7 @@ def learning_curves(epochs: pl.DataFrame) -> dict[str, str]:
                 model["steps"], model[column], f".{dashes}", color=COLOURS[arm], linewidth=1.2
             )
         axes.set(xlabel="steps")
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
         axes.legend(list(lines.values()), list(lines))
         images[title] = as_image(axes)
     return images

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import polars as pl
 
 from ..errors import BlackgramError
-from ..etl.runs import find_run
+from ..etl.names import nearest_names
+from ..etl.runs import stored_runs
 from ..settings import Scope, check_range
 from .listings import known_author
 from .open_run import OpenRun
@@ -83,7 +84,13 @@ def audit_author(opened: OpenRun, name: str, top: int) -> AuthorAudit:
 
 
 def diff(opened: OpenRun, other_name: str) -> RunDiff:
-    run, other = opened.run, find_run(opened.connection, other_name)
+    run, runs = opened.run, stored_runs(opened.connection)
+    if other_name not in runs:
+        raise BlackgramError(
+            f"--diff names no run: there is none named {other_name}.\n"
+            + nearest_names(other_name, runs)
+        )
+    other = runs[other_name]
     if other == run:
         raise BlackgramError(
             f"--diff {other.name} would compare that run with itself.\n"

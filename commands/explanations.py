@@ -150,7 +150,8 @@ def print_ngram(found: NgramAudit, top: int, format: str) -> None:
     for row in authors.head(top).iter_rows(named=True):
         verdict = f"{'black' if row['black'] else 'not black'}: {row['why']}"
         if row["black_above"] is not None and not row["why"].startswith("override"):
-            verdict += f" (black with a --ratio above {row['black_above']:.3g})"
+            enough = (int(row["black_above"] * 1000) + 1) / 1000
+            verdict += f" (black at --ratio {enough:g} or more)"
         uses = f" ({counted(row['n_uses'], 'use')}) "
         _indented("", Text.assemble((_one_line(row["author"]), "bold"), uses, verdict), hanging=4)
     _section("Weight against threshold in each bucket", found.buckets, top)
@@ -158,6 +159,9 @@ def print_ngram(found: NgramAudit, top: int, format: str) -> None:
         say("\nRemoved sentences that hold it", "bold")
     for row in found.sentences.iter_rows(named=True):
         _indented("- ", _quoted(row, row["text"]))
+        if row["reason"] != found.ngram:
+            cause = "by an override" if row["reason"] is None else f"for “{row['reason']}”"
+            _indented("  ^ ", Text(_one_line(f"removed {cause}"), "dim"))
 
 
 def print_diff(found: RunDiff, top: int, format: str) -> None:

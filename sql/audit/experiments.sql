@@ -1,3 +1,6 @@
-select experiment as name, corpus, run, encoder, n_seeds, filter_unseen
+-- A later run may have taken the name of the experiment's, which is then gone.
+select experiment as name, corpus, runs.name as run, encoder, n_seeds, filter_unseen
 from _store.experiments
-order by recency;
+left join _store.runs
+    on runs.name = experiments.run and runs.created_at <= experiments.created_at
+order by experiments.recency;

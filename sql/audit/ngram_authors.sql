@@ -13,6 +13,7 @@ blamed as (
 weights as (
     select
         author, max(tf) as tf, min(level) as level, arg_min(cutoff, level) as cutoff,
+        bool_or(level <= cutoff) as is_within,
         arg_max({df: df, n_authors: n_authors}, (tf, -bucket)) as spread
     from weighed
     group by author
@@ -35,26 +36,37 @@ facts as (
     left join rulings using (author)
     left join blamed using (author)
     left join turns using (author)
+),
+-- What the filter makes of it, overrides aside.
+explained as (
+    select
+        facts.*,
+        case
+            when is_within and $scope = 'bucket' then 'its level is within a bucket''s cut-off'
+            when is_within then format('its level is within the cut-off of {:.4g}', cutoff)
+            when $n not between min_n and max_n
+                then format('the run has n-grams of {} to {} tokens (--min-n, --max-n)', min_n, max_n)
+            when level is not null then format('its level is above the cut-off of {:.4g}', cutoff)
+            when tf is null then 'it is only in text that no bucket holds'
+            when tf < min_count
+                then format('too rare: at most {} in a bucket, under --min-count {}', tf, min_count)
+            else format(
+                'too widespread: {} of a bucket''s {} authors use it, over --max-df {}',
+                spread.df, spread.n_authors, max_df
+            )
+        end as finding
+    from facts, _store.level_sets
+    where level_set = $level_set
 )
 select
-    $ngram as ngram, author, n_uses, facts.n_sentences, black,
+    $ngram as ngram, author, n_uses, n_sentences, black,
     coalesce(n_blamed, 0) as n_removed,
     level, black_above,
     case
-        when override is not null then format('override {} {} it', override, if(black, 'removes', 'keeps'))
-        when black and $scope = 'bucket' then 'its level is within a bucket''s cut-off'
-        when black then format('its level is within the cut-off of {:.4g}', cutoff)
-        when $n not between min_n and max_n
-            then format('the run has n-grams of {} to {} tokens (--min-n, --max-n)', min_n, max_n)
-        when level is not null then format('its level is above the cut-off of {:.4g}', cutoff)
-        when tf is null then 'it is only in text that no bucket holds'
-        when tf < min_count
-            then format('too rare: at most {} in a bucket, under --min-count {}', tf, min_count)
-        else format(
-            'too widespread: {} of a bucket''s {} authors use it, over --max-df {}',
-            spread.df, spread.n_authors, max_df
-        )
+        when override is null then finding
+        when black then format('override {} removes it', override)
+        when is_within then format('override {} keeps it', override)
+        else format('override {} keeps it, and besides, {}', override, finding)
     end as why
-from facts, _store.level_sets
-where level_set = $level_set
+from explained
 order by black desc, n_uses desc, author;

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 
 import polars as pl
 import pytest
@@ -154,3 +155,13 @@ def test_the_experiment_page(browser, tmp_path):
     assert len(attended) == 6 and set(attended) <= set(unseen["text"])
     assert find(browser, "#documents .removed")
     assert "experiment" in blackgram("drop", "run", "run-1", "--db", db.path).stderr
+
+    db.drop("run", "run-1", force=True)
+    time.sleep(1)  # times are stored to the second
+    assert db.filter(ratio=0.1).name == "run-1"
+    browser.get(db.experiment_html(tmp_path / "e.html").as_uri())
+    assert find(browser, ".results") and not find(browser, "#documents")
+    for corpus in ("unseen", "reference"):
+        db.drop("corpus", corpus, force=True)
+    browser.get(db.experiment_html(tmp_path / "e.html").as_uri())
+    assert [row.text for row in find(browser, ".results tr")] == rows

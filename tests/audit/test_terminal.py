@@ -61,6 +61,7 @@ def test_spans_fit_decomposed_accents_and_wide_characters(tmp_path):
     ((start, end),) = db.audit_document("1").sentences["spans"][0]
     assert unicodedata.normalize("NFC", text[start:end]) == "Besançon, déjà"
     assert db.audit_document("2").sentences["spans"].to_list() == [[]]
+    assert [db.audit_author(name).documents.height for name in "ab"] == [1, 0]
 
 
 def test_an_authors_ngrams_come_with_examples(senate):
@@ -88,6 +89,18 @@ def test_an_ngram_is_explained(senate, phrase, run, black, why):
     assert why in audit(senate, "--ngram", phrase, "--run", run).stdout
 
 
+def test_a_keep_is_not_the_only_reason_given_where_the_filter_agrees(senate):
+    assert senate.audit_ngram("Montana").authors["why"].item() == "override 2 keeps it"
+    opening = senate.audit_document("Boyd-0-0").sentences["text"][0]
+    why = senate.audit_ngram(opening).authors["why"].item()
+    assert why.startswith("override 2 keeps it, and besides, ")
+
+
+def test_a_sentence_that_went_for_another_ngram_names_it(senate):
+    assert "^ removed for “of north dakota”" in audit(senate, "--ngram", "Dakota").stdout
+    assert "^" not in audit(senate, "--ngram", "of North Dakota").stdout
+
+
 def test_a_rare_or_absent_ngram_is_explained(senate):
     number = senate.audit_document("Dunn-0-0").sentences["text"][-1].split()[-1]
     assert "too rare" in senate.audit_ngram(number).authors["why"].item()
@@ -111,6 +124,9 @@ def test_an_ngram_turns_black_at_the_ratio_that_its_audit_names(tmp_path, scope)
     )
     assert not (found.buckets["tfidf"] >= found.buckets["threshold"]).any()
     assert "above the cut-off" in found.authors["why"][0]
+    printed = audit(db, "--ngram", ngram, "--author", author).stdout
+    named = float(re.search(r"black at --ratio (\S+)", printed)[1])
+    assert 0 < named - found.authors["black_above"][0] <= 0.001 + 1e-9
     for shift in (-1e-6, 1e-6):
         db.filter(ratio=found.authors["black_above"][0] + shift, **settings)
         assert (ngram in db.ngrams(author, top=None)["ngram"]) == (shift > 0)
@@ -137,7 +153,7 @@ def test_a_diff_lists_what_changed(senate):
         (("--author", "cruse"), "nearest names are: Cruz"),
         (("--doc", "Boyd-0-33"), "nearest names are: Boyd-0-3"),
         (("--diff", "overruled"), "with itself"),
-        (("--diff", "none"), "no run named none"),
+        (("--diff", "plane"), "nearest names are: plain"),
         (("--ngram", " "), "empty"),
         (("--ngram", "\udcff"), "not UTF-8"),
         (("--doc", "\udcff"), "not UTF-8"),
