@@ -175,6 +175,13 @@ class DistortionSettings:
         check_range("--frequent-words", self.frequent_words, 0, 1_000_000)
         check_choice("--marks", self.marks, Marks)
 
+    def check_used_by(self, arms: tuple[str, ...]) -> None:
+        if "distorted" not in arms and self != DistortionSettings():
+            raise BlackgramError(
+                "--frequent-words and --marks are for the distorted arm.\n"
+                "Choose that arm, or leave them out."
+            )
+
 
 class DistortionKeywords(TypedDict, total=False):
     frequent_words: int | None
