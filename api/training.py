@@ -54,6 +54,7 @@ class TrainingMethods(Base):
         from ..training.arms import ArmChoice, prepare
 
         choice = ArmChoice(arm, run, corpus, seed, with_given(DistortionSettings(), **distortion))
+        choice.distortion.check_used_by((arm,))
         return prepare(self._warehouse, Path(folder).expanduser(), choice, self._progress)
 
     def train(
@@ -89,7 +90,7 @@ class TrainingMethods(Base):
 
     def evaluate(
         self,
-        *models: str | Path,
+        *models: str | Path | list[str],
         corpus: str | Sequence[str],
         device: str = "auto",
         **settings: Unpack[ScoreKeywords],
@@ -98,9 +99,10 @@ class TrainingMethods(Base):
         from ..training.evaluation import evaluate
 
         scoring = ScoreSettings(**settings)
+        flat = [one for model in models for one in (model if isinstance(model, list) else [model])]
         with self._within_threads():
             return evaluate(
-                self._warehouse, models, _names(corpus), scoring, device, self._progress
+                self._warehouse, flat, _several(corpus), scoring, device, self._progress
             )
 
     def experiment(
@@ -110,7 +112,7 @@ class TrainingMethods(Base):
         name: str | None = None,
         arms: str | Sequence[str] = DEFAULT_ARMS,
         seeds: int = ExperimentSettings.seeds,
-        ratios: Sequence[float] = (),
+        ratios: float | Sequence[float] = (),
         filter_unseen: bool = False,
         run: str | None = None,
         corpus: str | None = None,
@@ -128,7 +130,7 @@ class TrainingMethods(Base):
         scoring = _taken(ScoreSettings(), given)
         training = with_given(TrainSettings(), **given)
         design = ExperimentSettings(
-            _names(unseen), _names(arms), seeds, tuple(ratios), filter_unseen
+            _several(unseen), _several(arms), seeds, _several(ratios), filter_unseen
         )
         with self._within_threads():
             return run_experiment(
@@ -144,5 +146,5 @@ def _taken(defaults: Any, given: dict[str, Any]) -> Any:
     return with_given(defaults, **{name: given.pop(name, None) for name in vars(defaults)})
 
 
-def _names(names: str | Sequence[str]) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)
+def _several(values: Any) -> tuple[Any, ...]:
+    return (values,) if isinstance(values, str | float | int) else tuple(values)

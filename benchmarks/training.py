@@ -14,8 +14,8 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-# About half a minute each on two cores. A GPU wants --scale 20 or so.
-STEPS = {"bag": 60, "sna-small": 500, "sna": 3, "distilbert": 4}
+# About a quarter of a minute each on two cores. A GPU wants --scale 20 or so.
+STEPS = {"bag": 60, "sna-small": 400, "sna": 2, "distilbert": 2}
 
 
 def prepare(source: str, folder: Path) -> None:
@@ -27,11 +27,12 @@ def prepare(source: str, folder: Path) -> None:
 
 
 def measure(folder: Path, encoder: str, steps: int, device: str) -> str:
-    from blackgram.training.dataset import ArmFiles
+    from blackgram.training import dataset
     from blackgram.training.settings import TrainSettings
     from blackgram.training.trainer import train
 
-    files = ArmFiles.find(folder / "arms", "raw")
+    dataset.VALIDATION_DOCUMENTS = 0  # one for each author: validation is not what is timed
+    files = dataset.ArmFiles.find(folder / "arms", "raw")
     settings = TrainSettings(encoder, steps=steps, epochs=1)
     (epoch,) = train(files, folder / encoder, settings, device=device).epochs
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (

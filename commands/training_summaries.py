@@ -34,9 +34,11 @@ TABLES = {
 def print_training(result: Training) -> None:
     card = result.card
     best, last = card.epochs[card.best_epoch - 1], card.epochs[-1]
+    arm = f"the {card.origin.arm} arm of " if card.origin.arm else ""
     warn(result.warnings)
     say(
-        f"Trained {result.model} ({card.settings['encoder']}) on {len(card.authors):,} authors: "
+        f"Trained {result.model} ({card.settings['encoder']}) on {arm}"
+        f"{len(card.authors):,} authors: "
         f"{counted(last['steps'], 'step')} in {card.seconds:,.0f} s, at "
         f"{last['tokens_per_second']:,.0f} tokens/s.{ENDINGS[card.ended_by]}"
     )

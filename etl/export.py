@@ -50,6 +50,7 @@ def export(
     masking: DistortionSettings,
     progress: Progress,
 ) -> ExportResult:
+    masking.check_used_by((arm,))
     with warehouse.read() as connection:
         check_target(path, protected_paths(warehouse, connection))
         documents = stage_cuts(connection, arm, run, corpus, seed)

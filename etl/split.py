@@ -1,6 +1,7 @@
 """One corpus into a reference corpus and unseen sets, which share no author and no text."""
 
 import json
+import re
 from dataclasses import asdict, dataclass
 
 import polars as pl
@@ -51,7 +52,8 @@ def split(
             raise BlackgramError(
                 f"The split makes a corpus named {name}, which would take the place of the one "
                 "being split.\n"
-                "Ingest it under another name, such as `--corpus all`, or add --replace."
+                "Ingest it under another name, such as `--corpus all`; or add --replace, "
+                "and lose the documents that the split leaves out."
             )
         counts = sql.row(
             connection,
@@ -71,6 +73,13 @@ def split(
                 )
             _copy(connection, source, target)
         sql.run(connection, "corpora/sweep")
+        if others := [
+            one for one in stored if re.fullmatch(r"unseen-\d+", one) and one not in targets
+        ]:
+            warnings.append(
+                f"These are not of this split, and may overlap it: {', '.join(others)}.\n"
+                "Remove them with `blackgram drop`."
+            )
         stored = stored_corpora(connection)
     totals = [
         {"corpus": target} | {total: getattr(stored[target], total) for total in TOTALS}
@@ -110,6 +119,7 @@ def _is_stored(connection: Connection, target: Corpus, source: Corpus) -> bool:
 
 def _copy(connection: Connection, source: Corpus, target: str) -> None:
     sql.run(connection, "corpora/add", corpus=target, **asdict(source.settings))
+    sql.run(connection, "training/forget_scores", corpus=target)
     key = find_corpus(connection, target).key
     sql.run(connection, "split/copy", corpus=target, corpus_key=key, source_key=source.key)
     column_types = json.dumps(source.column_types)

@@ -59,7 +59,9 @@ class ArmChoice:
 
     def origin(self, connection: Connection) -> Origin:
         corpus, run = self.source(connection)
-        origin = Origin(self.arm, corpus.fingerprint, corpus.settings.lang, corpus.name)
+        origin = Origin(
+            self.arm, corpus.fingerprint, corpus.settings.lang, corpus.name, corpus.fingerprint
+        )
         if run is not None:
             removed = sql.row(connection, "training/run_fingerprint", run_key=run.key)
             draw = self.seed if self.arm == "random" else None

@@ -49,12 +49,26 @@ class ArmFiles:
         arms = {file.stem: file for file in files if file.stem in Origin.ARMS}
         if not arms:
             return cls(Origin(arm, _fingerprint(files)), files, files)
-        arm = arm or next(name for name in Origin.ARMS if name in arms)
+        likely = [name for name in arms if name != "raw"] or ["raw"]
+        arm = arm or (likely[0] if len(likely) == 1 else "filtered")
         if arm not in arms:
             raise BlackgramError(f"{path} has no {arm} arm.\nChoose --arm from: {', '.join(arms)}.")
         chosen, raw = arms[arm], arms.get("raw", arms[arm])
         origin = Origin.beside(chosen) or Origin(arm, _fingerprint([chosen, raw]))
+        raw_origin = Origin.beside(raw)
+        if raw_origin and origin.corpus_fingerprint not in (None, raw_origin.corpus_fingerprint):
+            raise BlackgramError(
+                f"{chosen} and {raw} are of different documents.\n"
+                f"Run `blackgram prepare` again with --arm {arm}."
+            )
         return cls(origin, [chosen], [raw])
+
+    def __post_init__(self) -> None:
+        if self.origin.arm == "distorted" and self.origin.distortion is None:
+            raise BlackgramError(
+                "An export lacks the word list with which a distorted model masks new text.\n"
+                "Write the arm with `blackgram prepare DIR --arm distorted`."
+            )
 
     @property
     def whole(self) -> list[Path]:

@@ -17,7 +17,7 @@ from ..sql import Connection
 from . import metrics
 from .baselines import BASELINES
 from .overlap import describe_overlap, refuse_overlaps
-from .registry import find_model, load_model, record_model
+from .registry import find_model, record_model
 from .settings import ScoreSettings, digest
 from .texts import StyleModel, Vectors
 from .unseen import UnseenSet, distinct_corpora, matching_corpora
@@ -47,19 +47,39 @@ def evaluate(
         sets = [UnseenSet.load(connection, corpus, settings.group_by) for corpus in corpora]
         warehouse = WaitingWarehouse.of(warehouse, progress)
         scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
-    loaded = [load_model(model, warehouse, device) for model in dict.fromkeys(models)]
-    overlaps = [_overlap(model, unseen) for model in loaded for unseen in sets]
+    loaded = _load_distinct(models, warehouse, device)
+    checked = [*sets, scorer.tuning] if scorer.tuning else sets
+    overlaps = [_overlap(model, unseen) for model, _ in loaded for unseen in checked]
     warnings = refuse_overlaps(list(filter(None, overlaps)), settings.allow_overlap)
     rows = []
-    for given, model in zip(dict.fromkeys(models), loaded, strict=True):
-        if model.name not in BASELINES:  # it may have been trained elsewhere
-            record_model(warehouse, *find_model(given, warehouse))
+    for model, folder in loaded:
+        if folder is not None:  # it may have been trained elsewhere
+            record_model(warehouse, model.name, folder)
         for unseen, scores in zip(sets, scorer.score(model, sets), strict=True):
             rows += [(model.name, unseen.name, *score) for score in scores.items()]
     warnings += [warning for unseen in sets for warning in unseen.warnings]
     return Evaluation(
         pl.DataFrame(rows, ["model", "corpus", "metric", "value"], orient="row"), warnings
     )
+
+
+def _load_distinct(
+    models: Sequence[str | Path], warehouse: Warehouse, device: str
+) -> list[tuple[StyleModel, Path | None]]:
+    """Each model once, with its folder. A folder whose name is taken goes by its path."""
+    loaded: dict[str, tuple[StyleModel, Path | None]] = {}
+    for given in models:
+        if isinstance(given, str) and given in BASELINES:
+            loaded[given] = BASELINES[given], None
+            continue
+        from .model import TrainedModel
+
+        name, folder = find_model(given, warehouse)
+        folder = folder.resolve()
+        if name in loaded and loaded[name][1] != folder:
+            name = str(folder)
+        loaded[name] = TrainedModel.load(folder, device, name), folder
+    return list(loaded.values())
 
 
 def _overlap(model: StyleModel, unseen: UnseenSet) -> str | None:
@@ -91,10 +111,12 @@ class Scorer:
         if settings.tune_on is None:
             return cls(warehouse, settings.group_by, None, progress)
         corpus = find_corpus(connection, settings.tune_on)
-        if corpus.fingerprint in {one.fingerprint for one in scored}:
+        overlaps = sql.rows(connection, "training/overlaps", corpus_key=corpus.key, wholes=True)
+        sharing = {corpus.name} | {found["corpus"] for found in overlaps if found["doc_ids"]}
+        if shared := [one.name for one in scored if one.name in sharing]:
             raise BlackgramError(
-                f"The documents of {corpus.name} would be both tuned on and scored.\n"
-                "Give --tune-on a corpus of its own."
+                f"Documents of {shared[0]} would be both tuned on and scored.\n"
+                "Give --tune-on a corpus that shares no text with those being scored."
             )
         tuning = UnseenSet.load(connection, corpus, settings.group_by)
         if not tuning.folds:

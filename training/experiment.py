@@ -68,6 +68,7 @@ def run_experiment(
         check_name("--name", name)
     # Stopping early would give the arms unequal steps. Each still keeps its best epoch.
     training = replace(training, patience=training.patience or LARGEST_COUNT)
+    reference.distortion.check_used_by(design.arms)
     needs_run = design.filter_unseen or any(arm in ARMS_OF_A_RUN for arm in design.arms)
     with warehouse.read() as connection:
         corpus, run = replace(reference, arm="filtered" if needs_run else "raw").source(connection)
@@ -111,6 +112,14 @@ def run_experiment(
         scores, results, differences = (
             sql.frame(connection, f"training/experiment_{view}", experiment=name)
             for view in ("scores", "results", "differences")
+        )
+        models = scores["model"].drop_nulls().to_list()
+        steps = sql.row(connection, "training/range_of_steps", models=models)
+    if steps["fewest"] != steps["most"]:
+        warnings.append(
+            f"The models took from {steps['fewest']:,} to {steps['most']:,} steps, so the arms "
+            "differ in more than their text.\nLimit them with --steps, not --max-minutes or "
+            "--patience."
         )
     warnings += [warning for unseen in sets for warning in unseen.warnings]
     return Experiment(name, scores, results, differences, warnings)

@@ -17,7 +17,7 @@ from .texts import Vectors
 
 N_FOLDS = 5
 RECALL_RANK = 8
-SVM_COSTS = (0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+SVM_COSTS = (1.0, 3.0, 0.3, 10.0, 0.1, 30.0)  # on a tie, the first wins
 ROWS_AT_ONCE = 500
 AUC_BINS = 1 << 20
 

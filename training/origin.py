@@ -17,6 +17,7 @@ class Origin:
     fingerprint: str  # of the arm's contents
     lang: str = "en"
     corpus: str | None = None
+    corpus_fingerprint: str | None = None
     run: str | None = None
     ratio: float | None = None
     distortion: dict[str, Any] | None = None

@@ -17,6 +17,7 @@ from .texts import StyleModel
 class Entry:
     folder: Path
     identity: str
+    seconds: float  # tells apart two trainings with the same data and settings
 
 
 def models_folder(warehouse: Warehouse) -> Path:
@@ -26,7 +27,9 @@ def models_folder(warehouse: Warehouse) -> Path:
 def stored_models(warehouse: Warehouse) -> dict[str, Entry]:
     with warehouse.read() as connection:
         return {
-            found["model"]: Entry(warehouse.path.parent / found["folder"], found["identity"])
+            found["model"]: Entry(
+                warehouse.path.parent / found["folder"], found["identity"], found["seconds"]
+            )
             for found in sql.rows(connection, "training/list_models")
         }
 
@@ -62,7 +65,7 @@ def find_model(model: str | Path, warehouse: Warehouse | None) -> tuple[str, Pat
 def record_model(warehouse: Warehouse, name: str, folder: Path) -> None:
     """Scores of an earlier model of that name go with it."""
     card, entry = Card.read(folder), stored_models(warehouse).get(name)
-    if entry and (entry.identity, entry.folder.resolve()) == (card.identity, folder.resolve()):
+    if entry and entry.folder.resolve() == folder.resolve() and entry.seconds == card.seconds:
         return
     home, folder = warehouse.path.parent.resolve(), folder.resolve()
     with warehouse.write() as connection:

@@ -86,7 +86,11 @@ class ExperimentSettings:
         for arm in self.arms:
             check_choice("--arms", arm, TrainingArm)
         for ratio in self.ratios:
-            check_range("--ratios", ratio, 0, 1)
+            check_range("--ratios", ratio, 0, 0.99)
+        if self.ratios and not set(self.arms) & set(ARMS_OF_A_RUN):
+            raise BlackgramError(
+                "--ratios is for the filtered and random arms.\nAdd one of them to --arms."
+            )
 
 
 class SplitKeywords(TypedDict, total=False):

@@ -9,6 +9,7 @@ from .arms import ArmChoice, prepare
 from .card import Card, finished_card
 from .dataset import ArmFiles
 from .devices import is_under_torchrun, pick_device
+from .encoders.catalog import encoder_class
 from .exported import Training, check_model_name
 from .overlap import overlaps_with
 from .registry import models_folder, record_model, stored_models
@@ -29,6 +30,7 @@ def train_stored(
     progress: Progress,
 ) -> Training:
     check_model_name(name)
+    choice.distortion.check_used_by((choice.arm,))
     folder = (out or models_folder(warehouse) / name).absolute()
     with warehouse.read() as connection:
         identity = choice.origin(connection).identity(settings)
@@ -61,7 +63,9 @@ def train_arm(
             "Several processes cannot share the database.\n"
             "Run `blackgram prepare DIR` first, and give torchrun `train --data DIR`."
         )
-    pick_device(device)  # a wrong one is refused before the export
+    # Mistakes are refused before the export.
+    pick_device(device)
+    encoder_class(settings.encoder).check(settings)
     exports = exports or scratch_folder(folder)
     prepare(warehouse, exports, choice, progress)
     files = ArmFiles.find(exports, choice.arm)

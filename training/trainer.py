@@ -24,6 +24,7 @@ from .model import TrainedModel
 from .settings import DEFAULT_PATIENCE, TrainSettings, digest
 
 SHORTEST_EPOCH = 10  # steps
+SMALL_BATCH = 32
 VALIDATION_GRACE = 1.1  # of --max-minutes
 
 
@@ -94,10 +95,12 @@ def _new_encoder(files: ArmFiles, census: Census, settings: TrainSettings) -> En
     sample = census.sample(files, tokens=kind.reads_tokens)
     torch.manual_seed(settings.seed)
     encoder = kind.create(settings, sample)
+    # A batch that is larger than the corpus would only repeat it.
+    fitting = min(encoder.recipe.batch_size, max(SMALL_BATCH, _one_pass(encoder.recipe, census)))
     encoder.recipe = with_given(
         encoder.recipe,
         epochs=settings.epochs,
-        batch_size=settings.batch_size,
+        batch_size=settings.batch_size or fitting - fitting % encoder.recipe.per_author,
         learning_rate=settings.learning_rate,
     )
     return encoder
@@ -144,9 +147,7 @@ def _schedule(
         if settings.epochs is None:
             per_epoch = max(per_epoch, min(steps, SHORTEST_EPOCH))
     else:
-        window_chars = recipe.window / recipe.units_per_token * Recipe.CHARS_PER_TOKEN
-        n_windows = np.ceil(census.training_chars / window_chars)
-        one_pass = len(n_windows) if recipe.sampling == "first" else n_windows.sum()
+        one_pass = _one_pass(recipe, census)
         per_epoch = max(SHORTEST_EPOCH, math.ceil(one_pass / (recipe.batch_size * n_workers)))
         per_epoch = min(per_epoch, recipe.longest_epoch or per_epoch)
         steps = per_epoch * recipe.epochs
@@ -155,6 +156,13 @@ def _schedule(
     return Schedule(
         steps, per_epoch, settings.patience or DEFAULT_PATIENCE, settings.seed, *deadlines
     )
+
+
+def _one_pass(recipe: Recipe, census: Census) -> int:
+    """About how many windows the raw training documents have."""
+    window_chars = recipe.window / recipe.units_per_token * Recipe.CHARS_PER_TOKEN
+    n_windows = np.ceil(census.training_chars / window_chars)
+    return len(n_windows) if recipe.sampling == "first" else int(n_windows.sum())
 
 
 def _as_used(

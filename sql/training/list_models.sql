@@ -1,1 +1,1 @@
-select model, folder, identity from _store.models order by model;
+select model, folder, identity, seconds from _store.models order by model;

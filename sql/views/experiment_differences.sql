@@ -1,7 +1,12 @@
 -- Models of one seed start from the same weights, so arms are compared seed by seed.
 create or replace view experiment_differences as
 with means as (
-    select * from experiment_means() where seed is not null and metric != 'tfidf_focus_uniform'
+    select *
+    from experiment_means()
+    where
+        seed is not null
+        and metric != 'tfidf_focus_uniform'
+        and not (metric = 'tfidf_focus' and arm = 'distorted')  -- it is over other tokens
 ),
 pairs as (
     select

@@ -78,6 +78,16 @@ def test_the_seed_decides_the_split_and_the_rows_order_does_not(db, tmp_path):
     assert rows_of(db, PLACED) != rows_of(other, PLACED)
 
 
+def test_a_new_split_drops_old_scores_and_warns_of_sets_left_over(db):
+    db.split("all", **SIZES)
+    db.evaluate("cosine-delta", corpus="unseen-*")
+    result = db.split("all", authors=4, docs=4, replace=True)
+    assert "may overlap it: unseen-2." in result.warnings[-1]
+    assert rows_of(db, "select corpus from evaluations union select corpus from embeddings") == [
+        ("unseen-2",)
+    ]
+
+
 def test_the_reference_corpus_takes_the_prolific_authors(db):
     db.split("all", reference_authors=2, min_docs=10, authors=3, docs=4)
     query = "select distinct author from documents where corpus = 'reference' order by 1"

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import polars as pl
 import pytest
@@ -46,6 +48,12 @@ def test_evaluating_again_leaves_one_row_for_each_score(db):
     assert "On new-1" in outcome.stdout and "On new-2" in outcome.stdout
     assert rows_of(db, "select count(*) from evaluations") == [(12,)]
     assert rows_of(db, "select count(*) from embeddings") == [(80,)]
+
+
+def test_a_folder_is_scored_once_and_namesakes_are_told_apart(db, folders, tmp_path):
+    one, other = (shutil.copytree(folders("sna-small"), tmp_path / x / "model") for x in "ab")
+    scores = db.evaluate([str(one), f"{one}/", str(other)], corpus="new-1").scores
+    assert scores.filter(metric="simrank")["model"].to_list() == ["model", str(other.resolve())]
 
 
 def test_an_overlap_is_refused_by_name_unless_allowed(db, folders):
@@ -119,12 +127,14 @@ def test_a_small_corpus_gets_the_scores_it_can_and_a_reason(
 
 def test_mistakes_exit_2_with_the_cure(db, monkeypatch):
     db.ingest(styled_corpus(3, 1), corpus="singles")
+    db.ingest(styled_corpus(4, 10, prefix="new-1")[:30], corpus="part")
     monkeypatch.setattr(unseen, "MOST_DOCUMENTS", 50)
     for arguments, message in [
         ("nobody --corpus new-1", "choose from: char-ngrams, cosine-delta"),
         ("char-ngrams --corpus old-*", "No corpus matches old-*"),
         ("char-ngrams --corpus new-1 --group-by book", "Its other columns are: work"),
         ("char-ngrams --corpus new-* --tune-on new-2", "both tuned on and scored"),
+        ("char-ngrams --corpus part --tune-on new-1", "both tuned on and scored"),
         ("char-ngrams --corpus singles", "too small to score"),
         ("char-ngrams --corpus reference", "at most 50"),
     ]:

@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from blackgram import BlackgramError, Database
+from blackgram.training.loop import Loop
 from blackgram.training.plots import ratio_figure
 from support.cli import blackgram
 from support.models import rows_of, styled_corpus
@@ -114,6 +115,14 @@ def test_filter_unseen_scores_the_same_models_on_filtered_text(db):
     assert rows_of(db, "select distinct run from author_stats") == [("base",)]
 
 
+def test_arms_with_unequal_steps_get_a_warning(db, monkeypatch):
+    accuracies = iter([1, 2, 3, 3, 2])  # the second model stops a step early
+    monkeypatch.setattr(Loop, "_validate", lambda self: (1.0, next(accuracies), 10))
+    settings = QUICK | {"steps": 3, "epochs": 3, "patience": 1}
+    result = db.experiment("new-1", arms=["raw", "filtered"], seeds=1, **settings)
+    assert "from 2 to 3 steps" in result.warnings[0]
+
+
 def test_changed_documents_are_scored_anew(db):
     before = db.experiment("new-1", arms="raw", seeds=1, **QUICK)
     db.ingest(styled_corpus(1, 10, prefix="late"), corpus="new-1")
@@ -129,6 +138,7 @@ def test_mistakes_are_refused_before_any_training(db):
         ("new-1", {"arms": ["removed"]}, "--arms removed is unknown"),
         ("new-1", {"seeds": 0}, "--seeds 0"),
         ("new-1", {"ratios": [30]}, "--ratios 30"),
+        ("new-1", {"arms": "raw", "ratios": 0.1}, "for the filtered and random arms"),
         ("new-1", {"run": "other"}, "no run named other"),
     ]:
         with pytest.raises(BlackgramError, match=message):

@@ -20,7 +20,7 @@ QUICK = {"encoder": "sna-small", "steps": 4, "epochs": 2, "batch_size": 8}
 
 @pytest.mark.parametrize("arm", ["raw", "filtered", "random", "distorted"])
 def test_a_prepared_arm_is_the_export_with_its_tokens(db, tmp_path, arm):
-    choice = {"arm": arm, "seed": 3, "frequent_words": 5}
+    choice = {"arm": arm, "seed": 3, "frequent_words": 5 if arm == "distorted" else None}
     db.export(tmp_path / "export.parquet", **choice)
     prepared = pl.read_parquet(db.prepare(tmp_path / "arms", **choice)[-1])
     assert prepared.drop("tokens").equals(pl.read_parquet(tmp_path / "export.parquet").drop("work"))
@@ -35,6 +35,34 @@ def test_preparing_again_follows_the_run_and_the_seed(db, tmp_path):
     before = text_of()
     db.filter(ratio=0.6)
     assert len(text_of()) < len(before)
+
+
+def test_a_folder_trains_the_arm_that_was_prepared_or_says_why_not(db, tmp_path):
+    folder = tmp_path / "arms"
+    db.prepare(folder, arm="random")
+    assert ArmFiles.find(folder, None).origin.arm == "random"
+    db.prepare(folder, arm="distorted")
+    with pytest.raises(BlackgramError, match="Choose --arm from"):
+        ArmFiles.find(folder, None)
+    db.ingest(styled_corpus(1, 3, prefix="late"))
+    db.prepare(folder, arm="raw")
+    with pytest.raises(BlackgramError, match="different documents"):
+        ArmFiles.find(folder, "random")
+    db.export(tmp_path / "masked.parquet", arm="distorted")
+    with pytest.raises(BlackgramError, match="lacks the word list"):
+        ArmFiles.find(tmp_path / "masked.parquet", "distorted")
+
+
+def test_mistakes_are_refused_before_the_export(db, tmp_path):
+    with pytest.raises(BlackgramError, match="Choose --encoder"):
+        db.train("m", encoder=str(tmp_path))
+    with pytest.raises(BlackgramError, match="for the distorted arm"):
+        db.train("m", frequent_words=5)
+    assert not (tmp_path / "test.models").exists()
+
+
+def test_a_batch_is_no_larger_than_a_small_corpus(db):
+    assert db.train("m", steps=1).card.settings["batch_size"] == 64  # of 66 windows
 
 
 def test_every_arm_gets_the_same_vocabulary_validation_documents_and_steps(db, tmp_path):
@@ -54,7 +82,10 @@ def test_every_arm_gets_the_same_vocabulary_validation_documents_and_steps(db, t
 def test_train_records_the_model_and_its_epochs(db):
     flags = ["--encoder", "sna-small", "--steps", 4, "--epochs", 2, "--seed", 5]
     outcome = blackgram("train", "--name", "m", "--db", db.path, *flags)
-    assert outcome.code == 0 and "Trained m (sna-small) on 6 authors: 4 steps" in outcome.stdout
+    assert (
+        outcome.code == 0
+        and "Trained m (sna-small) on the filtered arm of 6 authors" in outcome.stdout
+    )
     assert "loss" in outcome.stderr and "tokens/s" in outcome.stderr
     assert rows_of(db, "select model, encoder, arm, seed, run, folder, steps from models") == [
         ("m", "sna-small", "filtered", 5, "base", "test.models/m", 4)
@@ -92,6 +123,8 @@ def test_a_model_is_replaced_only_when_asked_and_its_scores_go_with_it(db):
     assert rows_of(db, "select count(*) from embeddings") == [(40,)]
     db.train("m", seed=1, replace=True, **QUICK)
     assert rows_of(db, "select seed, (select count(*) from embeddings) from models") == [(1, 0)]
+    again = db.train("m", seed=1, replace=True, **QUICK)
+    assert rows_of(db, "select seconds from models") == [(again.card.seconds,)]
 
 
 def test_dropping_a_model_spares_a_folder_that_the_user_chose(db, tmp_path):

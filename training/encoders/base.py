@@ -56,6 +56,10 @@ class Encoder(nn.Module, ABC):
         self.config = config
 
     @classmethod
+    def check(cls, settings: TrainSettings) -> None:
+        """Refuse, before any data is read, settings that `create` could not follow."""
+
+    @classmethod
     @abstractmethod
     def create(cls, settings: TrainSettings, sample: Sample) -> Self:
         """An encoder that is ready to train."""

@@ -42,19 +42,14 @@ class TransformerEncoder(Encoder):
         self.classifier = nn.Sequential(nn.Dropout(0.1), nn.Linear(self.width, config["n_authors"]))
 
     @classmethod
+    def check(cls, settings: TrainSettings) -> None:
+        _pretrained("AutoConfig", settings.encoder)
+
+    @classmethod
     def create(cls, settings: TrainSettings, sample: Sample) -> Self:
-        name = ALIASES.get(settings.encoder, settings.encoder)
-        transformers = _import_transformers(name)
-        try:
-            body = transformers.AutoModel.from_pretrained(
-                name, trust_remote_code=False, dtype="float32"
-            )
-            tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        except (OSError, ValueError) as error:
-            cause = str(error).strip().partition("\n")[0]
-            raise BlackgramError(
-                f"The encoder {name} cannot be loaded: {cause}\n{CHOICES}"
-            ) from error
+        name = settings.encoder
+        body = _pretrained("AutoModel", name, dtype="float32")
+        tokenizer = _pretrained("AutoTokenizer", name)
         if tokenizer.cls_token is None or body.config.is_encoder_decoder:
             raise BlackgramError(f"{name} is not an encoder with a [CLS] position.\n{CHOICES}")
         # RoBERTa and its kin number their positions from just past the padding's id.
@@ -109,6 +104,15 @@ class TransformerEncoder(Encoder):
         token_ends = np.cumsum([len(token) + 1 for token in tokens]) - 1
         owners = np.searchsorted(token_ends, [end for _, end in encoding.offsets])
         return np.bincount(owners, np.concatenate(piece_weights), len(tokens))
+
+
+def _pretrained(part: str, name: str, **options: Any) -> Any:
+    loader = getattr(_import_transformers(name), part)
+    try:
+        return loader.from_pretrained(ALIASES.get(name, name), trust_remote_code=False, **options)
+    except (OSError, ValueError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise BlackgramError(f"The encoder {name} cannot be loaded: {cause}\n{CHOICES}") from error
 
 
 def _import_transformers(name: str) -> Any:
