@@ -1,5 +1,7 @@
 """The `blackgram` command."""
 
+import atexit
+import gc
 import io
 import sys
 from typing import Annotated, Any
@@ -44,7 +46,15 @@ def blackgram(
     """
 
 
+def _tune_interpreter() -> None:
+    """Here and not on import, since a program that uses the library may want otherwise."""
+    # The libraries' modules are a million objects that never become garbage.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def main(args: list[str] | None = None) -> None:
+    _tune_interpreter()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:

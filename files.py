@@ -1,4 +1,4 @@
-"""Writing a file so that it appears whole or not at all."""
+"""The paths that users give, and writing a file so that it appears whole or not at all."""
 
 import glob
 import os
@@ -7,6 +7,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
+
+
+def user_path(path: str | os.PathLike[str]) -> Path:
+    """With ~ expanded. As in a shell, ~name stays as it is if there is no such user."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's own raises)
 
 
 @contextmanager

@@ -43,7 +43,10 @@ class DatabaseOptions:
         resources = dict(vars(self))
         if (threads := resources.get("threads") or 0) > 0:
             os.environ["POLARS_MAX_THREADS"] = str(threads)  # read once, when Polars is imported
-        os.environ.setdefault("POLARS_THP", "1")  # huge pages spare it most of its page faults
+        # Polars' allocator: tasks then reuse each other's pages, which halves the kernel's time.
+        arenas = 1 + (os.cpu_count() or 1) // 4
+        tuning = f"narenas:{arenas},dirty_decay_ms:5000,oversize_threshold:0"
+        os.environ.setdefault("_RJEM_MALLOC_CONF", tuning)
         from ..api import Database
 
         return Database(resources.pop("db"), **resources, progress=progress)

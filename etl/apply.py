@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import polars as pl
+
 from .. import sql
 from ..errors import BlackgramError
 from ..files import written_whole
@@ -22,6 +24,7 @@ from .runs import Run, find_run, text_settings_of
 from .staging import deal_batches, read_staged, stage_rows
 from .table_files import table_file
 from .targets import check_target, protected_paths
+from .token_stream import terms_of
 from .tokenizer import check_language
 from .warehouse import Warehouse
 from .workers import staging_folder, task_connection, workers_for
@@ -72,7 +75,8 @@ class ApplyTask:
             task_connection(self.folder, self.memory) as connection,
         ):
             connection.register("new_documents", documents.drop("text").to_arrow())
-            connection.register("new_sentences", sentences.drop("tokens").to_arrow())
+            with_terms = sentences.with_columns(terms=terms_of(pl.col("tokens").list.join(" ")))
+            connection.register("new_sentences", with_terms.drop("tokens").to_arrow())
             for step in _TASK_STEPS:
                 sql.run(
                     connection,
@@ -162,7 +166,7 @@ def _write_results(
         for file in documents:
             append(sql.relation(connection, "apply/documents", file=file, structure=structure))
         if reasons is not None:
-            append = files.enter_context(table_file(connection, reasons))
+            append = files.enter_context(table_file(connection, reasons, exact=False))
             for file in literal_paths(task.reasons_file for task in tasks):
                 append(sql.relation(connection, "apply/reasons", file=file, run_key=run.key))
     return sql.row(connection, "apply/totals", documents=documents)

@@ -9,6 +9,7 @@ from ..settings import TextSettings
 from .exchange import write_frame
 from .sentences import leading_space, split_sentences
 from .staging import read_staged
+from .token_stream import terms_of
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,13 @@ class TokenizeTask:
 
     def __call__(self) -> None:
         documents, sentences = tokenize(read_staged(self.staged, self.batch), self.settings)
+        spaced = pl.col("spaced_tokens")
+        beyond_ascii = pl.when(spaced.str.len_bytes() != spaced.str.len_chars()).then(spaced)
+        sentences = (
+            sentences.with_columns(spaced_tokens=pl.col("tokens").list.join(" "))
+            .with_columns(non_ascii_terms=terms_of(beyond_ascii))
+            .drop("tokens")
+        )
         for frame, path in ((sentences, self.sentences_file), (documents, self.output)):
             write_frame(frame.with_columns(batch=self.batch), path)
 

@@ -14,10 +14,12 @@ import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
+from ..files import user_path
 from ..sql import Connection
 from .corpora import Corpus
 from .names import nearest_names
-from .tokenizer import pieces_of, tokens_of
+from .token_stream import TokenStream, terms_of
+from .tokenizer import is_written
 
 OverrideSource = str | Path | pl.DataFrame | Sequence[Mapping[str, Any]]
 
@@ -55,7 +57,7 @@ def read_overrides(source: "OverrideSource | Overrides | None") -> Overrides:
         return source or Overrides()
     path = None
     if isinstance(source, str | PathLike):
-        path = Path(source).expanduser()
+        path = user_path(source)
         records = list(_file_records(path))
     else:
         given = source.iter_rows(named=True) if isinstance(source, pl.DataFrame) else source
@@ -109,16 +111,16 @@ def stage_overrides(connection: Connection, overrides: Overrides, corpus: Corpus
 
 def as_ngrams(phrases: pl.Series, lang: str) -> pl.Series:
     """Each phrase as the filter spells n-grams: its tokens, lower-cased and joined by spaces."""
-    if phrases.null_count() == len(phrases):
-        return phrases
-    distinct = phrases.drop_nulls().unique().to_frame("phrase")
-    pieces = distinct.with_columns(piece=pieces_of(pl.col("phrase"))).explode("piece")
+    written = phrases.unique().to_frame("phrase").filter(is_written("phrase"))["phrase"]
+    if written.is_empty():
+        return phrases.clear(len(phrases))
+    tokens = TokenStream.of(written, lang)
     spelled = (
-        pieces.join(tokens_of(pieces["piece"].unique(), lang), "piece", maintain_order="left_right")
-        .group_by("phrase")
-        .agg(pl.col("term").str.join(" "))
+        pl.DataFrame([tokens.docs, tokens["token"]])
+        .group_by("doc", maintain_order=True)
+        .agg(terms_of(pl.col("token")).str.join(" "))
     )
-    return phrases.replace_strict(spelled["phrase"], spelled["term"], default=None)
+    return phrases.replace_strict(written, spelled["token"], default=None)
 
 
 def as_typed(phrases: pl.Series) -> pl.Series:

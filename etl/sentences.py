@@ -4,7 +4,8 @@ import polars as pl
 import pyarrow as pa
 
 from ..settings import TextSettings
-from .tokenizer import SPACE, pieces_of, tokens_of
+from .token_stream import TokenStream
+from .tokenizer import SPACE
 
 LINE_BREAK = r"\r\n|[\n\r\x0b\x0c\x85\u2028\u2029]"
 WRAP_WIDTHS = (20, 160)  # the columns at which text is plausibly hard-wrapped
@@ -28,32 +29,43 @@ _TOKEN_KINDS = {
 
 def split_sentences(texts: pl.Series, settings: TextSettings) -> pl.DataFrame:
     """A row per sentence, in order. `doc` is the index of its text, which must not be blank."""
-    pieces = (
-        pl.DataFrame({"text": texts})
-        .with_row_index("doc")
-        .select("doc", piece=pieces_of(pl.col("text")))
-        .explode("piece")
-    )
-    piece_tokens = _with_kinds(tokens_of(pieces["piece"].unique(), settings.lang))
-    stream = pieces.join(piece_tokens, on="piece", maintain_order="left_right").with_columns(
-        last=pl.col("doc").ne_missing(pl.col("doc").shift(-1))
-    )
-    stream = _mark_stops(stream)
+    tokens = TokenStream.of(texts, settings.lang)
+    stream = _mark_stops(_described(tokens))
     ends = stream["stop"] | stream["last"] | _line_ends(stream, settings)
-    return _gather(stream, _starts(ends, settings.max_sentence_tokens))
+    return _gather(tokens, _starts(ends, settings.max_sentence_tokens))
 
 
 def leading_space(texts: pl.Expr) -> pl.Expr:
     return texts.str.extract(rf"^[{SPACE}]*", 0)
 
 
-def _with_kinds(tokens: pl.DataFrame) -> pl.DataFrame:
-    space = pl.col("space")
-    return tokens.with_columns(
-        **{kind: pl.col("token").str.contains(pattern) for kind, pattern in _TOKEN_KINDS.items()},
-        spaced=space != "",
-        breaks=space.str.count_matches(LINE_BREAK) + space.str.count_matches("\u2029"),
-        written=pl.col("written") + space,
+def _described(tokens: TokenStream) -> pl.DataFrame:
+    """For each token, all that the rules look at. Its kinds travel as the bits of one number."""
+    token, space, doc = pl.col("token"), pl.col("space"), pl.col("doc")
+    bits = {kind: pl.lit(2**place, pl.UInt16) for place, kind in enumerate(_TOKEN_KINDS)}
+    # A word's kinds are those of its first letter, which leaves few tokens to test.
+    telling = pl.when(token.str.contains("^[A-Za-z]")).then(token.str.head(1)).otherwise(token)
+    table = tokens.table.with_columns(telling.alias("token"))
+    tested = table.select(token.unique()).with_columns(
+        kinds=pl.sum_horizontal(
+            token.str.contains(pattern) * bits[kind] for kind, pattern in _TOKEN_KINDS.items()
+        )
+    )
+    breaks = space.str.count_matches(LINE_BREAK) + space.str.count_matches("\u2029")
+    described = table.select(
+        pl.col("width").cast(pl.UInt16),
+        kinds=token.replace_strict(tested["token"], tested["kinds"]),
+        spaced=(space != "").cast(pl.UInt8),
+        breaks=breaks.clip(upper_bound=2).cast(pl.UInt8),
+    )
+    return (
+        described[tokens.rows]
+        .with_columns(tokens.docs)
+        .with_columns(
+            **{kind: pl.col("kinds") & bit != 0 for kind, bit in bits.items()},
+            spaced=pl.col("spaced") != 0,
+            last=doc.ne_missing(doc.shift(-1)),
+        )
     )
 
 
@@ -105,7 +117,7 @@ def _line_ends(stream: pl.DataFrame, settings: TextSettings) -> pl.Series:
             "last",
             "stop",
             index=pl.int_range(pl.len()),
-            column=(pl.col("width") + pl.col("spaced")).cum_sum(),
+            column=(pl.col("width") + pl.col("spaced")).cast(pl.UInt32).cum_sum(),
             next_width=pl.col("width").shift(-1, fill_value=0),
             next_lower=_next("lower"),
             next_caseless=_next("caseless"),
@@ -131,21 +143,17 @@ def _starts(ends: pl.Series, max_tokens: int) -> pl.Series:
     return pl.int_ranges(after.shift(1, fill_value=0), after, max_tokens, eager=True).explode()
 
 
-def _gather(stream: pl.DataFrame, starts: pl.Series) -> pl.DataFrame:
-    bounds = pl.concat([starts, pl.Series([stream.height])])
-
-    def grouped(column: str) -> pl.Series:
-        # Lists over the stream's own buffer: no grouping, and no copy.
-        values = stream[column].rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
-        return pl.Series(pa.LargeListArray.from_arrays(bounds.to_arrow(), values))
-
+def _gather(tokens: TokenStream, starts: pl.Series) -> pl.DataFrame:
+    bounds = pl.concat([starts, pl.Series([len(tokens.rows)])])
+    space_after = tokens.table["space"].gather(tokens.rows.gather(bounds.slice(1) - 1))
+    # Lists over the tokens' own buffer: no grouping, and no copy.
+    values = tokens["token"].rechunk().to_arrow(compat_level=pl.CompatLevel.newest())
     return pl.DataFrame(
         {
-            "doc": stream["doc"].gather(starts),
+            "doc": tokens.docs.gather(starts),
             "n_tokens": bounds.diff().slice(1).cast(pl.Int32),
-            "text": grouped("written").list.join(""),
-            "space_after": stream["space"].gather(bounds.slice(1) - 1),
-            "tokens": grouped("token"),
-            "terms": grouped("term").list.join(" "),
+            "text": tokens.written(starts).str.strip_suffix(space_after),
+            "space_after": space_after,
+            "tokens": pl.Series(pa.LargeListArray.from_arrays(bounds.to_arrow(), values)),
         }
-    ).with_columns(text=pl.col("text").str.strip_suffix(pl.col("space_after")))
+    )

@@ -22,7 +22,7 @@ from .exchange import read_partition, write_partitions
 from .readers import Batch, Source, read_batches
 from .tokenizer import is_written
 
-BATCH_BYTES = 2_000_000
+BATCH_BYTES = 4_000_000
 
 
 def stage_rows(
@@ -114,6 +114,6 @@ def _nothing_to_ingest(counts: dict[str, Any]) -> BlackgramError:
     if counts["n_rows"]:
         return BlackgramError(
             f"The corpus is empty: of {counts['n_rows']:,} rows, none has both an author and a "
-            "text.\nCheck --author-column and --text-column; --dry-run shows what is read."
+            "text.\nCheck --author-column and --text-column; `ingest --dry-run` shows them."
         )
     return BlackgramError("The corpus is empty: the sources have no rows.\nGive one that has.")

@@ -12,14 +12,20 @@ import pyarrow.parquet as pq
 
 from .. import sql
 from ..files import discard_partials, partial_beside, written_whole
+from ..spreadsheets import guarded_csv
 from ..sql import Connection, Relation
 
 FORMATS = {".parquet": "parquet", ".jsonl": "json", ".csv": "csv"}
 
 
 @contextmanager
-def table_file(connection: Connection, path: Path) -> Iterator[Callable[[Relation], None]]:
-    """A function that appends rows; call it at least once. The file appears when the block ends."""
+def table_file(
+    connection: Connection, path: Path, *, exact: bool = True
+) -> Iterator[Callable[[Relation], None]]:
+    """A function that appends rows; call it at least once. The file appears when the block ends.
+
+    A CSV file that need not be `exact` is made safe for a spreadsheet.
+    """
     kind = FORMATS[path.suffix.lower()]
     discard_partials(path)
     with written_whole(path) as partial, partial.open("wb") as file, ExitStack() as stack:
@@ -39,4 +45,8 @@ def table_file(connection: Connection, path: Path) -> Iterator[Callable[[Relatio
                 with piece.open("rb") as written:
                     shutil.copyfileobj(written, file)
 
-        yield append_parquet if kind == "parquet" else append_text
+        def append_guarded(rows: Relation) -> None:
+            file.write(guarded_csv(rows.pl(), header=file.tell() == 0).encode())
+
+        append_csv = append_text if exact else append_guarded
+        yield {"parquet": append_parquet, "json": append_text, "csv": append_csv}[kind]

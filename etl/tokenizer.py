@@ -1,7 +1,7 @@
 """spaCy's tokens, without calling spaCy on every document.
 
 spaCy splits text at white space first, and each chunk's tokens depend on that chunk alone. So each
-distinct chunk is tokenized once, and the tokens are joined back onto the text in Polars.
+distinct chunk is tokenized once, and token_stream.py lays the tokens back onto the text.
 """
 
 import re
@@ -9,7 +9,7 @@ import sys
 import threading
 from functools import cache
 from string import ascii_letters
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
@@ -20,59 +20,11 @@ SPACE = r"\s\x1c-\x1f"  # what Python's str.isspace accepts
 LONGEST_CHUNK = 256
 MOST_CACHED_TOKENS = 500_000
 _CACHE_SCHEMA = {"outline": pl.String, "start": pl.Int64, "length": pl.Int64}
-_SPACE_CHARACTERS = "".join(filter(str.isspace, map(chr, range(0x3001))))
 
 
 def is_written(column: str) -> pl.Expr:
     """Whether a column of strings holds anything but white space."""
     return pl.col(column).str.contains(f"[^{SPACE}]")
-
-
-def pieces_of(texts: pl.Expr) -> pl.Expr:
-    """Each text's chunks, with the white space that follows them."""
-    return texts.str.extract_all(rf"[^{SPACE}]{{1,{LONGEST_CHUNK}}}[{SPACE}]*")
-
-
-def tokens_of(pieces: pl.Series, lang: str) -> pl.DataFrame:
-    """The tokens of distinct pieces, in order.
-
-    `token` has composed accents and `term` is its lower case. `written` and `space`, joined over
-    a piece's rows, give the piece back exactly.
-    """
-    chunk, token = pl.col("chunk"), pl.col("token")
-    # spaCy's rules do not know combining accents, so it is shown the composed form.
-    decomposed = chunk == _normalized(chunk, "NFD")
-    chunks = (
-        pl.DataFrame({"piece": pieces})
-        .with_columns(chunk=pl.col("piece").str.strip_chars_end(_SPACE_CHARACTERS))
-        .with_columns(decomposed=decomposed)
-        .with_columns(shown=pl.when("decomposed").then(_normalized(chunk, "NFC")).otherwise(chunk))
-    )
-    width = pl.when("decomposed").then(_normalized(token, "NFD")).otherwise(token).str.len_chars()
-    first = pl.col("piece").ne_missing(pl.col("piece").shift(1))
-    before = pl.col("width").cum_sum() - pl.col("width")
-    return (
-        _tokenizer(lang)
-        .split(chunks)
-        .with_columns(width=width)
-        .with_columns(start=before - pl.when(first).then(before).forward_fill())
-        .select(
-            "piece",
-            "width",
-            token=_normalized(token, "NFC"),
-            term=_normalized(token.str.to_lowercase(), "NFC"),
-            written=chunk.str.slice("start", "width"),
-            space=pl.when(first.shift(-1, fill_value=True))
-            .then(pl.col("piece").str.strip_prefix(chunk))
-            .otherwise(pl.lit("")),
-        )
-    )
-
-
-def _normalized(text: pl.Expr, form: Literal["NFC", "NFD"]) -> pl.Expr:
-    """Normalizing is slow, and changes nothing in ASCII."""
-    beyond_ascii = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
-    return pl.coalesce(beyond_ascii.str.normalize(form), text)
 
 
 class ChunkTokenizer:
@@ -90,24 +42,23 @@ class ChunkTokenizer:
         self._spacy.vocab.lex_attr_getters = {}  # shapes, stop words and the like go unused
         self._cached = pl.DataFrame(schema=_CACHE_SCHEMA)
 
-    def split(self, chunks: pl.DataFrame) -> pl.DataFrame:
-        """Each row once for every `token` of its `shown`, a row's tokens together and in order."""
-        shown = pl.col("shown")
-        is_word = shown.str.contains("^[A-Za-z]+$") & ~shown.is_in(self._words_in_rules)
-        marked = chunks.with_columns(is_plain=is_word & (self._lang == "en"))
-        others = marked.filter(~pl.col("is_plain"))
-        others = others.with_columns(outline=self._outlines(others["shown"]))
+    def split(self, chunks: pl.Series) -> pl.DataFrame:
+        """Every `token` of the chunks in order, with the index of its chunk as `owner`."""
+        token = pl.col("token")
+        is_word = token.str.contains("^[A-Za-z]+$") & ~token.is_in(self._words_in_rules)
+        whole = pl.DataFrame({"token": chunks}).with_row_index("owner")
+        is_plain = whole.select(is_word & (self._lang == "en")).to_series()
+        others = whole.filter(~is_plain)
+        others = others.with_columns(outline=self._outlines(others["token"]))
         with self._lock:
             if self._cached.height > MOST_CACHED_TOKENS:
                 self._reset()
             new = others.select("outline").unique().join(self._cached, on="outline", how="anti")
             self._cached = cached = pl.concat([self._cached, self._ask_spacy(new["outline"])])
-        split = (
-            others.join(cached, on="outline", maintain_order="left_right")
-            .with_columns(token=shown.str.slice("start", "length"))
-            .drop(_CACHE_SCHEMA)
+        split = others.join(cached, on="outline", maintain_order="left_right").select(
+            "owner", token.str.slice("start", "length")
         )
-        return pl.concat([marked.filter("is_plain").with_columns(token=shown), split])
+        return split.merge_sorted(whole.filter(is_plain), "owner")
 
     def _outlines(self, chunks: pl.Series) -> pl.Series:
         """Stand-ins that spaCy splits at the same places: `Qqqqq's,` for `Smith's,`.
@@ -147,12 +98,12 @@ def _words_in_rules(tokenizer: Any) -> list[str]:
 
 
 @cache
-def _tokenizer(lang: str) -> ChunkTokenizer:
+def chunk_tokenizer(lang: str) -> ChunkTokenizer:
     return ChunkTokenizer(lang)
 
 
 def check_language(lang: str) -> None:
-    _tokenizer(lang)
+    chunk_tokenizer(lang)
 
 
 def blank_tokenizer(lang: str) -> Any:

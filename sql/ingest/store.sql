@@ -12,9 +12,14 @@ select
     source_id, source_hash
 from read_parquet($documents, hive_partitioning = false) as tokenized;
 
+-- Keeping the order would leave the compressing to one thread. A batch's rows stay together.
+set preserve_insertion_order = false;
+
 insert into _store.sentences by name
 select
     $corpus_key as corpus_key,
     ((getvariable('batches_before') + batch::bigint) << 32) + doc as doc_key,
     * exclude (batch, doc)
 from read_parquet($sentences, hive_partitioning = false);
+
+set preserve_insertion_order = true;

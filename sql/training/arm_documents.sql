@@ -6,9 +6,7 @@ remains as (
     select
         doc_key,
         string_agg(if(is_cut, space_after, text || space_after), '' order by position) as text,
-        -- No token holds a space, and strings are joined much faster than lists.
-        string_agg(array_to_string(tokens, ' '), ' ' order by position) filter (is_cut is null)
-            as spaced_tokens
+        string_agg(spaced_tokens, ' ' order by position) filter (is_cut is null) as spaced_tokens
     from _store.sentences
     left join cut using (doc_key, position)
     where corpus_key = $corpus_key and doc_key between $first and $last

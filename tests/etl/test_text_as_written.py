@@ -1,5 +1,6 @@
 """Books, dialogue, other scripts and stray characters, from a source to sentences and back."""
 
+import random
 import sys
 import textwrap
 import unicodedata
@@ -110,6 +111,17 @@ def test_spans_cut_any_text_and_lose_nothing(texts, lang):
         cut = [text[start:end] for start, end in own.select("start_char", "end_char").rows()]
         assert cut == own["text"].to_list()
         assert "".join("".join(cut).split()) == "".join(text.split())
+
+
+def test_stored_tokens_and_terms_are_composed_and_lowered_as_python_does_it(tmp_path):
+    rng = random.Random(0)
+    texts = ["".join(rng.choices(PARTS, k=20)) + "A" for _ in range(300)] + ["Plain ASCII."]
+    database = Database(tmp_path / "db.duckdb")
+    database.ingest(pl.DataFrame({"author": "ann", "text": texts}))
+    for text, tokens, terms in query(database, "select text, tokens, terms from _store.sentences"):
+        decomposed = unicodedata.normalize("NFD", "".join(text.split()))
+        assert sorted(unicodedata.normalize("NFD", "".join(tokens))) == sorted(decomposed)
+        assert terms.split(" ") == [unicodedata.normalize("NFC", one.lower()) for one in tokens]
 
 
 def test_odd_characters_come_out_as_they_went_in_and_accents_count_as_one(tmp_path):

@@ -47,8 +47,10 @@ create table _store.sentences (
     start_char integer not null,
     end_char integer not null,
     n_tokens integer not null,
-    text varchar not null,
+    text varchar not null using compression zstd,
     space_after varchar not null,
-    tokens varchar[] not null,
-    terms varchar not null  -- the tokens lower-cased as Python does it, joined by spaces
+    spaced_tokens varchar not null using compression zstd,  -- far quicker to store than a list
+    non_ascii_terms varchar using compression zstd,  -- beyond ASCII, lower() is not Python's
+    tokens varchar[] as (string_split(spaced_tokens, ' ')),
+    terms varchar as (coalesce(non_ascii_terms, lower(spaced_tokens)))
 );
