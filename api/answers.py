@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
+from ..files import user_path
 from ..settings import ReadKeywords, ReadSettings, check_range
 from ..training.answers.settings import AttributeSettings
 from .base import Base
@@ -96,8 +97,8 @@ class AnswerMethods(Base):
 
         return attribute_collection(
             self._style_model(model, device),
-            Path(folder).expanduser(),
-            Path(out).expanduser(),
+            user_path(folder),
+            user_path(out),
             AttributeSettings(ngrams, open_set, stranger_prior),
             self._progress,
         )

@@ -10,6 +10,7 @@ import polars as pl
 
 from ..audit import document, listings, overview
 from ..audit.open_run import open_run
+from ..files import user_path
 from .base import Base
 
 if TYPE_CHECKING:
@@ -47,6 +48,11 @@ class AuditMethods(Base):
     ) -> pl.DataFrame:
         """The `top` most revealing black n-grams of one author, or of each; all if it is None."""
         return listings.black_ngrams(self._warehouse, author, top, run)
+
+    def run_warnings(self, run: str | None = None) -> list[str]:
+        """What to know before relying on a run, such as that its corpus has changed since."""
+        with open_run(self._warehouse, run) as opened:
+            return opened.run.warnings
 
     def status(self) -> listings.Status:
         """The corpora, the filter runs and the models."""
@@ -87,13 +93,13 @@ class AuditMethods(Base):
         """Write a run's audit as one page that needs no network."""
         from ..audit.run_page import write_run_page
 
-        return write_run_page(self._warehouse, Path(path).expanduser(), run, self._progress)
+        return write_run_page(self._warehouse, user_path(path), run, self._progress)
 
     def experiment_html(self, path: str | Path, *, experiment: str | None = None) -> Path:
         """Write an experiment, by default the latest, and its run's audit as one page."""
         from ..audit.experiment_page import write_experiment_page
         from ..training.threads import within_threads
 
-        target = Path(path).expanduser()
+        target = user_path(path)
         with within_threads(self._warehouse.resources.threads):
             return write_experiment_page(self._warehouse, target, experiment, self._progress)

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from ..etl.warehouse import Warehouse
+from ..files import user_path
 from ..progress import Progress, silent
 from ..settings import DEFAULT_DATABASE, Resources
 
@@ -20,7 +21,7 @@ class Base:
         progress: Progress = silent,
     ) -> None:
         """`path` defaults to $BLACKGRAM_DB, and then to blackgram.duckdb."""
-        self.path = Path(path or os.environ.get("BLACKGRAM_DB") or DEFAULT_DATABASE).expanduser()
+        self.path = user_path(path or os.environ.get("BLACKGRAM_DB") or DEFAULT_DATABASE)
         resources = Resources(threads, memory_limit, scheduler, work_dir)
         self._warehouse = Warehouse(self.path, resources)
         self._progress = progress

@@ -7,6 +7,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
+from ..files import user_path
 from ..settings import (
     DEFAULT_CORPUS,
     Arm,
@@ -113,7 +114,7 @@ class EtlMethods(Base):
         """Write an arm of a run, by default the latest, to a .parquet, .jsonl or .csv file."""
         from ..etl.export import export
 
-        target = Path(path).expanduser()
+        target = user_path(path)
         masking = with_given(DistortionSettings(), **distortion)
         return export(self._warehouse, target, arm, run, corpus, seed, masking, self._progress)
 
@@ -159,7 +160,7 @@ class EtlMethods(Base):
         chosen, rules = FilterSettings.of(**filtering), read_overrides(overrides)
         if out is not None:
             read = flat_sources(sources) + ([rules.path] if rules.path else [])
-            check_run_target(self._warehouse, Path(out).expanduser(), read)
+            check_run_target(self._warehouse, user_path(out), read)
         return filtering, chosen, rules
 
     def _ingest(

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
 from ..etl.names import check_unicode
+from ..files import user_path
 from ..settings import ReadKeywords, ReadSettings, check_choice
 from .base import Base
 from .etl import flat_sources
@@ -36,8 +37,8 @@ class ReuseMethods(Base):
         return apply_run(
             self._warehouse,
             flat_sources(sources),
-            Path(out).expanduser(),
-            None if reasons is None else Path(reasons).expanduser(),
+            user_path(out),
+            None if reasons is None else user_path(reasons),
             run,
             ReadSettings(**reading),
             self._progress,

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
+from ..files import user_path
 from ..settings import DistortionKeywords, DistortionSettings, with_given
 from ..training.settings import (
     DEFAULT_ARMS,
@@ -55,7 +56,7 @@ class TrainingMethods(Base):
 
         choice = ArmChoice(arm, run, corpus, seed, with_given(DistortionSettings(), **distortion))
         choice.distortion.check_used_by((arm,))
-        return prepare(self._warehouse, Path(folder).expanduser(), choice, self._progress)
+        return prepare(self._warehouse, user_path(folder), choice, self._progress)
 
     def train(
         self,
@@ -81,7 +82,7 @@ class TrainingMethods(Base):
                 self._warehouse,
                 choice,
                 name,
-                None if out is None else Path(out).expanduser(),
+                None if out is None else user_path(out),
                 with_given(TrainSettings(seed=seed), **given),
                 device=device,
                 replace=replace,

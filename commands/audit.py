@@ -8,10 +8,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import BlackgramError
+from ..files import user_path
 from ..settings import check_range
 from . import explanations
 from .options import DatabaseOptions, Format, JobOptions, Run
-from .output import print_rows, progress_bar, say
+from .output import print_rows, progress_bar, say, warn
 from .summaries import print_next_steps
 
 
@@ -27,7 +28,9 @@ def ngrams(
 
     Example: blackgram ngrams "Abraham Lincoln" --top 10
     """
-    print_rows(database.open().ngrams(author, top=top, run=run), format)
+    opened = database.open()
+    print_rows(opened.ngrams(author, top=top, run=run), format)
+    warn(opened.run_warnings(run))
 
 
 def audit(
@@ -117,7 +120,7 @@ def _query_text(query: str | None, file: Path | None) -> str:
         return str(query)
     try:
         if file is not None:
-            return file.expanduser().read_text(encoding="utf-8-sig")
+            return user_path(file).read_text(encoding="utf-8-sig")
         if sys.stdin is None or sys.stdin.isatty():
             raise BlackgramError('There is no query.\nGive one, such as "from author_stats".')
         return sys.stdin.buffer.read().decode("utf-8-sig")

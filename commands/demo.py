@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 CORPUS, UNSEEN = "demo", "demo-unseen"
 PASSAGE_TOKENS = 250
+STEPS = 20
 SHOWN = ["Abraham Lincoln", "Franklin D. Roosevelt", "Ronald Reagan", "Barack Obama"]
 
 
@@ -36,7 +37,7 @@ def demo(*, job: JobOptions) -> None:
     say("\n3. A small experiment: does filtering help on presidents who were held out?", "bold")
     with progress_bar() as progress:
         experiment = job.open(progress).experiment(
-            UNSEEN, run=result.filter.name, seeds=2, steps=20, batch_size=256, group_by="work"
+            UNSEEN, run=result.filter.name, seeds=2, steps=STEPS, batch_size=256, group_by="work"
         )
     print_experiment(experiment)
     summaries.print_next_steps(

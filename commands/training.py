@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..errors import BlackgramError
+from ..files import user_path
 from ..settings import Resources
 from ..training.settings import DEFAULT_ARMS, ExperimentSettings, TrainingArm, TrainSettings
 from . import training_summaries as summaries
@@ -220,7 +221,7 @@ def experiment(
     if html:
         from ..audit.page import check_page_target
 
-        check_page_target(html.expanduser(), [job.db])
+        check_page_target(user_path(html), [job.db])
     with progress_bar() as progress:
         result = job.open(progress).experiment(
             unseen,

@@ -9,7 +9,9 @@ import duckdb
 import polars as pl
 import pytest
 
+from blackgram.commands.demo import SHOWN
 from blackgram.commands.output import print_rows
+from blackgram.data import demo
 from support.cli import blackgram
 from support.corpora import generated
 
@@ -138,3 +140,37 @@ def test_every_view_opens_in_plain_duckdb():
 def test_a_short_result_is_one_table_however_it_was_batched(capsys):
     print_rows([pl.DataFrame({"heading": [number]}) for number in range(3)])
     assert capsys.readouterr().out.count("heading") == 1
+
+
+def test_ngrams_warns_of_a_stale_run():
+    blackgram("run", "posts.csv")
+    assert "stale" not in blackgram("ngrams").stderr
+    generated(seed=9).with_columns(pl.col("doc_id") + "-new").write_csv("more.csv")
+    blackgram("ingest", "more.csv")
+    assert "is stale" in blackgram("ngrams").stderr
+
+
+@pytest.mark.parametrize(
+    "command", ["status --db", "export", "audit --html", "filter --overrides", "sql --file"]
+)
+def test_the_home_of_no_such_user_is_a_missing_folder(command):
+    blackgram("run", "posts.csv")
+    outcome = blackgram(*command.split(), "~no-such-user/file.csv")
+    assert outcome.code == 2 and "~no-such-user" in outcome.stderr
+
+
+def test_the_demo_shows_ngrams_removed_sentences_and_an_experiment(monkeypatch):
+    reference, unseen = demo.reference_and_unseen()
+    shorter = (
+        reference.filter(pl.col("author").is_in(SHOWN)).with_columns(pl.col("text").str.head(9000)),
+        unseen.head(12).with_columns(pl.col("text").str.head(5000)),
+    )
+    monkeypatch.setattr(demo, "reference_and_unseen", lambda: shorter)
+    monkeypatch.setattr("blackgram.commands.demo.STEPS", 2)
+    outcome = blackgram("demo")
+    assert outcome.code == 0, outcome.stderr
+    for author in SHOWN:
+        assert blackgram("ngrams", author, "--format", "json").rows[0]["ngram"] in outcome.stdout
+    assert "American Presidency Project" in " ".join(outcome.stdout.split())
+    assert "Abraham Lincoln, for" in outcome.stdout
+    assert "filtered 0.3 − raw" in outcome.stdout

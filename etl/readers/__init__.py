@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from ...errors import BlackgramError
+from ...files import user_path
 from ...settings import ReadSettings
 from .batch import Batch
 from .columns import Columns, Request, listed
@@ -93,7 +94,7 @@ def _readers(sources: Sequence[Source], request: Request) -> list[Iterator[Batch
 
 
 def _existing(source: str | os.PathLike[str]) -> Path:
-    path = Path(os.path.expanduser(source))  # noqa: PTH111 (Path's raises on an unknown user)
+    path = user_path(source)
     if path == STDIN:
         if sys.stdin is None or sys.stdin.isatty():
             raise BlackgramError("Nothing is piped to standard input.\nPipe in CSV or JSON.")

@@ -10,4 +10,7 @@ select
 from _store.runs
 join _store.level_sets using (level_set)
 join _store.corpora using (corpus_key)
-where runs.name = run_name;
+where runs.name = case
+    when run_name is null or run_name in (select name from _store.runs) then run_name
+    else error('There is no run named ' || run_name || '. The view filter_runs lists them.')
+end;

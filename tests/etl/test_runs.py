@@ -109,3 +109,10 @@ def test_replacing_a_corpus_with_itself_keeps_its_run(db):
 def test_counts_must_be_whole_numbers(db):
     with pytest.raises(BlackgramError, match="whole number"):
         db.filter(min_count=2.5)
+
+
+def test_a_mistyped_run_is_an_error_in_sql_too(db):
+    assert db.sql("from black_ngrams").is_empty()
+    db.filter()
+    with pytest.raises(BlackgramError, match="no run named typo"):
+        db.sql("from black_ngrams_of('typo')")

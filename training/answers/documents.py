@@ -9,6 +9,7 @@ import polars as pl
 from ...errors import BlackgramError
 from ...etl.readers import Batch, Source, read_batches
 from ...etl.readers.columns import listed
+from ...files import user_path
 from ...settings import ReadSettings
 
 Sources = Source | list[Source]
@@ -27,7 +28,7 @@ def is_on_disk(source: object) -> bool:
     """Unlike a table, a record or a corpus's name."""
     if not isinstance(source, str | os.PathLike):
         return False
-    return os.path.lexists(os.path.expanduser(source))  # noqa: PTH111 (never raises)
+    return os.path.lexists(user_path(source))
 
 
 def numbered_batches(

@@ -4,7 +4,6 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -14,6 +13,7 @@ from sklearn.metrics import roc_auc_score
 from ...errors import BlackgramError
 from ...etl.readers.records import JsonObjects
 from ...etl.readers.streams import InputFile, whole_characters
+from ...files import user_path
 
 ABSTENTION = 0.5
 
@@ -72,7 +72,7 @@ def _read(
     cure = f'Write each line like {{"id": "1", "{field}": {example}}}, in UTF-8.'
     records: Iterable[Mapping[str, Any]]
     if isinstance(source, str | os.PathLike):
-        file = InputFile(Path(source).expanduser())
+        file = InputFile(user_path(source))
         name, records = file.name, _objects(file, cure)
     elif isinstance(source, pl.DataFrame):
         name, records = "the frame", source.iter_rows(named=True)

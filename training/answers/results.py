@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 from ...errors import BlackgramError
 from ...etl.targets import check_run_target
 from ...etl.warehouse import Warehouse
-from ...files import written_whole
+from ...files import user_path, written_whole
 from ...spreadsheets import guarded_csv
 from .documents import as_list, is_on_disk
 from .pairs import Id
@@ -20,7 +20,7 @@ from .pairs import Id
 
 def target(out: str | Path, warehouse: Warehouse, *inputs: Any) -> Path:
     """The path, once it is known to be writable and to hold nothing that was or will be read."""
-    path = Path(out).expanduser()
+    path = user_path(out)
     sources = chain.from_iterable(map(as_list, inputs))
     check_run_target(warehouse, path, list(filter(is_on_disk, sources)))
     return path

@@ -107,7 +107,9 @@ class TransformerEncoder(Encoder):
 
 
 def _pretrained(part: str, name: str, **options: Any) -> Any:
-    loader = getattr(_import_transformers(name), part)
+    transformers = _import_transformers(name)
+    transformers.logging.disable_progress_bar()  # it would be drawn over ours
+    loader = getattr(transformers, part)
     try:
         return loader.from_pretrained(ALIASES.get(name, name), trust_remote_code=False, **options)
     except (OSError, ValueError) as error:
