@@ -12,7 +12,7 @@ select
     source_id, source_hash
 from read_parquet($documents, hive_partitioning = false) as tokenized;
 
--- Keeping the order would leave the compressing to one thread. A batch's rows stay together.
+-- Keeping the order would leave the compressing to one thread. No query relies on it.
 set preserve_insertion_order = false;
 
 insert into _store.sentences by name

@@ -14,7 +14,7 @@ join new_keys on doc_key = old_key
 order by new_key;
 
 insert into _store.sentences
-select sentences.* replace ($corpus_key as corpus_key, new_key as doc_key)
+select sentences.* exclude (tokens, terms) replace ($corpus_key as corpus_key, new_key as doc_key)
 from _store.sentences
 join new_keys on doc_key = old_key
 order by new_key, position;
