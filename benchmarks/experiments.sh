@@ -34,5 +34,7 @@ experiment --name lower-ratio --run default --seeds 1 --arms raw filtered --rati
 blackgram filter --name by-author --scope author
 experiment --name by-author --run by-author --seeds 1 --arms raw filtered
 
-blackgram train --name bag --run default
-blackgram evaluate bag --corpus validation 'blogs-*' reuters
+for seed in 0 1 2; do
+    blackgram train --name "bag-$seed" --run default --seed "$seed"
+done
+blackgram evaluate bag-0 bag-1 bag-2 --corpus validation 'blogs-*' reuters
