@@ -2,13 +2,18 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: demo test lint types clean
+.PHONY: demo test lint types pytest clean
 
 demo: $(INSTALLED)
 	$(BIN)/blackgram demo
 
-test: lint types
-	$(BIN)/pytest -q -n 2
+# mypy keeps only one core busy, so the tests run beside it.
+test: lint
+	@$(MAKE) --no-print-directory -j2 types pytest
+
+# Many tests start a process, which would otherwise compile the package again.
+pytest: $(INSTALLED)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist worksteal
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -21,9 +26,11 @@ types: $(INSTALLED)
 		--cache-dir "$(CURDIR)/.mypy_cache" -p blackgram; \
 	status=$$?; rm -r "$$links"; exit $$status
 
+# pip compiles on one core, and the libraries' own tests too. Not every file there is valid Python.
 $(INSTALLED): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[dev]"
+	$(BIN)/python -m compileall -qq -j0 -x '/site-packages/.*/tests/' .venv/lib || true
 	touch $@
 
 clean:

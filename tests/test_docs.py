@@ -12,17 +12,30 @@ import typer
 
 from blackgram import Database
 from blackgram.cli import app
+from support.cli import blackgram
 from support.corpora import generated
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = typer.main.get_command(app).commands
 SETTING_UP = re.compile(r"^(make|pip|source) .*$", re.MULTILINE)  # which has made these tests run
+PLAIN_COMMAND = re.compile(r"^(blackgram [^|<>$;&\n]*)$", re.MULTILINE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
 def blocks(page):
     return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def run_shell(code):
+    """Commands that need no shell run in this process, which has the heavy libraries loaded."""
+    for part in PLAIN_COMMAND.split(SETTING_UP.sub("", code).replace("\\\n", " ")):
+        if PLAIN_COMMAND.fullmatch(part):
+            outcome = blackgram(*shlex.split(part, comments=True)[1:])
+            assert outcome.code == 0, f"{part}\n{outcome.stderr}"
+        else:
+            done = subprocess.run(["bash", "-ec", part], capture_output=True, text=True)
+            assert done.returncode == 0, f"{part}\n{done.stderr}"
 
 
 def assert_parses(line):
@@ -35,23 +48,18 @@ def assert_parses(line):
     [page for page in PAGES if {"sh", "sql", "python"} & {kind for kind, _ in blocks(page)}],
     ids=lambda page: page.name,
 )
-def test_a_pages_commands_and_queries_run(page, tmp_path):
-    generated().write_csv(tmp_path / "posts.csv")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PATH": path, "BLACKGRAM_DB": "blackgram.duckdb"}
+def test_a_pages_commands_and_queries_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.delenv("BLACKGRAM_DB", raising=False)
+    generated().write_csv("posts.csv")
     for kind, code in blocks(page):
         if kind == "sql":
-            Database(tmp_path / "blackgram.duckdb").sql(code)
-        elif kind in ("sh", "python"):
-            command = (
-                ["bash", "-ec", SETTING_UP.sub("", code)]
-                if kind == "sh"
-                else [sys.executable, "-c", code]
-            )
-            done = subprocess.run(
-                command, cwd=tmp_path, env=environment, capture_output=True, text=True
-            )
-            assert done.returncode == 0, f"{code}\n{done.stderr}"
+            Database().sql(code)
+        elif kind == "python":
+            exec(code, {})
+        elif kind == "sh":
+            run_shell(code)
 
 
 def test_commands_that_need_a_cluster_or_an_outside_corpus_parse():
