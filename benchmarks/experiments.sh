@@ -1,7 +1,8 @@
 #!/bin/sh
-# Every score in docs/results.md. Run it in an empty folder; run it again to resume.
+# The scores in docs/results.md, but DistilBERT's.
+# Run it in an empty folder; run it again to resume.
 #
-#     sh benchmarks/experiments.sh CORPORA
+#     sh CHECKOUT/benchmarks/experiments.sh CORPORA
 #
 # CORPORA holds senate-press.parquet, reuters-c50.parquet, blogs/reference/, blogs/validation.parquet
 # and blogs/unseen/blogs-1.parquet to blogs-5.parquet, as docs/results.md describes them.
@@ -37,4 +38,5 @@ experiment --name by-author --run by-author --seeds 1 --arms raw filtered
 for seed in 0 1 2; do
     blackgram train --name "bag-$seed" --run default --seed "$seed"
 done
-blackgram evaluate bag-0 bag-1 bag-2 --corpus validation 'blogs-*' reuters
+blackgram train --name bag-raw --arm raw
+blackgram evaluate bag-0 bag-1 bag-2 bag-raw --corpus validation 'blogs-*' reuters

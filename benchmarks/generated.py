@@ -13,7 +13,7 @@ SYLLABLES = ["a", "e", "o", "u", "ti", "ni", "ri", "ki", "li", "pi"]  # one for 
 
 
 def write_corpus(folder: Path, n_tokens: int) -> None:
-    """A Parquet file per author. With 400 million tokens there are about 3.3 million documents."""
+    """A Parquet file per author. With 400 million tokens there are about 3.1 million documents."""
     rng = np.random.default_rng(0)
     sizes = np.clip(rng.lognormal(7.15, 1.3, N_AUTHORS), LEAST_DOCUMENTS, MOST_DOCUMENTS)
     n_documents = np.maximum(1, sizes * min(1, n_tokens / 400e6)).astype(int)

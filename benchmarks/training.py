@@ -14,7 +14,7 @@ from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-# About a quarter of a minute each on two cores. A GPU wants --scale 20 or so.
+# Up to a minute or so each on two cores. A GPU wants --scale 20 or so.
 STEPS = {"bag": 60, "sna-small": 400, "sna": 2, "distilbert": 2}
 
 

@@ -19,7 +19,8 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = typer.main.get_command(app).commands
 SETTING_UP = re.compile(r"^(make|pip|source) .*$", re.MULTILINE)  # which has made these tests run
-PLAIN_COMMAND = re.compile(r"^(blackgram [^|<>$;&\n]*)$", re.MULTILINE)
+PLAIN_COMMAND = re.compile(r"^(blackgram [^|<>$;&#\n]*)$", re.MULTILINE)
+SHELL_STATE = re.compile(r"^(cd |export |\w+=)", re.MULTILINE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -27,15 +28,25 @@ def blocks(page):
     return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
+def run(*command):
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
+
+
 def run_shell(code):
     """Commands that need no shell run in this process, which has the heavy libraries loaded."""
-    for part in PLAIN_COMMAND.split(SETTING_UP.sub("", code).replace("\\\n", " ")):
+    code = SETTING_UP.sub("", code).replace("\\\n", " ")
+    for part in [code] if SHELL_STATE.search(code) else PLAIN_COMMAND.split(code):
         if PLAIN_COMMAND.fullmatch(part):
-            outcome = blackgram(*shlex.split(part, comments=True)[1:])
+            outcome = blackgram(*shlex.split(part)[1:])
             assert outcome.code == 0, f"{part}\n{outcome.stderr}"
         else:
-            done = subprocess.run(["bash", "-ec", part], capture_output=True, text=True)
-            assert done.returncode == 0, f"{part}\n{done.stderr}"
+            run("bash", "-o", "pipefail", "-ec", part)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
 def assert_parses(line):
@@ -57,7 +68,7 @@ def test_a_pages_commands_and_queries_run(page, tmp_path, monkeypatch):
         if kind == "sql":
             Database().sql(code)
         elif kind == "python":
-            exec(code, {})
+            run(sys.executable, "-c", code)
         elif kind == "sh":
             run_shell(code)
 
@@ -82,9 +93,11 @@ def test_a_command_is_in_the_manual_and_has_an_example_that_parses(name):
 @each_page
 def test_links_lead_to_files_and_flags_exist(page):
     text = page.read_text()
-    for target in re.findall(r"\]\((?!https?:)([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
     flags = {
         flag for one in COMMANDS.values() for p in one.params for flag in p.opts + p.secondary_opts
     }
-    assert set(re.findall(r"`(--[a-z-]+)", text)) <= flags | {"--help"}
+    assert set(re.findall(r"`(?!torchrun)(?:[a-z-]+ )?(--[a-z-]+)", text)) <= flags | {"--help"}
