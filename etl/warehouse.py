@@ -22,6 +22,8 @@ from ..sql import Connection, schema
 OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 # DuckDB 2's own file format is closed to 1.x clients; this one opens from 1.4 on.
 STORAGE_VERSION = "v1.4.0"
+# DuckDB names a database after its file, and cannot then tell it from a schema of that name.
+SCHEMA_NAMES = {"_store", "information_schema", "pg_catalog"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,13 @@ class Warehouse:
 
     path: Path
     resources: Resources = field(default_factory=Resources)
+
+    def __post_init__(self) -> None:
+        if self.path.name.lstrip(".").partition(".")[0].lower() in SCHEMA_NAMES:
+            raise BlackgramError(
+                f"A database cannot be called {self.path.name}: it holds a schema of that name.\n"
+                "Name another file with --db."
+            )
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

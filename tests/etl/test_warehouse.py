@@ -1,3 +1,6 @@
+import pytest
+
+from blackgram import BlackgramError
 from blackgram.etl.warehouse import Warehouse
 from blackgram.settings import Resources
 
@@ -11,3 +14,9 @@ def test_work_beyond_the_memory_limit_spills_beside_the_database_and_is_cleared(
         )
         assert list(tmp_path.glob("db.duckdb.spill-*/*"))
     assert [path.name for path in tmp_path.iterdir()] == ["db.duckdb"]
+
+
+@pytest.mark.parametrize("name", ["_store.duckdb", "Information_Schema.v2.db", ".pg_catalog"])
+def test_a_file_named_after_a_schema_is_refused(name, tmp_path):
+    with pytest.raises(BlackgramError, match="holds a schema of that name"):
+        Warehouse(tmp_path / name)
