@@ -1,0 +1,52 @@
+"""Every test runs for each frozen release: each folder here that has a surface.json."""
+
+import json
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+from release import recipe
+from release.plain import plain
+
+from blackgram import Database
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/surface.json"))
+assert RELEASES, "with no release, every test would be skipped"
+
+
+@pytest.fixture(scope="session", params=RELEASES, ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture(scope="session")
+def public(release):
+    return json.loads((release / "surface.json").read_bytes())
+
+
+@pytest.fixture(scope="session")
+def home(release, tmp_path_factory):
+    """The release's files. Tests share them, so only an upgrade may change them."""
+    folder = tmp_path_factory.mktemp(release.name)
+    with tarfile.open(release / "files.tar.xz", "r:xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def expected(home):
+    return json.loads((home / "expected.json").read_bytes())
+
+
+@pytest.fixture
+def own_home(home, tmp_path):
+    """A copy to write to."""
+    return shutil.copytree(home, tmp_path / "home", ignore=shutil.ignore_patterns("pipelines"))
+
+
+@pytest.fixture(scope="session")
+def afresh(tmp_path_factory):
+    """The frozen corpus, ingested and filtered by today's code; and those jobs' results."""
+    db = Database(tmp_path_factory.mktemp("afresh") / recipe.DATABASE)
+    return db, plain(recipe.ingest_and_filter(db))

@@ -1,0 +1,55 @@
+"""Nothing that a release let a user type or import is lost."""
+
+from importlib import import_module
+
+from release import surface
+from release.compare import assert_kept
+from release.plain import members
+
+
+def as_sets(value):
+    """Lists of names become keys, which `assert_kept` lets grow."""
+    if isinstance(value, dict):
+        return {key: as_sets(one) for key, one in value.items()}
+    return dict.fromkeys(value) if isinstance(value, list) else value
+
+
+def assert_still_callable(released, today):
+    """All that was accepted still is, and nothing more is required."""
+    accepted = {name: one | {"required": []} for name, one in released.items()}
+    assert_kept(as_sets(accepted), as_sets(today))
+    newly_required = [
+        f"{name}: {needed}"
+        for name, one in released.items()
+        for needed in today[name]["required"]
+        if needed not in one["required"]
+    ]
+    assert newly_required == []
+
+
+def test_commands_keep_their_flags_arguments_and_choices(public):
+    assert_still_callable(public["commands"], surface.commands())
+
+
+def test_the_package_keeps_its_names(public):
+    assert_kept(as_sets(public["names"]), as_sets(surface.names()))
+
+
+def test_methods_keep_their_keywords_and_positional_order(public):
+    today = surface.methods()
+    assert_still_callable(public["methods"], today)
+    for name, released in public["methods"].items():
+        order = released["positional"]
+        assert today[name]["positional"][: len(order)] == order, name
+
+
+def test_result_classes_keep_their_modules_and_fields(public):
+    today = {}
+    for path in public["results"]:
+        module, _, name = path.rpartition(".")
+        today[path] = members(getattr(import_module(module), name))
+    assert_kept(as_sets(public["results"]), as_sets(today))
+
+
+def test_a_new_database_has_every_view_and_macro(public, afresh):
+    assert_kept(public["tables"], surface.tables(afresh[0]))
