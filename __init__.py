@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .answers.vectorizer import StyleVectorizer
     from .api import Database
     from .errors import BlackgramError
-    from .training.answers.transformer import StyleVectorizer
 
 __all__ = ["BlackgramError", "Database", "StyleVectorizer"]
 
@@ -14,7 +14,7 @@ __all__ = ["BlackgramError", "Database", "StyleVectorizer"]
 _HOMES = {
     "BlackgramError": "errors",
     "Database": "api",
-    "StyleVectorizer": "training.answers.transformer",
+    "StyleVectorizer": "answers.vectorizer",
 }
 
 

@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Unpack
 import polars as pl
 
 from ..files import user_path
-from ..settings import ReadKeywords, ReadSettings, check_range
-from ..training.answers.settings import AttributeSettings
+from ..settings.answers import AttributeSettings
+from ..settings.etl import ReadKeywords, ReadSettings, check_range
 from .base import Base
 
 if TYPE_CHECKING:
+    from ..answers.attribution import Attribution
+    from ..answers.documents import Sources
+    from ..answers.embedding import Embeddings
+    from ..answers.pairs import Records, VerificationScores
+    from ..answers.pan import PanResult
+    from ..answers.verification import Verification
     from ..etl.readers import Source
-    from ..training.answers.attribution import Attribution
-    from ..training.answers.documents import Sources
-    from ..training.answers.embedding import Embeddings
-    from ..training.answers.pairs import Records, VerificationScores
-    from ..training.answers.pan import PanResult
-    from ..training.answers.verification import Verification
-    from ..training.texts import StyleModel
+    from ..training.data.texts import StyleModel
 
 
 class AnswerMethods(Base):
@@ -36,10 +36,10 @@ class AnswerMethods(Base):
         **reading: Unpack[ReadKeywords],
     ) -> Embeddings:
         """Each text's style vector, in the result or, given `out`, in that file."""
-        from ..training.answers import documents, embedding, results
+        from ..answers import documents, embedding, outputs
 
         flat = [one for source in sources for one in documents.as_list(source)]
-        path = None if out is None else results.target(out, self._warehouse, flat)
+        path = None if out is None else outputs.target(out, self._warehouse, flat)
         loaded = self._style_model(model, device)
         return embedding.embed(loaded, flat, ReadSettings(**reading), path, lang, self._progress)
 
@@ -64,12 +64,12 @@ class AnswerMethods(Base):
 
         `where` selects among the known rows, and `unknown_where` among the unknown.
         """
-        from ..training.answers import attribution, documents, results
+        from ..answers import attribution, documents, outputs
 
         settings = AttributeSettings(ngrams, open_set, stranger_prior)
         if top is not None:
             check_range("--top", top, 1)
-        path = None if out is None else results.target(out, self._warehouse, known, unknown)
+        path = None if out is None else outputs.target(out, self._warehouse, known, unknown)
         loaded, of_known = self._style_model(model, device), ReadSettings(**reading)
         of_unknown = replace(of_known, author_column=None, author_pattern=None, where=unknown_where)
         notes: list[str] = []
@@ -78,7 +78,7 @@ class AnswerMethods(Base):
         found = attribution.attribute(loaded, labelled, asked, settings, lang, self._progress)
         rows = found.rows if top is None else found.rows.filter(pl.col("rank") <= top)
         if path is not None:
-            results.write_frames(path, [rows])
+            outputs.write_frames(path, [rows])
         return replace(found, rows=rows, warnings=notes + found.warnings)
 
     def attribute_pan(
@@ -93,7 +93,7 @@ class AnswerMethods(Base):
         device: str = "auto",
     ) -> PanResult:
         """Answer a PAN collection's problems in the folder `out`, and score those with truth."""
-        from ..training.answers.pan import attribute_collection
+        from ..answers.pan import attribute_collection
 
         return attribute_collection(
             self._style_model(model, device),
@@ -121,12 +121,12 @@ class AnswerMethods(Base):
 
         `group_by` and the reading settings are for `calibrate_on`.
         """
-        from ..training.answers import calibration, results, verification
-        from ..training.answers.pairs import read_pairs, read_truth, score, unmatched_ids
+        from ..answers import calibration, outputs, verification
+        from ..answers.pairs import read_pairs, read_truth, score, unmatched_ids
 
         check_range("--abstain", abstain, 0, 0.5)
         inputs = pairs, truth, calibrate_on
-        path = None if out is None else results.answers_target(out, self._warehouse, *inputs)
+        path = None if out is None else outputs.answers_target(out, self._warehouse, *inputs)
         asked, true = read_pairs(pairs), None if truth is None else read_truth(truth)
         notes = unmatched_ids(asked, true) if true else []
         loaded = self._style_model(model, device)
@@ -137,20 +137,20 @@ class AnswerMethods(Base):
             loaded, asked, known or self._warehouse, abstain, lang, self._progress
         )
         if path is not None:
-            results.write_answers(path, answers)
+            outputs.write_answers(path, answers)
         rows = pl.DataFrame({"id": list(map(str, answers)), "value": list(answers.values())})
         scores = score(answers, true) if true else None
         return verification.Verification(rows, calibrated, scores, notes + warnings)
 
     def score_answers(self, answers: Records, truth: Records) -> VerificationScores:
         """PAN's measures of any system's answers. A pair with no answer counts as an abstention."""
-        from ..training.answers.pairs import read_answers, read_truth, score, unmatched_ids
+        from ..answers.pairs import read_answers, read_truth, score, unmatched_ids
 
         given, true = read_answers(answers), read_truth(truth)
         unmatched_ids(given, true)
         return score(given, true)
 
     def _style_model(self, model: str | Path, device: str) -> StyleModel:
-        from ..training.registry import load_model
+        from ..training.models.registry import load_model
 
         return load_model(model, self._warehouse, device)

@@ -98,7 +98,7 @@ class AuditMethods(Base):
     def experiment_html(self, path: str | Path, *, experiment: str | None = None) -> Path:
         """Write an experiment, by default the latest, and its run's audit as one page."""
         from ..audit.experiment_page import write_experiment_page
-        from ..training.threads import within_threads
+        from ..training.fit.threads import within_threads
 
         target = user_path(path)
         with within_threads(self._warehouse.resources.threads):

@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from ..etl.warehouse import Warehouse
+from ..etl.store.warehouse import Warehouse
 from ..files import user_path
 from ..progress import Progress, silent
-from ..settings import DEFAULT_DATABASE, Resources
+from ..settings.etl import DEFAULT_DATABASE, Resources
 
 
 class Base:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from ..files import user_path
-from ..settings import (
+from ..settings.etl import (
     DEFAULT_CORPUS,
     Arm,
     DistortionKeywords,
@@ -24,13 +24,13 @@ from ..settings import (
 from .base import Base
 
 if TYPE_CHECKING:
-    from ..etl.corpora import Corpus
-    from ..etl.export import ExportResult
-    from ..etl.filter_result import FilterResult
-    from ..etl.ingest import IngestResult
-    from ..etl.overrides import Overrides, OverrideSource
-    from ..etl.preview import Preview
+    from ..etl.filter.overrides import Overrides, OverrideSource
+    from ..etl.filter.summary import FilterResult
+    from ..etl.ingest.fill import IngestResult
+    from ..etl.ingest.preview import Preview
+    from ..etl.output.export import ExportResult
     from ..etl.readers import Source
+    from ..etl.store.corpora import Corpus
     from ..sql import Connection
 
 
@@ -62,8 +62,8 @@ class EtlMethods(Base):
         **settings: Unpack[RunKeywords],
     ) -> Preview:
         """What `ingest` or `run` would read, given the same arguments. Nothing is stored."""
-        from ..etl.corpora import stored_corpora
-        from ..etl.preview import preview
+        from ..etl.ingest.preview import preview
+        from ..etl.store.corpora import stored_corpora
 
         filtering, _, _ = self._checked(sources, out, overrides, settings)
         reading, text = _reading_and_text({k: v for k, v in settings.items() if k not in filtering})
@@ -87,8 +87,8 @@ class EtlMethods(Base):
 
         `overrides` is a CSV file, a Polars frame or a list of dicts.
         """
-        from ..etl.filter_run import filter_corpus
-        from ..etl.overrides import read_overrides
+        from ..etl.filter.cut import filter_corpus
+        from ..etl.filter.overrides import read_overrides
 
         chosen = FilterSettings.of(**settings)
         return filter_corpus(
@@ -112,7 +112,7 @@ class EtlMethods(Base):
         **distortion: Unpack[DistortionKeywords],
     ) -> ExportResult:
         """Write an arm of a run, by default the latest, to a .parquet, .jsonl or .csv file."""
-        from ..etl.export import export
+        from ..etl.output.export import export
 
         target = user_path(path)
         masking = with_given(DistortionSettings(), **distortion)
@@ -129,7 +129,7 @@ class EtlMethods(Base):
         **settings: Unpack[RunKeywords],
     ) -> RunResult:
         """Ingest, filter and, given `out`, export. `replace` holds for the corpus and the run."""
-        from ..etl.filter_run import prepare_run
+        from ..etl.filter.cut import prepare_run
 
         filtering, chosen, rules = self._checked(sources, out, overrides, settings)
         reading = {key: value for key, value in settings.items() if key not in filtering}
@@ -153,8 +153,8 @@ class EtlMethods(Base):
         settings: Mapping[str, Any],
     ) -> tuple[dict[str, Any], FilterSettings, Overrides]:
         """A run's filter keywords, settings and overrides; mistakes are refused before any work."""
-        from ..etl.overrides import read_overrides
-        from ..etl.targets import check_run_target
+        from ..etl.filter.overrides import read_overrides
+        from ..etl.output.targets import check_run_target
 
         filtering = {key: settings[key] for key in FilterKeywords.__optional_keys__ & set(settings)}
         chosen, rules = FilterSettings.of(**filtering), read_overrides(overrides)
@@ -171,7 +171,7 @@ class EtlMethods(Base):
         given: dict[str, Any],
         check: Callable[[Connection, Corpus], None] | None = None,
     ) -> IngestResult:
-        from ..etl.ingest import ingest
+        from ..etl.ingest.fill import ingest
 
         return ingest(
             self._warehouse,

@@ -5,16 +5,16 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, Unpack
 
-from ..etl.names import check_unicode
+from ..etl.store.names import check_unicode
 from ..files import user_path
-from ..settings import ReadKeywords, ReadSettings, check_choice
+from ..settings.etl import ReadKeywords, ReadSettings, check_choice
 from .base import Base
 from .etl import flat_sources
 
 if TYPE_CHECKING:
-    from ..etl.apply import ApplyResult
-    from ..etl.drop import DropResult
+    from ..etl.output.apply import ApplyResult
     from ..etl.readers import Source
+    from ..etl.store.drop import DropResult
 
 Kind = Literal["run", "model", "corpus"]
 
@@ -32,7 +32,7 @@ class ReuseMethods(Base):
 
         `reasons` gets a row for each removed sentence. The database does not change.
         """
-        from ..etl.apply import apply_run
+        from ..etl.output.apply import apply_run
 
         return apply_run(
             self._warehouse,
@@ -46,7 +46,7 @@ class ReuseMethods(Base):
 
     def drop(self, kind: Kind, name: str, *, force: bool = False) -> DropResult:
         """Delete a run, a model or a corpus. While something depends on it, that takes `force`."""
-        from ..etl import drop
+        from ..etl.store import drop
 
         check_choice("The kind", kind, Kind)
         check_unicode("The name", name)
@@ -54,7 +54,7 @@ class ReuseMethods(Base):
             return (drop.drop_run if kind == "run" else drop.drop_corpus)(
                 self._warehouse, name, force
             )
-        from ..training.registry import drop_model
+        from ..training.models.registry import drop_model
 
         with self._warehouse.read() as connection:
             drop.check_unused(connection, kind, name, force)

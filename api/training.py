@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from ..files import user_path
-from ..settings import DistortionKeywords, DistortionSettings, with_given
-from ..training.settings import (
+from ..settings.etl import DistortionKeywords, DistortionSettings, with_given
+from ..settings.training import (
     DEFAULT_ARMS,
     ExperimentKeywords,
     ExperimentSettings,
@@ -20,14 +20,14 @@ from ..training.settings import (
     TrainKeywords,
     TrainSettings,
 )
-from ..training.threads import within_threads
+from ..training.fit.threads import within_threads
 from .base import Base
 
 if TYPE_CHECKING:
-    from ..etl.split import SplitResult
-    from ..training.evaluation import Evaluation
-    from ..training.experiment import Experiment
-    from ..training.exported import Training
+    from ..etl.ingest.split import SplitResult
+    from ..training.evaluation.scoring import Evaluation
+    from ..training.experiment.comparison import Experiment
+    from ..training.fit.from_files import Training
 
 
 class TrainingMethods(Base):
@@ -35,7 +35,7 @@ class TrainingMethods(Base):
         self, corpus: str, *, replace: bool = False, **settings: Unpack[SplitKeywords]
     ) -> SplitResult:
         """Divide a corpus into `reference` and `unseen-1`, `unseen-2`, ..."""
-        from ..etl.split import SplitSettings, split
+        from ..etl.ingest.split import SplitSettings, split
 
         return split(
             self._warehouse, corpus, with_given(SplitSettings(), **settings), replace=replace
@@ -52,7 +52,7 @@ class TrainingMethods(Base):
         **distortion: Unpack[DistortionKeywords],
     ) -> list[Path]:
         """Write an arm's files, on which `train --data` needs no database."""
-        from ..training.arms import ArmChoice, prepare
+        from ..training.data.prepare import ArmChoice, prepare
 
         choice = ArmChoice(arm, run, corpus, seed, with_given(DistortionSettings(), **distortion))
         choice.distortion.check_used_by((arm,))
@@ -72,8 +72,8 @@ class TrainingMethods(Base):
         **settings: Unpack[TrainKeywords],
     ) -> Training:
         """Train an encoder on an arm, by default the latest run's filtered one; or resume that."""
-        from ..training.arms import ArmChoice
-        from ..training.stored import train_stored
+        from ..training.data.prepare import ArmChoice
+        from ..training.fit.from_database import train_stored
 
         given: dict[str, Any] = dict(settings)
         choice = ArmChoice(arm, run, corpus, seed, _taken(DistortionSettings(), given))
@@ -97,7 +97,7 @@ class TrainingMethods(Base):
         **settings: Unpack[ScoreKeywords],
     ) -> Evaluation:
         """Score models, model folders or baselines on unseen corpora, given by name or glob."""
-        from ..training.evaluation import evaluate
+        from ..training.evaluation.scoring import evaluate
 
         scoring = ScoreSettings(**settings)
         flat = [one for model in models for one in (model if isinstance(model, list) else [model])]
@@ -121,8 +121,8 @@ class TrainingMethods(Base):
         **settings: Unpack[ExperimentKeywords],
     ) -> Experiment:
         """Train each arm with each seed, and score all on each unseen corpus; or resume that."""
-        from ..training.arms import ArmChoice
-        from ..training.experiment import run_experiment
+        from ..training.data.prepare import ArmChoice
+        from ..training.experiment.comparison import run_experiment
 
         given: dict[str, Any] = dict(settings)
         reference = ArmChoice(

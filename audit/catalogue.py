@@ -4,15 +4,15 @@ import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
-from ..etl.names import nearest_names
-from ..etl.warehouse import Warehouse
+from ..etl.store.names import nearest_names
+from ..etl.store.warehouse import Warehouse
 from ..sql.lineage import lineage
 
 
 def describe(warehouse: Warehouse, table: str | None) -> pl.DataFrame:
     """A row for each column of each public view, or of one."""
     with warehouse.read() as connection:
-        columns = sql.frame(connection, "show/catalogue")
+        columns = sql.frame(connection, "audit/show/catalogue")
     tables = columns["table"].unique(maintain_order=True).to_list()
     if table is not None and table.lower() not in tables:
         raise BlackgramError(f"There is no table named {table}.\n{nearest_names(table, tables)}")

@@ -12,9 +12,9 @@ import pyarrow as pa
 
 from .. import sql
 from ..errors import BlackgramError
-from ..etl.names import check_unicode
 from ..etl.readers.columns import distinct
-from ..etl.warehouse import Warehouse
+from ..etl.store.names import check_unicode
+from ..etl.store.warehouse import Warehouse
 from ..sql import Connection
 
 BATCH_ROWS = 10_000
@@ -43,7 +43,7 @@ def query(
     values = dict(params or {})
     text = transpiled(text, dialect) if dialect else text
     with warehouse.read() as connection:
-        sql.run(connection, "warehouse/lock_down")
+        sql.run(connection, "store/warehouse/lock_down")
         try:
             rows = connection.sql(_checked(connection, text, values), params=values)
             with _with_plain_types(rows, printable).to_arrow_reader(BATCH_ROWS) as reader:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ..errors import BlackgramError
-from ..etl.names import check_unicode, nearest_names
+from ..etl.store.names import check_unicode, nearest_names
 from .open_run import OpenRun
 
 Span = tuple[int, int]
@@ -29,8 +29,8 @@ def audit_document(opened: OpenRun, doc_id: str) -> DocumentAudit:
         raise _no_such_document(opened, doc_id)
     doc_key, author = found.row(0)
     opened.execute("audit/try_document", doc_key=doc_key)
-    opened.execute("overrides/rules", authors=[author])
-    opened.execute("overrides/hits")
+    opened.execute("filter/overrides/rules", authors=[author])
+    opened.execute("filter/overrides/hits")
     sentences = opened.frame("audit/document", doc_key=doc_key)
     spans = [
         sorted(marked_spans(text, tokens, [(mark["start"], mark["n"]) for mark in marks]))

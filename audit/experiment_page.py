@@ -8,14 +8,14 @@ import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
-from ..etl.names import nearest_names
-from ..etl.runs import stored_runs
-from ..etl.targets import protected_paths
-from ..etl.warehouse import Warehouse
+from ..etl.output.targets import protected_paths
+from ..etl.store.names import nearest_names
+from ..etl.store.runs import stored_runs
+from ..etl.store.warehouse import Warehouse
 from ..progress import Progress
 from ..sql import Connection
-from ..training.registry import load_model
-from ..training.texts import Attention, Texts
+from ..training.data.texts import Attention, Texts
+from ..training.models.registry import load_model
 from . import experiment_plots, plots
 from .document import marked_spans
 from .open_run import OpenRun
@@ -49,8 +49,8 @@ def write_experiment_page(
         results, differences, epochs, models = (
             sql.frame(connection, query, **asked)
             for query in (
-                "training/experiment_results",
-                "training/experiment_differences",
+                "training/experiment/results",
+                "training/experiment/differences",
                 "audit/experiment_epochs",
                 "audit/experiment_models",
             )

@@ -6,8 +6,8 @@ from matplotlib import colormaps
 from matplotlib.ticker import MaxNLocator
 from sklearn.manifold import TSNE
 
-from ..training.metrics import unit_length
-from ..training.plots import COLOURS
+from ..training.evaluation.metrics import unit_length
+from ..training.experiment.plots import COLOURS
 from .plots import as_image, label, new_axes
 
 CURVES = {"loss": "Training loss", "accuracy": "Validation accuracy"}

@@ -7,9 +7,9 @@ import polars as pl
 
 from .. import sql
 from ..errors import BlackgramError
-from ..etl.names import nearest_names
-from ..etl.warehouse import Warehouse
-from ..settings import check_range
+from ..etl.store.names import nearest_names
+from ..etl.store.warehouse import Warehouse
+from ..settings.etl import check_range
 from .open_run import OpenRun, open_run
 
 
@@ -33,7 +33,7 @@ class Status:
 def status(warehouse: Warehouse) -> Status:
     with warehouse.read() as connection:
         return Status(
-            *(sql.frame(connection, f"show/{kind}") for kind in ("corpora", "runs", "models"))
+            *(sql.frame(connection, f"audit/show/{kind}") for kind in ("corpora", "runs", "models"))
         )
 
 
@@ -45,13 +45,13 @@ def black_ngrams(
     with open_run(warehouse, run_name) as opened:
         if author is not None:
             author = known_author(opened, author)
-        return opened.frame("show/black_ngrams", author=author, top=top)
+        return opened.frame("audit/show/black_ngrams", author=author, top=top)
 
 
 def known_author(opened: OpenRun, typed: str) -> str:
     """The name as ingest stores it."""
     author = unicodedata.normalize("NFC", typed.strip())
-    authors = opened.frame("show/authors")["author"].to_list()
+    authors = opened.frame("audit/show/authors")["author"].to_list()
     if author not in authors:
         raise BlackgramError(
             f"The run {opened.run.name} has no author named {typed}.\n"

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import polars as pl
 
 from ..errors import BlackgramError
-from ..etl.names import check_unicode
-from ..etl.overrides import as_ngrams, as_typed
-from ..etl.runs import text_settings_of
-from ..settings import check_range
+from ..etl.filter.overrides import as_ngrams, as_typed
+from ..etl.store.names import check_unicode
+from ..etl.store.runs import text_settings_of
+from ..settings.etl import check_range
 from .listings import known_author
 from .open_run import OpenRun
 
@@ -30,8 +30,8 @@ def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> N
         author = known_author(opened, author)
     ngram = _stage_uses(opened, phrase)
     asked = {"ngram": ngram, "n": ngram.count(" ") + 1, "author": author, "top": top}
-    everyone = opened.frame("show/authors")["author"].to_list()
-    opened.execute("overrides/rules", authors=everyone)
+    everyone = opened.frame("audit/show/authors")["author"].to_list()
+    opened.execute("filter/overrides/rules", authors=everyone)
     opened.execute("audit/turning_points")
     opened.execute("audit/turns")
     buckets = opened.frame("audit/ngram_buckets", **asked)

@@ -8,8 +8,8 @@ from typing import Any
 import polars as pl
 
 from .. import sql
-from ..etl.runs import Run, find_run
-from ..etl.warehouse import Warehouse
+from ..etl.store.runs import Run, find_run
+from ..etl.store.warehouse import Warehouse
 from ..sql import Connection
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from ..errors import BlackgramError
-from ..etl.names import nearest_names
-from ..etl.runs import stored_runs
-from ..settings import Scope, check_range
+from ..etl.store.names import nearest_names
+from ..etl.store.runs import stored_runs
+from ..settings.etl import Scope, check_range
 from .listings import known_author
 from .open_run import OpenRun
 

@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..errors import BlackgramError
-from ..etl.targets import check_target
+from ..etl.output.targets import check_target
 from ..files import written_whole
 
 TEMPLATES = Path(__file__).with_name("templates")

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ..etl.targets import protected_paths
-from ..etl.warehouse import Warehouse
+from ..etl.output.targets import protected_paths
+from ..etl.store.warehouse import Warehouse
 from ..progress import Progress
 from . import plots
 from .open_run import OpenRun, open_run

@@ -40,9 +40,9 @@ def sampled_authors(opened: OpenRun, authors: pl.DataFrame, sample: Sample) -> l
     for step in (
         "audit/sample",
         "audit/turns",
-        "overrides/rules",
+        "filter/overrides/rules",
         "audit/any_ratio",
-        "overrides/hits",
+        "filter/overrides/hits",
     ):
         opened.execute(step, **asked)
     documents: dict[str, list[dict[str, Any]]] = {}
@@ -56,7 +56,7 @@ def sampled_authors(opened: OpenRun, authors: pl.DataFrame, sample: Sample) -> l
             "sentences": list(map(_sentence, rows)),
         }
         documents.setdefault(author, []).append(document)
-    ngrams = opened.frame("show/black_ngrams", author=None, top=sample.n_ngrams).partition_by(
+    ngrams = opened.frame("audit/show/black_ngrams", author=None, top=sample.n_ngrams).partition_by(
         "author", as_dict=True
     )
     return [

@@ -13,7 +13,7 @@ import polars as pl
 
 from blackgram import Database, StyleVectorizer
 from blackgram.commands.output import print_rows
-from blackgram.training.metrics import svm_predictions
+from blackgram.training.evaluation.metrics import svm_predictions
 
 N_PAIRS = 2000
 

@@ -27,9 +27,9 @@ def prepare(source: str, folder: Path) -> None:
 
 
 def measure(folder: Path, encoder: str, steps: int, device: str) -> str:
-    from blackgram.training import dataset
-    from blackgram.training.settings import TrainSettings
-    from blackgram.training.trainer import train
+    from blackgram.settings.training import TrainSettings
+    from blackgram.training.data import dataset
+    from blackgram.training.fit.trainer import train
 
     dataset.VALIDATION_DOCUMENTS = 0  # one for each author: validation is not what is timed
     files = dataset.ArmFiles.find(folder / "arms", "raw")

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from ..errors import BlackgramError
-from ..training.answers.settings import AttributeSettings
+from ..settings.answers import AttributeSettings
 from .options import DatabaseOptions, Format, ReadOptions, Sources
 from .output import console, counted, print_rows, progress_bar, safe, say, warn
 from .training_options import Device
 
 if TYPE_CHECKING:
-    from ..training.answers.attribution import Attribution
-    from ..training.answers.pairs import VerificationScores
-    from ..training.answers.pan import PanResult
+    from ..answers.attribution import Attribution
+    from ..answers.pairs import VerificationScores
+    from ..answers.pan import PanResult
 
 TABLE_RANKS = 3
 

@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from ..errors import BlackgramError
 from ..files import user_path
-from ..settings import check_range
+from ..settings.etl import check_range
 from . import explanations
 from .options import DatabaseOptions, Format, JobOptions, Run
 from .output import print_rows, progress_bar, say, warn

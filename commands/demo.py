@@ -52,7 +52,7 @@ def _print_findings(database: "Database") -> None:
     for author in SHOWN:
         say(f"  {author}: {' · '.join(database.ngrams(author, top=6)['ngram'])}")
     say("\nSome removed sentences, and why:")
-    removals = database.sql(sql.text("show/demo_removals"), {"authors": SHOWN})
+    removals = database.sql(sql.text("audit/show/demo_removals"), {"authors": SHOWN})
     for author, ngram, sentence in removals.iter_rows():
         say(f"  {author}, for “{ngram}”:")
         say(f"    {sentence}", "red")

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from ..settings import DEFAULT_CORPUS, Arm
+from ..settings.etl import DEFAULT_CORPUS, Arm
 from . import summaries
 from .options import (
     ClusterOptions,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from ..progress import Progress, silent
-from ..settings import DEFAULT_DATABASE, FilterSettings, Lines, Preset, Scope, TextSettings
+from ..settings.etl import DEFAULT_DATABASE, FilterSettings, Lines, Preset, Scope, TextSettings
 
 if TYPE_CHECKING:
     from ..api import Database

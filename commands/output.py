@@ -114,7 +114,7 @@ def _cell(value: Any) -> str:
 def _print_csv(frames: Iterable["pl.DataFrame"]) -> None:
     import polars as pl
 
-    from ..spreadsheets import guarded_csv
+    from ..etl.output.spreadsheets import guarded_csv
 
     for index, frame in enumerate(frames):
         cells = frame.with_columns(

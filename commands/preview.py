@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from .output import counted, print_rows, say, warn
 
 if TYPE_CHECKING:
-    from ..etl.preview import Preview
+    from ..etl.ingest.preview import Preview
 
 MOST_SOURCES = 10
 MOST_AUTHORS = 5

@@ -5,13 +5,13 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..settings import DEFAULT_CORPUS, DEFAULT_DATABASE
+from ..settings.etl import DEFAULT_CORPUS, DEFAULT_DATABASE
 from .output import counted, say, warn
 
 if TYPE_CHECKING:
-    from ..etl.export import ExportResult
-    from ..etl.filter_result import FilterResult
-    from ..etl.ingest import IngestResult
+    from ..etl.filter.summary import FilterResult
+    from ..etl.ingest.fill import IngestResult
+    from ..etl.output.export import ExportResult
 
 MOST_NAMED = 10
 

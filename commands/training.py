@@ -7,8 +7,8 @@ from typer import Argument, Option
 
 from ..errors import BlackgramError
 from ..files import user_path
-from ..settings import Resources
-from ..training.settings import DEFAULT_ARMS, ExperimentSettings, TrainingArm, TrainSettings
+from ..settings.etl import Resources
+from ..settings.training import DEFAULT_ARMS, ExperimentSettings, TrainingArm, TrainSettings
 from . import training_summaries as summaries
 from .options import Format, JobOptions, Run
 from .output import print_rows, progress_bar, say, warn
@@ -130,8 +130,8 @@ def train(
                 "Give --run, --corpus, --frequent-words and --marks to `blackgram prepare`."
             )
         else:  # the Database class would import DuckDB, which a GPU node may lack
-            from ..training.exported import train_exported
-            from ..training.threads import within_threads
+            from ..training.fit.from_files import train_exported
+            from ..training.fit.threads import within_threads
 
             settings = TrainSettings(seed=seed, **vars(training))
             with within_threads(Resources(job.threads).threads):
@@ -237,7 +237,7 @@ def experiment(
         )
     summaries.print_experiment(result, format)
     if plot:
-        from ..training.plots import write_ratio_plot
+        from ..training.experiment.plots import write_ratio_plot
 
         write_ratio_plot(result.results, plot)
     if html:

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from ..settings import DistortionSettings, Marks
-from ..training.settings import DEFAULT_ENCODER, DEFAULT_PATIENCE
+from ..settings.etl import DistortionSettings, Marks
+from ..settings.training import DEFAULT_ENCODER, DEFAULT_PATIENCE
 from .options import _flag
 
 Device = Annotated[

@@ -9,9 +9,9 @@ from .output import counted, print_rows, say, warn
 if TYPE_CHECKING:
     import polars as pl
 
-    from ..training.evaluation import Evaluation
-    from ..training.experiment import Experiment
-    from ..training.exported import Training
+    from ..training.evaluation.scoring import Evaluation
+    from ..training.experiment.comparison import Experiment
+    from ..training.fit.from_files import Training
 
 ENDINGS = {
     "steps": "",

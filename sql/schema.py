@@ -32,13 +32,18 @@ def views_digest() -> str:
 def upgrade(connection: Connection, from_version: int) -> None:
     """Bring a database, or an empty one at version 0, to today's format. Needs a transaction."""
     if from_version == 0:
-        run(connection, "warehouse/create")
+        run(connection, "store/warehouse/create")
     for version in range(from_version + 1, format_version() + 1):
         for name in names_in(f"migrations/{version:03}"):
             run(connection, name)
     run_folder(connection, "views")
     _comment(connection)
-    run(connection, "warehouse/set_format", version=format_version(), views_digest=views_digest())
+    run(
+        connection,
+        "store/warehouse/set_format",
+        version=format_version(),
+        views_digest=views_digest(),
+    )
 
 
 def _comment(connection: Connection) -> None:
@@ -53,7 +58,7 @@ def _comment(connection: Connection) -> None:
     common = described.pop("common")
     for view, columns in described.items():
         comment("VIEW", exp.table_(view), columns["_"])
-    for found in rows(connection, "warehouse/view_columns"):
+    for found in rows(connection, "store/warehouse/view_columns"):
         view, column = found["table_name"], found["column_name"]
         if view in described and (description := (common | described[view]).get(column)):
             comment("COLUMN", exp.column(column, table=view), description)

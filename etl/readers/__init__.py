@@ -12,7 +12,7 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...files import user_path
-from ...settings import ReadSettings
+from ...settings.etl import ReadSettings
 from .batch import Batch
 from .columns import Columns, Request, listed
 from .delimited import read_delimited

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ...errors import BlackgramError
-from ...settings import ReadSettings
+from ...settings.etl import ReadSettings
 from .streams import whole_characters
 
 # Best first. Two columns from one line are a question for the user, since either may be meant.

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from blackgram import Database, sql
-from blackgram.etl.warehouse import Warehouse
+from blackgram.etl.store.warehouse import Warehouse
 from blackgram.sql import lineage, schema
 from support.cli import blackgram
 from support.corpora import generated

@@ -35,9 +35,9 @@ def styled_corpus(n_authors=6, n_docs=12, *, prefix="author", seed=0):
 def trained_folder(parent, encoder="bag", *, name="model", corpus=None, progress=None, **settings):
     """The folder of a model trained with no database, by default on `styled_corpus()`."""
     from blackgram.progress import silent
-    from blackgram.training.dataset import ArmFiles
-    from blackgram.training.settings import TrainSettings
-    from blackgram.training.trainer import train
+    from blackgram.settings.training import TrainSettings
+    from blackgram.training.data.dataset import ArmFiles
+    from blackgram.training.fit.trainer import train
 
     data = parent / f"{name}.parquet"
     (styled_corpus() if corpus is None else corpus).write_parquet(data)

@@ -14,7 +14,7 @@ import traceback
 from contextlib import contextmanager
 from importlib import import_module
 
-PRELOADED = ("cli", "api", "etl.ingest", "etl.filter_run", "etl.export", "sql.lineage")
+PRELOADED = ("cli", "api", "etl.ingest.fill", "etl.filter.cut", "etl.output.export", "sql.lineage")
 
 
 @contextmanager
@@ -39,7 +39,7 @@ def command_server():
 def _serve():
     for module in PRELOADED:
         import_module(f"blackgram.{module}")
-    import_module("blackgram.etl.tokenizer").blank_tokenizer("en")
+    import_module("blackgram.etl.text.tokenizer").blank_tokenizer("en")
     for line in sys.stdin:
         reading, writing = os.pipe()  # not a file, which a cap on file sizes would cut
         if (child := os.fork()) == 0:

@@ -10,7 +10,7 @@ import xlsxwriter
 
 from blackgram.errors import BlackgramError
 from blackgram.etl.readers import read_batches
-from blackgram.settings import ReadSettings
+from blackgram.settings.etl import ReadSettings
 
 HEADER = ("doc_id", "author", "text")
 ROWS = [

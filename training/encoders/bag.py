@@ -13,8 +13,8 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..settings import TrainSettings
-from ..texts import Texts
+from ...settings.training import TrainSettings
+from ..data.texts import Texts
 from .base import Batch, Encoder, Recipe, Sample
 from .features import FAMILIES, HASH_BITS, N_FEATURES, code_units, count_features, scrambled
 

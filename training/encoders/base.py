@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ..settings import TrainSettings
-from ..texts import Texts
+from ...settings.training import TrainSettings
+from ..data.texts import Texts
 
 Batch = dict[str, Tensor]
 

@@ -2,8 +2,8 @@
 
 from .bag import BagEncoder
 from .base import Encoder
+from .huggingface import TransformerEncoder
 from .sna import SIZES, SnaEncoder
-from .transformer import TransformerEncoder
 
 KINDS: dict[str, type[Encoder]] = {
     BagEncoder.kind: BagEncoder,

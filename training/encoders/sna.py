@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ..settings import TrainSettings
-from ..texts import TOKEN_LISTS, Texts
+from ...settings.training import TrainSettings
+from ..data.texts import TOKEN_LISTS, Texts
 from .base import Batch, Encoder, Recipe, Sample, padded
 from .glove import read_glove
 

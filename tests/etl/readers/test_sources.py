@@ -11,7 +11,7 @@ import pytest
 
 from blackgram.errors import BlackgramError
 from blackgram.etl.readers import limits, read_batches
-from blackgram.settings import ReadSettings
+from blackgram.settings.etl import ReadSettings
 from support.sources import (
     ROWS,
     csv_text,

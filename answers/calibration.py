@@ -1,0 +1,160 @@
+"""The texts, by authors whom a model has not met, that turn its similarities into probabilities."""
+
+import os
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from .. import sql
+from ..data.demo import addresses
+from ..errors import BlackgramError
+from ..etl.readers.columns import listed
+from ..etl.store.corpora import find_corpus
+from ..etl.store.warehouse import Warehouse
+from ..settings.etl import ReadSettings
+from ..training.data.texts import StyleModel
+from .documents import Sources, as_list, is_on_disk, labelled_documents, without_repeats
+
+FEWEST_AUTHORS = 5
+MOST_AUTHORS = 100
+TEXTS_PER_AUTHOR = 12
+ADDRESSES = "the State of the Union addresses"
+
+
+@dataclass(frozen=True)
+class CalibrationTexts:
+    name: str
+    rows: pl.DataFrame  # author, text, group
+    is_chosen: bool  # by the user, who then vouches that they are like the pairs
+
+
+def chosen_texts(
+    model: StyleModel,
+    sources: Sources | None,
+    warehouse: Warehouse,
+    reading: ReadSettings,
+    group_by: str | None,
+    warnings: list[str],
+) -> CalibrationTexts | None:
+    """Sources, or the name of a corpus in the database; nothing if the user chose nothing."""
+    if sources is None or not as_list(sources):
+        if group_by is not None or reading != ReadSettings():
+            raise BlackgramError(
+                "--group-by and the reading flags are for the texts to calibrate on.\n"
+                "Add --calibrate-on, or leave them out. The pairs are always JSON in UTF-8."
+            )
+        return None
+    first, *others = as_list(sources)
+    is_name = isinstance(first, str) and not others and first != "-" and not is_on_disk(first)
+    corpora = _new_authors(model, warehouse) if is_name else {}
+    if corpora and first not in corpora:
+        raise BlackgramError(
+            f"{first} is neither a file nor a corpus.\n"
+            f"Give --calibrate-on a path, or one of: {listed(list(corpora))}."
+        )
+    if is_name and first in corpora:
+        name = f"the corpus {first}"
+        documents = _stored(warehouse, first, corpora[first], group_by)
+    else:
+        names = (
+            os.fspath(one) if isinstance(one, str | os.PathLike) else "a table"
+            for one in (first, *others)
+        )
+        name = ", ".join(names) if len(others) < 3 else f"{len(others) + 1:,} sources"
+        documents = labelled_documents(sources, reading, group_by, warnings)
+    rows = _sampled(_unmet(model, documents))
+    if (n_authors := rows["author"].n_unique()) < FEWEST_AUTHORS:
+        raise BlackgramError(
+            f"Calibration takes {FEWEST_AUTHORS} authors, with two texts or groups each, that "
+            f"{model.name} was not trained on, and {name} has {n_authors}.\n"
+            "Give --calibrate-on texts by other authors, or leave it out."
+        )
+    return CalibrationTexts(name, rows, is_chosen=True)
+
+
+def default_texts(model: StyleModel, warehouse: Warehouse, lengths: np.ndarray) -> CalibrationTexts:
+    """The stored corpus with most new authors, else the demo's; cut to the pairs' `lengths`."""
+    corpora = _new_authors(model, warehouse)
+    corpus = max(corpora, key=lambda name: min(len(corpora[name]), MOST_AUTHORS), default=None)
+    options = {ADDRESSES: addresses().select("doc_id", "author", "text", group="doc_id")}
+    if corpus is not None:
+        options = {f"the corpus {corpus}": _stored(warehouse, corpus, corpora[corpus])} | options
+    for name, documents in options.items():
+        rows = _cut(_sampled(_unmet(model, documents)), lengths)
+        if rows["author"].n_unique() >= FEWEST_AUTHORS:
+            return CalibrationTexts(name, rows, is_chosen=False)
+    raise BlackgramError(
+        f"There are no texts at hand by {FEWEST_AUTHORS} authors that {model.name} was not trained "
+        "on.\nGive --calibrate-on a table or folder of texts with their authors."
+    )
+
+
+def _new_authors(model: StyleModel, warehouse: Warehouse) -> dict[str, list[str]]:
+    """Each stored corpus's authors of several documents, less those that the model has met."""
+    if not warehouse.path.exists():
+        return {}
+    with warehouse.read() as connection:
+        corpora = sql.rows(connection, "answers/authors")
+    return {
+        one["corpus"]: sorted(set(one["authors"]) - set(model.overlap(one["authors"], []).authors))
+        for one in corpora
+    }
+
+
+def _stored(
+    warehouse: Warehouse, corpus: str, authors: list[str], group_by: str | None = None
+) -> pl.DataFrame:
+    with warehouse.read() as connection:
+        if group_by is not None and group_by not in find_corpus(connection, corpus).column_types:
+            raise BlackgramError(
+                f"The corpus {corpus} has no column {group_by}.\nGive --group-by one that it has."
+            )
+        return sql.frame(
+            connection,
+            "answers/sample",
+            corpus=corpus,
+            authors=authors,
+            most_authors=MOST_AUTHORS,
+            texts_per_author=TEXTS_PER_AUTHOR,
+            # The passages that `ingest --chunk-tokens` cuts from one work are too alike to pair.
+            group_pointer="/" + (group_by or "work").replace("~", "~0").replace("/", "~1"),
+        )
+
+
+def _unmet(model: StyleModel, documents: pl.DataFrame) -> pl.DataFrame:
+    """An author with a text that the model was trained on is known to it under another name."""
+    overlap = model.overlap(documents["author"], documents["text"].to_list())
+    met = overlap.authors + documents["author"].gather(overlap.texts).to_list()
+    return without_repeats(documents.filter(~pl.col("author").is_in(met)), [])
+
+
+def _sampled(documents: pl.DataFrame) -> pl.DataFrame:
+    """Some texts each of some authors who have two groups. A text with no group is its own."""
+    turn = pl.int_range(pl.len())
+    alone = pl.when(pl.col("group").is_null()).then(turn)
+    grouped = documents.select(
+        "author", "text", group=pl.struct("author", "group", alone).rank("dense")
+    )
+    shuffled = grouped[np.random.default_rng(0).permutation(grouped.height)]
+    rows = (
+        shuffled.sort(turn.over("group"), maintain_order=True)
+        .filter(turn.over("author") < TEXTS_PER_AUTHOR)
+        .filter(pl.col("group").n_unique().over("author") > 1)
+    )
+    authors = rows["author"].unique(maintain_order=True).head(MOST_AUTHORS)
+    return rows.filter(pl.col("author").is_in(authors.to_list()))
+
+
+def _cut(rows: pl.DataFrame, lengths: np.ndarray) -> pl.DataFrame:
+    """A text longer than any of the pairs' gives way to excerpts as long as some of theirs."""
+    rng = np.random.default_rng(0)
+    size = pl.col("text").str.len_chars().cast(pl.Int64)
+    is_long = size > lengths.max()
+    n_copies = (TEXTS_PER_AUTHOR // pl.len().over("author")).clip(upper_bound=size // lengths.max())
+    copies = rows.with_columns(copy=pl.int_ranges(pl.when(is_long).then(n_copies).otherwise(1)))
+    rows = copies.explode("copy")
+    wanted = pl.Series(rng.choice(np.sort(lengths), rows.height))
+    start = ((size - wanted) * pl.Series(rng.random(rows.height))).cast(pl.Int64)
+    excerpt = pl.col("text").str.slice(start.clip(lower_bound=0), wanted)
+    return rows.select("author", pl.when(is_long).then(excerpt).otherwise("text"), "group")

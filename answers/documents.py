@@ -1,0 +1,137 @@
+"""A user's sources as a frame of texts, and long texts as passages."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+import polars as pl
+
+from ..errors import BlackgramError
+from ..etl.readers import Batch, Source, read_batches
+from ..etl.readers.columns import listed
+from ..files import user_path
+from ..settings.etl import ReadSettings
+
+Sources = Source | list[Source]
+PASSAGE_CHARS = 10_000
+N_PASSAGES = (pl.col("text").str.len_chars() // PASSAGE_CHARS).clip(lower_bound=1)
+IS_BLANK = pl.col("text").str.strip_chars() == ""
+# The same characters, and so the same passages, however accents and line ends were saved.
+PLAIN_TEXT = pl.col("text").str.normalize("NFC").str.replace_all("\r\n?", "\n").str.strip_chars()
+
+
+def as_list(sources: Sources) -> list[Source]:
+    return sources if type(sources) is list else [sources]
+
+
+def is_on_disk(source: object) -> bool:
+    """Unlike a table, a record or a corpus's name."""
+    if not isinstance(source, str | os.PathLike):
+        return False
+    return os.path.lexists(user_path(source))
+
+
+def numbered_batches(
+    sources: Sources, reading: ReadSettings, warnings: list[str]
+) -> Iterator[pl.DataFrame]:
+    """Every row, with or without an author. One that has no id gets its number, from 1."""
+    n_read = 0
+    for batch in read_batches(as_list(sources), reading, need_author=False):
+        warnings += [note for note in batch.notes if note not in warnings]
+        number = (pl.int_range(pl.len()) + n_read + 1).cast(pl.String)
+        yield batch.documents.with_columns(
+            pl.col("doc_id").replace("", None).fill_null(number), pl.col("text").fill_null("")
+        )
+        n_read += batch.documents.height
+    if not n_read:
+        raise BlackgramError("The source has no rows.\nGive it at least one text.")
+
+
+def labelled_documents(
+    sources: Sources, reading: ReadSettings, group_by: str | None, warnings: list[str]
+) -> pl.DataFrame:
+    """doc_id, author, text and group of the rows that have both an author and a text."""
+    frames = []
+    columns: dict[str, None] = {}
+    for batch in read_batches(as_list(sources), reading):
+        warnings += [note for note in batch.notes if note not in warnings]
+        columns |= dict.fromkeys(batch.other_columns.columns)
+        frames.append(batch.documents.with_columns(group=_group_of(batch, group_by)))
+    if not frames:
+        raise BlackgramError("The source has no rows.\nGive it texts with their authors.")
+    if group_by is not None and group_by not in columns:
+        raise BlackgramError(
+            f"The texts have no column {group_by}. Their other columns are: "
+            f"{listed(list(columns))}.\nGive --group-by one of them."
+        )
+    rows = pl.concat(frames)
+    whole = rows.filter(pl.col("author") != "", ~IS_BLANK)
+    if n_left_out := rows.height - whole.height:
+        warnings.append(f"Rows left out for lack of an author or a text: {n_left_out:,}.")
+    kept = without_repeats(whole.with_columns(PLAIN_TEXT), warnings)
+    warnings += lost_authors(rows["author"].drop_nulls(), kept)
+    return kept
+
+
+def lost_authors(given: Iterable[str], kept: pl.DataFrame) -> list[str]:
+    """A warning, since a candidate who drops out can no longer be an answer."""
+    lost = sorted(set(given) - {"", *kept["author"]})
+    warning = f"These authors are left out, having only blank or shared texts: {listed(lost)}."
+    return [warning] * bool(lost)
+
+
+def unknown_documents(sources: Sources, reading: ReadSettings, warnings: list[str]) -> pl.DataFrame:
+    """`reading.where` is what the user gave as --unknown-where."""
+    try:
+        rows = pl.concat(numbered_batches(sources, reading, warnings))
+    except BlackgramError as error:
+        if not str(error).startswith("--where "):
+            raise
+        raise BlackgramError(str(error).replace("--where ", "--unknown-where ")) from None
+    ids = rows["doc_id"]
+    if shared := ids.filter(ids.is_duplicated()).unique(maintain_order=True).to_list():
+        warnings.append(
+            f"Several unknown texts have these ids: {listed(shared)}. Their answers come in the "
+            "sources' order.\nGive one folder that holds them all, or an --id-column."
+        )
+    return rows
+
+
+def _group_of(batch: Batch, group_by: str | None) -> pl.Expr | pl.Series:
+    if group_by not in batch.other_columns.columns:
+        return pl.lit(None, pl.String)
+    column = batch.other_columns[str(group_by)]
+    if column.dtype.is_nested():
+        raise BlackgramError(
+            f"Column {group_by} holds lists or objects.\nGive --group-by a column of plain values."
+        )
+    return column.cast(pl.String).str.strip_chars().replace("", None)
+
+
+def without_repeats(documents: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
+    """A held-out text would find its own copy. Sorted, so that the order of rows is no matter."""
+    kept = documents.sort("author", "doc_id", "text", "group").filter(
+        pl.col("text").is_first_distinct(), pl.col("author").n_unique().over("text") == 1
+    )
+    if n_left_out := documents.height - kept.height:
+        warnings.append(
+            f"Texts left out as repeats, or for being filed under two authors: {n_left_out:,}."
+        )
+    return kept
+
+
+def passages(documents: pl.DataFrame, n_passages: pl.Expr) -> pl.DataFrame:
+    """Each row once for each of that many equal parts of its text."""
+    cut = [
+        _equal_parts(text, count)
+        for text, count in documents.select(pl.col("text"), count=n_passages).iter_rows()
+    ]
+    return documents.with_columns(text=pl.Series(cut, dtype=pl.List(pl.String))).explode("text")
+
+
+def _equal_parts(text: str, count: int) -> Sequence[str]:
+    """Cut at a space, where the script has one nearby."""
+    size = len(text) // count
+    aims = range(size, size * count, size) if count > 1 else []
+    cuts = [0, *(max(aim, text.find(" ", aim, aim + min(size, 40))) for aim in aims), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]

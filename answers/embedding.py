@@ -1,0 +1,74 @@
+"""A style vector for each of a user's texts."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+from scipy import sparse
+
+from ..errors import BlackgramError
+from ..progress import Progress
+from ..settings.etl import ReadSettings
+from ..training.data.texts import StyleModel, Texts
+from ..training.models.baselines import Untrained
+from .documents import IS_BLANK, Sources, numbered_batches
+from .outputs import write_frames
+
+TEXTS_AT_ONCE = 500
+MOST_BASELINE_CELLS = 2_000_000_000
+
+
+@dataclass(frozen=True)
+class Embeddings:
+    rows: pl.DataFrame  # doc_id, author, and vector unless that went to a file
+    width: int
+    warnings: list[str]
+
+
+def embed(
+    model: StyleModel,
+    sources: Sources,
+    reading: ReadSettings,
+    out: Path | None,
+    lang: str | None,
+    progress: Progress,
+) -> Embeddings:
+    """In the sources' order. A trained model's vectors go to `out` a batch at a time."""
+    warnings: list[str] = []
+    batches = numbered_batches(sources, reading, warnings)
+    if isinstance(model, Untrained):
+        batches = iter([documents := pl.concat(batches)])
+        model = _fitted_baseline(model, Texts(documents["text"], lang))
+    listed: list[pl.DataFrame] = []
+    n_blank = width = 0
+
+    def frames() -> Iterator[pl.DataFrame]:
+        nonlocal n_blank, width
+        for batch in batches:
+            for rows in batch.iter_slices(TEXTS_AT_ONCE):
+                progress("Embedding", sum(one.height for one in listed))
+                vectors = model.embed(Texts(rows["text"], lang))
+                dense = vectors.toarray() if sparse.issparse(vectors) else vectors
+                n_blank, width = n_blank + rows.filter(IS_BLANK).height, dense.shape[1]
+                listed.append(rows.select("doc_id", "author"))
+                yield listed[-1].with_columns(vector=pl.Series(dense))
+
+    if out is not None:
+        write_frames(out, frames())
+    rows = pl.concat(frames() if out is None else listed)
+    if n_blank:
+        warnings.append(f"Blank texts, whose vectors are zeros: {n_blank:,}.")
+    return Embeddings(rows, width, warnings)
+
+
+def _fitted_baseline(baseline: StyleModel, texts: Texts) -> StyleModel:
+    fitted = baseline.fitted(texts)
+    width = fitted.embed(Texts(texts.strings[:1])).shape[1]
+    if width * len(texts) > MOST_BASELINE_CELLS:
+        raise BlackgramError(
+            f"{baseline.name} would give {len(texts):,} vectors of {width:,} numbers, over the "
+            f"limit of {MOST_BASELINE_CELLS:,} in all.\nUse a trained model, or "
+            "blackgram.StyleVectorizer, which keeps them sparse."
+        )
+    return fitted

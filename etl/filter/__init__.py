@@ -1,0 +1,1 @@
+"""From a stored corpus to a verdict on each sentence."""

@@ -1,0 +1,143 @@
+"""What a filter run did, and what its user should be warned of."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ... import sql
+from ...settings.etl import Scope
+from ...sql import Connection
+
+TOLERANCE = 0.01  # between the ratio asked for and the one achieved
+MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class FilterResult:
+    name: str
+    corpus: str
+    ratio: float
+    achieved_ratio: float
+    scope: Scope
+    n_authors: int
+    n_buckets: int
+    n_documents: int
+    n_sentences: int
+    n_tokens: int
+    n_black_ngrams: int
+    n_removed: int
+    n_removed_tokens: int
+    n_emptied: int
+    n_pruned: int
+    n_overrides: int
+    n_forced: int  # sentences that only an override removed
+    n_spared: int  # sentences that only an override kept
+    seconds: float
+    warnings: list[str]
+
+
+def summarize(
+    connection: Connection, name: str, started: float, notes: Sequence[str] = ()
+) -> FilterResult:
+    found = sql.row(connection, "store/runs/summary", name=name)
+    warnings = [*notes, *_warnings(found)]
+    if found["n_overrides"]:
+        warnings += _override_warnings(sql.rows(connection, "filter/overrides/effects", name=name))
+    for only_for_warnings in (
+        "n_unbalanced",
+        "n_removable",
+        "undersized",
+        "peerless",
+        "hardest_hit",
+    ):
+        del found[only_for_warnings]
+    return FilterResult(**found, seconds=time.perf_counter() - started, warnings=warnings)
+
+
+def _warnings(run: dict[str, Any]) -> Iterator[str]:
+    cut = (run["n_removed"] - run["n_forced"] + run["n_spared"]) / run["n_sentences"]
+    if abs(cut - run["ratio"]) > TOLERANCE:
+        when = " before the overrides" if run["n_overrides"] else ""
+        yield (
+            f"{cut:.1%} of the sentences were removed{when}, not {run['ratio']:.1%}: "
+            + _why_off_ratio(run)
+        )
+    if hit := run["hardest_hit"]:
+        named = _some([f"{author} ({share:.0%})" for author, share in hit])
+        yield (
+            f"Some authors lost most of their sentences: {named}.\n"
+            + (
+                "One n-gram takes many of their sentences at once. A lower --ratio spares them."
+                if run["scope"] == "author"
+                else "One cut-off falls hardest on authors who repeat themselves, and on those "
+                "with much or very little text. "
+                "--scope author takes the same share from each."
+            )
+        )
+    if undersized := run["undersized"]:
+        yield (
+            f"Some authors have too little text for a share of a bucket: {_some(undersized)}.\n"
+            "They are filtered, but their weights run high: use --scope author, or leave them out."
+            + (
+                " They are so many that --max-df lets common phrases through: lower it."
+                if 2 * len(undersized) >= run["n_authors"]
+                else ""
+            )
+        )
+    if peerless := run["peerless"]:
+        yield (
+            f"Some authors have far more text than anyone else: {_some(peerless)}.\n"
+            "With little to compare them with, even their common phrases turn black. "
+            "Add text by the others, or take less of theirs."
+        )
+    if run["n_unbalanced"]:
+        yield (
+            f"{run['n_unbalanced']:,} of {run['n_buckets']:,} buckets are not balanced: a share "
+            "holds so few sentences that they cannot come out even.\n"
+            "Raise --variation or --bucket-tokens."
+        )
+
+
+def _override_warnings(effects: list[dict[str, Any]]) -> Iterator[str]:
+    if idle := [one for one in effects if not one["n_sentences"]]:
+        named = _some([f"{one['override']} ({one['action']} {_target(one)})" for one in idle])
+        yield (
+            f"Some overrides decide no sentence: {named}.\n"
+            "`blackgram audit --ngram` shows who uses an n-gram, and where it is black."
+        )
+    if inside := [one for one in effects if one["longer"]]:
+        named = _some([f"“{one['ngram']}” in “{one['longer']}”" for one in inside])
+        yield (
+            f"Some kept n-grams are still inside longer black ones: {named}.\n"
+            "To cover those too, give the overrides a column `match`, and write overlap in it."
+        )
+
+
+def _target(override: dict[str, Any]) -> str:
+    if override["ngram"] is None:
+        return f"sentence {override['position']} of {override['doc_id']}"
+    return f"“{override['ngram']}”"
+
+
+def _why_off_ratio(run: dict[str, Any]) -> str:
+    removable = run["n_removable"] / run["n_sentences"]
+    if removable < run["ratio"]:
+        return (
+            f"only {removable:.1%} hold an n-gram that their author repeats and few others use.\n"
+            "Add text, lower --ratio or --min-count, or raise --max-df."
+        )
+    if run["scope"] == "bucket" and run["n_buckets"] > 1:
+        return (
+            "each bucket is cut at the ratio, and an n-gram that is black in one bucket is black "
+            "in all its author's text.\n--scope corpus meets the ratio overall."
+        )
+    return (
+        "n-grams of one level remove all their sentences together, and no level comes nearer.\n"
+        "More text gives finer steps; or try another --ratio."
+    )
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
+    return ", ".join(names[:MOST_NAMED]) + more

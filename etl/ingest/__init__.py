@@ -1,0 +1,1 @@
+"""Rows from the readers into a stored corpus."""

@@ -1,0 +1,183 @@
+"""Sources into a stored corpus: read, give ids, skip what is stored, tokenize the rest."""
+
+import json
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ... import sql
+from ...errors import BlackgramError
+from ...progress import Progress
+from ...settings.etl import ReadSettings, TextSettings, check_name, with_given
+from ...sql import Connection
+from ..readers import Source, source_files
+from ..store.corpora import Corpus, add_sources, find_corpus, stored_corpora
+from ..store.warehouse import Warehouse
+from ..tasks.exchange import literal_paths
+from ..tasks.workers import staging_folder, workers_for
+from ..text.documents import TokenizeTask
+from ..text.tokenizer import check_language
+from .staging import deal_batches, stage_rows
+
+
+@dataclass(frozen=True)
+class IngestResult:
+    """What became of the rows that were read, and the corpus's totals after that."""
+
+    corpus: str
+    n_rows: int
+    n_new: int  # rows that were added; each is a document, or the passages cut from it
+    n_already_stored: int
+    n_not_updated: int  # of those: their other columns differ from the stored ones
+    n_without_author: int
+    n_without_text: int
+    n_repeated_rows: int  # the same id, author and text as another row: stored once
+    n_duplicate_ids: int  # another row's id: stored with a suffix
+    n_duplicate_texts: int  # another document's text: stored all the same
+    n_authors: int
+    n_documents: int
+    n_sentences: int
+    n_tokens: int
+    new_authors: tuple[str, ...]
+    stale_runs: tuple[str, ...]
+    notes: tuple[str, ...]  # from the readers
+    seconds: float
+
+    @property
+    def warnings(self) -> list[str]:
+        counted = {
+            "Rows left out for having no author": self.n_without_author,
+            "Rows left out for having no text": self.n_without_text,
+            "Rows left out for repeating another's id, author and text": self.n_repeated_rows,
+            "Rows with a duplicate id, kept with a suffix after ~": self.n_duplicate_ids,
+            "Rows with a duplicate text, all kept": self.n_duplicate_texts,
+        }
+        warnings = list(self.notes)
+        warnings += [f"{what}: {count:,}." for what, count in counted.items() if count]
+        if self.n_not_updated:
+            warnings.append(
+                f"Rows already stored, but with other values in their other columns: "
+                f"{self.n_not_updated:,}.\nThey were left as they are. To update them, ingest "
+                "every source again with --replace; if they are different documents, give them ids."
+            )
+        if self.stale_runs:
+            warnings.append(
+                f"The corpus has changed, so these runs are stale: {', '.join(self.stale_runs)}.\n"
+                "Run `blackgram filter` again to cover the new documents."
+            )
+        return warnings
+
+
+def ingest(
+    warehouse: Warehouse,
+    sources: Sequence[Source],
+    name: str,
+    read_settings: ReadSettings,
+    text_settings: dict[str, Any],
+    *,
+    replace: bool,
+    progress: Progress,
+    check: Callable[[Connection, Corpus], object] | None = None,
+) -> IngestResult:
+    """Text settings that are None are the corpus's own, or the defaults for a new one.
+
+    `check` sees the filled corpus before it is committed, and may refuse it.
+    """
+    started = time.perf_counter()
+    check_name("--corpus", name)
+    with warehouse.write(create=True) as connection, staging_folder(warehouse, "ingest") as staged:
+        corpus = _corpus_to_fill(connection, name, text_settings, replace)
+        counts, column_types = stage_rows(
+            connection,
+            staged,
+            sources,
+            read_settings,
+            corpus.settings,
+            corpus.column_types,
+            progress,
+        )
+        sql.run(connection, "ingest/identify", corpus_key=corpus.key)
+        counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
+        _refuse_conflicts(counts.pop("n_conflicts"), counts.pop("first_conflict"), name)
+        contents = counts.pop("contents")
+        counts["new_authors"] = tuple(counts["new_authors"] or ())
+        if counts["n_new"]:
+            _tokenize(warehouse, connection, staged, corpus, contents, progress)
+            types = json.dumps(column_types)
+            sql.run(connection, "store/corpora/refresh", corpus_key=corpus.key, column_types=types)
+        if replace:
+            sql.run(connection, "store/corpora/restore_if_same", corpus_key=corpus.key)
+            sql.run(connection, "store/corpora/sweep")
+        corpus = find_corpus(connection, name)
+        add_sources(connection, corpus, source_files(sources))
+        if check is not None:
+            check(connection, corpus)
+        stale = sql.rows(connection, "ingest/stale_runs", corpus=name) if counts["n_new"] else []
+    return IngestResult(
+        corpus=name,
+        **counts,
+        n_authors=corpus.n_authors,
+        n_documents=corpus.n_documents,
+        n_sentences=corpus.n_sentences,
+        n_tokens=corpus.n_tokens,
+        stale_runs=tuple(run["name"] for run in stale),
+        seconds=time.perf_counter() - started,
+    )
+
+
+def _corpus_to_fill(
+    connection: Connection, name: str, given: dict[str, Any], replace: bool
+) -> Corpus:
+    stored = None if replace else stored_corpora(connection).get(name)
+    settings = with_given(stored.settings if stored else TextSettings(), **given)
+    check_language(settings.lang)
+    if stored is None:
+        sql.run(connection, "store/corpora/add", corpus=name, **asdict(settings))
+        return find_corpus(connection, name)
+    for setting, value in asdict(stored.settings).items():
+        if value != getattr(settings, setting):
+            flag = f"--{setting.replace('_', '-')}"
+            how = f"without {flag}" if value is None else f"with {flag} {value}"
+            raise BlackgramError(
+                f"The corpus {name} was ingested {how}, and all its documents must be alike.\n"
+                f"Leave {flag} out, name another --corpus, or start it anew with --replace."
+            )
+    return stored
+
+
+def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
+    if count:
+        doc_id, source = first
+        raise BlackgramError(
+            f"The id {doc_id} in {source} is already in the corpus {corpus}, with another text or "
+            f"author ({count:,} such in all).\n"
+            "If the documents were edited, ingest every source again, with the same flags and "
+            "--replace. If they are "
+            "different documents, name both sources in one command, and the ids get a suffix."
+        )
+
+
+def _tokenize(
+    warehouse: Warehouse,
+    connection: Connection,
+    staged: Path,
+    corpus: Corpus,
+    contents: int,
+    progress: Progress,
+) -> None:
+    batches = deal_batches(connection, staged)
+    inputs = (contents, corpus.settings, batches)
+    with workers_for(warehouse, "ingest", inputs, progress) as workers:
+        tasks = [TokenizeTask(staged, workers.folder, batch, corpus.settings) for batch in batches]
+        workers.run("Tokenizing", tasks)
+        progress("Storing", 0)
+        sql.run(
+            connection,
+            "ingest/store",
+            corpus_key=corpus.key,
+            is_chunked=corpus.settings.chunk_tokens is not None,
+            documents=literal_paths(task.output for task in tasks),
+            sentences=literal_paths(task.sentences_file for task in tasks),
+        )

@@ -1,0 +1,126 @@
+"""One corpus into a reference corpus and unseen sets, which share no author and no text."""
+
+import json
+import re
+from dataclasses import asdict, dataclass
+
+import polars as pl
+
+from ... import sql
+from ...errors import BlackgramError
+from ...settings.etl import DEFAULT_CORPUS, LARGEST_COUNT, check_range
+from ...sql import Connection
+from ..store.corpora import Corpus, find_corpus, stored_corpora
+from ..store.warehouse import Warehouse
+
+TOTALS = ("n_authors", "n_documents", "n_sentences", "n_tokens")
+
+
+@dataclass(frozen=True)
+class SplitSettings:
+    reference_authors: int = LARGEST_COUNT
+    min_docs: int = 1
+    unseen_sets: int = 1
+    authors: int = 50
+    docs: int = 50
+    min_tokens: int = 0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_range("--reference-authors", self.reference_authors, 2)
+        check_range("--min-docs", self.min_docs, 1)
+        check_range("--unseen-sets", self.unseen_sets, 1, 1000)
+        check_range("--authors", self.authors, 2)
+        check_range("--docs", self.docs, 1)
+        check_range("--min-tokens", self.min_tokens, 0)
+        check_range("--seed", self.seed, 0)
+
+
+@dataclass(frozen=True)
+class SplitResult:
+    corpora: pl.DataFrame  # a row for each corpus of the split, with its totals
+    warnings: list[str]
+
+
+def split(
+    warehouse: Warehouse, name: str, settings: SplitSettings, *, replace: bool
+) -> SplitResult:
+    targets = [DEFAULT_CORPUS, *(f"unseen-{n + 1}" for n in range(settings.unseen_sets))]
+    with warehouse.write() as connection:
+        source, stored = find_corpus(connection, name), stored_corpora(connection)
+        if name in targets and not replace:
+            raise BlackgramError(
+                f"The split makes a corpus named {name}, which would take the place of the one "
+                "being split.\n"
+                "Ingest it under another name, such as `--corpus all`; or add --replace, "
+                "and lose the documents that the split leaves out."
+            )
+        counts = sql.row(
+            connection,
+            "ingest/split/assign",
+            **asdict(settings),
+            corpus_key=source.key,
+            reference=DEFAULT_CORPUS,
+        )
+        warnings = _check(counts, source, settings)
+        for target in targets:
+            if target in stored and _is_stored(connection, stored[target], source):
+                continue
+            if target in stored and not replace:
+                raise BlackgramError(
+                    f"There is already a corpus named {target}, with other documents.\n"
+                    "Add --replace to overwrite it."
+                )
+            _copy(connection, source, target)
+        sql.run(connection, "store/corpora/sweep")
+        if others := [
+            one for one in stored if re.fullmatch(r"unseen-\d+", one) and one not in targets
+        ]:
+            warnings.append(
+                f"These are not of this split, and may overlap it: {', '.join(others)}.\n"
+                "Remove them with `blackgram drop`."
+            )
+        stored = stored_corpora(connection)
+    totals = [
+        {"corpus": target} | {total: getattr(stored[target], total) for total in TOTALS}
+        for target in targets
+    ]
+    return SplitResult(pl.DataFrame(totals), warnings)
+
+
+def _check(counts: dict[str, int], source: Corpus, settings: SplitSettings) -> list[str]:
+    wanted = settings.unseen_sets * settings.authors
+    if counts["n_unseen_authors"] < wanted:
+        raise BlackgramError(
+            f"The unseen sets need {wanted:,} authors with {settings.docs:,} usable documents "
+            f"each, and {source.name} has {counts['n_unseen_authors']:,}.\n"
+            "Lower --authors, --docs, --unseen-sets or --min-tokens."
+        )
+    n_left = counts["n_reference_authors"]
+    needed = 2 if settings.reference_authors == LARGEST_COUNT else settings.reference_authors
+    if n_left < needed:
+        raise BlackgramError(
+            f"The reference corpus needs {needed:,} authors, and the unseen sets leave {n_left:,} "
+            "with enough documents.\n"
+            "Lower --authors, --unseen-sets, --min-docs or --reference-authors."
+        )
+    if not counts["n_copies"]:
+        return []
+    return [
+        "Documents left out for repeating a text, or for sharing it with another author: "
+        f"{counts['n_copies']:,}."
+    ]
+
+
+def _is_stored(connection: Connection, target: Corpus, source: Corpus) -> bool:
+    found = sql.row(connection, "ingest/split/is_stored", corpus=target.name, corpus_key=target.key)
+    return found["is_stored"] and target.settings == source.settings
+
+
+def _copy(connection: Connection, source: Corpus, target: str) -> None:
+    sql.run(connection, "store/corpora/add", corpus=target, **asdict(source.settings))
+    sql.run(connection, "training/evaluation/forget", corpus=target)
+    key = find_corpus(connection, target).key
+    sql.run(connection, "ingest/split/copy", corpus=target, corpus_key=key, source_key=source.key)
+    column_types = json.dumps(source.column_types)
+    sql.run(connection, "store/corpora/refresh", corpus_key=key, column_types=column_types)

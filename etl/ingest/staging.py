@@ -1,0 +1,119 @@
+"""Rows on their way from the sources to the tasks.
+
+DuckDB holds 2048 values of a column at once, which is too many if they are novels. So the table
+`incoming` has only hashes, and the texts wait in Arrow files, from which each task picks its own.
+"""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+import pyarrow as pa
+
+from ... import sql
+from ...errors import BlackgramError
+from ...progress import Progress
+from ...settings.etl import ReadSettings, TextSettings
+from ...sql import Connection
+from ..readers import Batch, Source, read_batches
+from ..tasks.exchange import read_partition, write_partitions
+from ..text.tokenizer import is_written
+
+BATCH_BYTES = 4_000_000
+
+
+def stage_rows(
+    connection: Connection,
+    folder: Path,
+    sources: Sequence[Source],
+    settings: ReadSettings,
+    text: TextSettings,
+    known_types: dict[str, str],
+    progress: Progress,
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Fill `incoming` and `folder`. Returns counts of rows, and the other columns' types."""
+    sql.run(connection, "ingest/begin")
+    counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
+    column_types = dict(known_types)
+    progress("Reading", 0)
+    for part, batch in enumerate(read_batches(sources, settings)):
+        rows = _with_other_columns(batch, text, column_types)
+        with_author = rows.filter(is_written("author"))
+        complete = with_author.filter(is_written("text")).with_row_index("part_row")
+        counts["notes"] += tuple(note for note in batch.notes if note not in counts["notes"])
+        counts["n_rows"] += rows.height
+        counts["n_without_author"] += rows.height - with_author.height
+        counts["n_without_text"] += with_author.height - complete.height
+        connection.register("batch", complete.to_arrow())
+        metadata = sql.frame(connection, "ingest/stage", source=batch.source, part=part)
+        bulk = complete.select("text").hstack(metadata).rechunk().to_arrow()
+        with pa.ipc.new_file(str(folder / f"{part}.arrow"), bulk.schema) as writer:
+            writer.write_table(bulk)
+        if batch.other_columns.width:
+            _merge_types(column_types, sql.run(connection, "ingest/column_types").fetchall())
+        connection.unregister("batch")
+        progress("Reading", counts["n_rows"])
+    if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
+        raise _nothing_to_ingest(counts)
+    if text.chunk_tokens:
+        column_types["work"] = "VARCHAR"
+    return counts, column_types
+
+
+def deal_batches(connection: Connection, folder: Path) -> range:
+    """Divide the new rows of the table `identified` among batches, and return their numbers."""
+    n_batches = sql.row(connection, "ingest/batches", batch_bytes=BATCH_BYTES)["n_batches"]
+    write_partitions(connection, "ingest/write_batches", folder / "batches")
+    sql.run(connection, "ingest/end")
+    return range(1, n_batches + 1)
+
+
+def read_staged(folder: Path, batch: int) -> pl.DataFrame:
+    """A batch's doc_id, author, source_id, source_hash, text and metadata, by author and id."""
+    picked = []
+    for rows in read_partition(folder / "batches", "batch", batch).partition_by("part"):
+        with pa.memory_map(str(folder / f"{rows['part'][0]}.arrow")) as file:
+            bulk = pa.ipc.open_file(file).read_all().take(rows["part_row"].to_arrow())
+        picked.append(rows.drop("part", "part_row").hstack(pl.DataFrame(bulk)))
+    return pl.concat(picked).sort("author", "doc_id")
+
+
+def _with_other_columns(batch: Batch, settings: TextSettings, known: Iterable[str]) -> pl.DataFrame:
+    names = {name.lower(): name for name in known}  # SQL does not tell names apart by their case
+    if settings.chunk_tokens:  # passages get a `work` column of their own
+        names["work"] = "source_work"
+    other = batch.other_columns.rename(lambda name: names.get(name.lower(), name))
+    other = other.fill_nan(None)  # JSON has no NaN
+    return batch.documents.with_columns(
+        doc_id=pl.when(is_written("doc_id")).then("doc_id"),
+        other=other.to_struct() if other.width else pl.lit(None, pl.String),
+    )
+
+
+def _merge_types(known: dict[str, str], found: list[tuple[str, str]]) -> None:
+    for column, found_kind in found:
+        kind = found_kind.replace("INTERVAL", "VARCHAR")  # which Parquet writers lack
+        if known.setdefault(column, kind) != kind:
+            known[column] = _common_type(known[column], kind)
+
+
+def _common_type(first: str, second: str) -> str:
+    """The type that holds the values of both, or else text."""
+    with duckdb.connect() as apart:  # an error would end the ingest's own transaction
+        try:
+            types = {"first": json.dumps(first), "second": json.dumps(second)}
+            return sql.row(apart, "ingest/common_type", **types)["kind"]
+        except duckdb.Error:
+            return "VARCHAR"
+
+
+def _nothing_to_ingest(counts: dict[str, Any]) -> BlackgramError:
+    if counts["n_rows"]:
+        return BlackgramError(
+            f"The corpus is empty: of {counts['n_rows']:,} rows, none has both an author and a "
+            "text.\nCheck --author-column and --text-column; `ingest --dry-run` shows them."
+        )
+    return BlackgramError("The corpus is empty: the sources have no rows.\nGive one that has.")

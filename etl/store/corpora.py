@@ -1,0 +1,62 @@
+"""Finding a stored corpus by its name."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from ... import sql
+from ...errors import BlackgramError
+from ...settings.etl import DEFAULT_CORPUS, TextSettings
+from ...sql import Connection
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    key: int
+    settings: TextSettings
+    column_types: dict[str, str]
+    fingerprint: str
+    last_doc_key: int
+    n_authors: int
+    n_documents: int
+    n_sentences: int
+    n_tokens: int
+
+    def check_filterable(self) -> None:
+        if self.n_authors < 2:
+            raise BlackgramError(
+                f"The corpus {self.name} has only one author, and an n-gram can give an author "
+                "away only among others.\nAdd texts by a second author, or check --author-column."
+            )
+
+
+def stored_corpora(connection: Connection) -> dict[str, Corpus]:
+    corpora = {}
+    for found in sql.rows(connection, "store/corpora/list"):
+        settings = TextSettings(**{one.name: found.pop(one.name) for one in fields(TextSettings)})
+        column_types = json.loads(found.pop("column_types"))
+        corpora[found["name"]] = Corpus(**found, settings=settings, column_types=column_types)
+    return corpora
+
+
+def find_corpus(connection: Connection, name: str | None) -> Corpus:
+    """Without a name: `reference`, or failing that the latest run's corpus, or the only one."""
+    corpora = stored_corpora(connection)
+    if name is None:
+        likely = [DEFAULT_CORPUS, sql.row(connection, "store/corpora/obvious")["corpus"]]
+        name = next((one for one in likely if one in corpora), DEFAULT_CORPUS)
+    if name in corpora:
+        return corpora[name]
+    if not corpora:
+        raise BlackgramError("The database has no corpus.\nAdd one with `blackgram ingest SOURCE`.")
+    raise BlackgramError(
+        f"There is no corpus named {name}. The corpora are: {', '.join(corpora)}.\n"
+        "Name one with --corpus."
+    )
+
+
+def add_sources(connection: Connection, corpus: Corpus, files: Iterable[Path]) -> None:
+    paths = [bytes(file.resolve()).decode(errors="replace") for file in files]
+    sql.run(connection, "store/corpora/add_sources", corpus_key=corpus.key, paths=paths)

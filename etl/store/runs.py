@@ -1,0 +1,62 @@
+"""Finding a stored filter run by its name."""
+
+from dataclasses import dataclass
+
+from ... import sql
+from ...errors import BlackgramError
+from ...settings.etl import Scope, TextSettings
+from ...sql import Connection
+from .corpora import find_corpus
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    corpus: str
+    key: int
+    level_set: int
+    corpus_key: int
+    last_doc_key: int
+    ratio: float
+    scope: Scope
+    stale: bool
+
+    @property
+    def warnings(self) -> list[str]:
+        if not self.stale:
+            return []
+        return [
+            f"The run {self.name} is stale: the corpus {self.corpus} has changed, and the run "
+            "covers only the documents that it saw.\nRun `blackgram filter` again to cover all."
+        ]
+
+
+def stored_runs(connection: Connection) -> dict[str, Run]:
+    """By name, the latest last."""
+    return {found["name"]: Run(**found) for found in sql.rows(connection, "store/runs/list")}
+
+
+def find_run(connection: Connection, name: str | None, corpus: str | None = None) -> Run:
+    """The named run, or else the latest; of `corpus`, if one is given."""
+    runs = {
+        run.name: run for run in stored_runs(connection).values() if corpus in (None, run.corpus)
+    }
+    owner = "The database" if corpus is None else f"The corpus {corpus}"
+    if not runs:
+        flag = "" if corpus is None else f" --corpus {find_corpus(connection, corpus).name}"
+        raise BlackgramError(f"{owner} has no filter run.\nMake one with `blackgram filter{flag}`.")
+    if name is None:
+        return list(runs.values())[-1]
+    if name not in runs:
+        raise BlackgramError(
+            f"{owner} has no run named {name}. Its runs are: {', '.join(runs)}.\n"
+            "Name one with --run."
+        )
+    return runs[name]
+
+
+def text_settings_of(connection: Connection, run: Run) -> TextSettings:
+    """Those of the corpus as the run saw it, which may have been replaced since."""
+    return TextSettings(
+        **sql.row(connection, "store/runs/text_settings", corpus_key=run.corpus_key)
+    )

@@ -1,0 +1,187 @@
+"""The DuckDB file: opened for one job at a time, and changed whole or not at all."""
+
+import glob
+import os
+import re
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import duckdb
+import polars as pl
+
+from ... import sql
+from ...errors import BlackgramError
+from ...files import partial_beside
+from ...settings.etl import Resources
+from ...sql import Connection, schema
+
+OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+# DuckDB 2's own file format is closed to 1.x clients; this one opens from 1.4 on.
+STORAGE_VERSION = "v1.4.0"
+# DuckDB names a database after its file, and cannot then tell it from a schema of that name.
+SCHEMA_NAMES = {"_store", "information_schema", "pg_catalog"}
+
+
+@dataclass(frozen=True)
+class Warehouse:
+    """Holds no connection, since any open one locks other processes out of writing."""
+
+    path: Path
+    resources: Resources = field(default_factory=Resources)
+
+    def __post_init__(self) -> None:
+        if self.path.name.lstrip(".").partition(".")[0].lower() in SCHEMA_NAMES:
+            raise BlackgramError(
+                f"A database cannot be called {self.path.name}: it holds a schema of that name.\n"
+                "Name another file with --db."
+            )
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        self._require_file()
+        with self._connect(read_only=True) as connection:
+            if self._outdated_version(connection) is None:
+                yield connection
+                return
+        with self.write():
+            pass  # upgrades the format
+        with self._connect(read_only=True) as connection:
+            yield connection
+
+    @contextmanager
+    def write(self, *, create: bool = False) -> Iterator[Connection]:
+        """A connection in one transaction, which commits if the block succeeds."""
+        if not create:
+            self._require_file()
+        is_new = not self.path.exists() and self._create_empty()
+        with self._connect(read_only=False) as connection:
+            try:
+                version = self._outdated_version(connection)
+                if version is not None:
+                    connection.begin()
+                    schema.upgrade(connection, version)
+                    connection.commit()
+                self._discard_spills()
+                connection.begin()
+                yield connection
+                connection.commit()
+            except BaseException:
+                if is_new:
+                    connection.close()
+                    self.path.unlink(missing_ok=True)
+                    Path(f"{self.path}.wal").unlink(missing_ok=True)
+                raise
+
+    def _create_empty(self) -> bool:
+        """False if another writer was first. DuckDB cannot open a file that it only half made."""
+        if not self.path.absolute().parent.is_dir():
+            raise BlackgramError(
+                f"The folder {self.path.parent} does not exist.\n"
+                "Create it, or name another file with --db."
+            )
+        with partial_beside(self.path) as partial, explained_exhaustion():
+            config: dict[str, Any] = {"storage_compatibility_version": STORAGE_VERSION}
+            duckdb.connect(f"duckdb:{partial.absolute()}", config=config).close()
+            try:
+                os.link(partial, self.path)  # unlike a rename, it replaces nothing
+            except OSError:  # where there are no links, opening the database creates it
+                return not self.path.exists()
+        return True
+
+    def _spill_folder(self, process: int | str) -> Path:
+        return Path(f"{self.path.absolute()}.spill-{process}")
+
+    def _discard_spills(self) -> None:
+        """Those of killed processes: no other is alive while a writer holds the lock."""
+        prefix = self._spill_folder("")
+        for folder in prefix.parent.glob(f"{glob.escape(prefix.name)}[0-9]*"):
+            if folder != self._spill_folder(os.getpid()):
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def _require_file(self) -> None:
+        if not self.path.exists():
+            raise BlackgramError(
+                f"There is no database at {self.path}.\n"
+                "Make one with `blackgram ingest SOURCE`, or name another with --db."
+            )
+
+    @contextmanager
+    def _connect(self, *, read_only: bool) -> Iterator[Connection]:
+        config: dict[str, Any] = OFFLINE | {
+            "storage_compatibility_version": STORAGE_VERSION,
+            "threads": self.resources.n_threads,
+            # The other half is for the tasks, and for the frames that pass through Python.
+            "memory_limit": f"{self.resources.memory_bytes // 2}B",
+            "temp_directory": str(self._spill_folder(os.getpid())),  # readers may be several
+            "python_enable_replacements": False,
+        }
+        try:
+            # The prefix keeps DuckDB from opening a CSV, Parquet or SQLite file as a database.
+            connection = duckdb.connect(f"duckdb:{self.path.absolute()}", read_only, config)
+        except duckdb.Error as error:
+            raise self._cannot_open(error) from error
+        with explained_exhaustion(), connection:
+            connection.execute("set enable_progress_bar = false")
+            yield connection
+
+    def _cannot_open(self, error: duckdb.Error) -> BlackgramError:
+        if holder := re.search(r"lock is held in (.*?\(PID \d+\))", str(error)):
+            return BlackgramError(
+                f"{self.path} is locked by {holder[1]}.\n"
+                "Wait for that program or close it: a writer needs the file to itself."
+            )
+        if isinstance(error, duckdb.ConnectionException):
+            return BlackgramError(
+                f"{self.path} is already open in this program.\nClose that connection first."
+            )
+        return BlackgramError(
+            f"{self.path} cannot be opened as a database: {error}\nName another file with --db."
+        )
+
+    def _outdated_version(self, connection: Connection) -> int | None:
+        """The format version to upgrade from, or None if the database is up to date."""
+        contents = sql.row(connection, "store/warehouse/contents")
+        if contents["n_tables"] == 0:
+            return 0
+        if not contents["is_ours"]:
+            raise BlackgramError(
+                f"{self.path} is a DuckDB database that blackgram did not make.\n"
+                "Name a new file with --db."
+            )
+        found = sql.row(connection, "store/warehouse/format")
+        if found["version"] > schema.format_version():
+            raise BlackgramError(
+                f"{self.path} was written by a newer release (format {found['version']}; this one "
+                f"reads up to {schema.format_version()}).\nUpgrade blackgram to open it."
+            )
+        is_current = found == {
+            "version": schema.format_version(),
+            "views_digest": schema.views_digest(),
+        }
+        return None if is_current else found["version"]
+
+
+@contextmanager
+def explained_exhaustion() -> Iterator[None]:
+    """Turn running out of memory or disk into an error with its cure, and Ctrl-C into itself."""
+    check_disk = "Check the disk's free space and permissions, then run the command again."
+    try:
+        yield
+    except duckdb.OutOfMemoryException as error:
+        raise BlackgramError(
+            f"{str(error).splitlines()[0]}\nRaise --memory-limit, or lower --threads."
+        ) from error
+    except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
+        raise BlackgramError(f"{error}\n{check_disk}") from error
+    except pl.exceptions.ComputeError as error:
+        if cause := re.search(r"[^:]*\(os error \d+\)", str(error)):
+            raise BlackgramError(f"A work file failed:{cause[0]}.\n{check_disk}") from error
+        raise
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":
+            raise KeyboardInterrupt from None
+        raise

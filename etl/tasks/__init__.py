@@ -1,0 +1,1 @@
+"""Running the tasks of a job, on threads or on a cluster."""

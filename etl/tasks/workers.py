@@ -1,0 +1,125 @@
+"""Runs independent tasks, here or on a Dask cluster. Tasks exchange Parquet in a work folder.
+
+A task's output appears whole or not at all, so a job that is run again skips what is finished.
+"""
+
+import hashlib
+import shutil
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Protocol
+from uuid import uuid4
+
+import duckdb
+
+from ...progress import Progress
+from ...sql import Connection
+from ..store.warehouse import OFFLINE, Warehouse
+
+MEMORY_PER_TASK = 400 * 10**6  # the least that a task of the usual size is quick in
+
+
+class Task(Protocol):
+    @property
+    def output(self) -> Path:
+        """The last file that the task writes."""
+
+    def __call__(self) -> None: ...
+
+
+@dataclass(frozen=True)
+class Workers:
+    executor: Executor
+    folder: Path
+    task_memory: int
+    progress: Progress
+
+    def run(self, stage: str, tasks: Sequence[Task]) -> None:
+        futures = [self.executor.submit(task) for task in tasks if not task.output.exists()]
+        n_resumed = len(tasks) - len(futures)
+        note = f"{n_resumed:,} resumed" if n_resumed else ""
+        try:
+            self.progress(stage, n_resumed, len(tasks), note)
+            for done, future in enumerate(as_completed(futures), n_resumed + 1):
+                future.result()
+                self.progress(stage, done, len(tasks), note)
+        finally:
+            for future in futures:
+                future.cancel()
+
+
+@contextmanager
+def workers_for(
+    warehouse: Warehouse, job: str, inputs: object, progress: Progress
+) -> Iterator[Workers]:
+    """Workers with a folder named after `inputs`, whose repr must say all that the job reads."""
+    resources = warehouse.resources
+    jobs = _job_folder(warehouse, job)
+    folder = jobs / _digest((version("blackgram"), inputs))
+    for abandoned in set(jobs.glob("*")) - {folder}:
+        shutil.rmtree(abandoned)
+    folder.mkdir(parents=True, exist_ok=True)
+    n_workers = max(1, min(resources.n_threads, resources.memory_bytes // 2 // MEMORY_PER_TASK))
+    with _executor(resources.scheduler, n_workers, folder) as executor:
+        yield Workers(executor, folder, resources.memory_bytes // 2 // n_workers, progress)
+    _clear(warehouse, jobs)
+
+
+@contextmanager
+def staging_folder(warehouse: Warehouse, job: str) -> Iterator[Path]:
+    """A folder that workers can see, for files that no later attempt can use."""
+    folder = _job_folder(warehouse, f"{job}-staged")
+    _clear(warehouse, folder)
+    folder.mkdir(parents=True)
+    try:
+        yield folder
+    finally:
+        _clear(warehouse, folder)
+
+
+def _job_folder(warehouse: Warehouse, job: str) -> Path:
+    database = warehouse.path.absolute()
+    root = Path(warehouse.resources.work_dir or f"{database}.work").absolute()
+    return root / f"{job}-{_digest(database)}"
+
+
+def _clear(warehouse: Warehouse, folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    if warehouse.resources.work_dir is None:
+        with suppress(OSError):  # it holds other work
+            folder.parent.rmdir()
+
+
+@contextmanager
+def _executor(scheduler: str | None, n_workers: int, folder: Path) -> Iterator[Executor]:
+    if scheduler is None:
+        # Threads suffice: DuckDB and Polars do the work, and both release the GIL.
+        with ThreadPoolExecutor(n_workers) as executor:
+            yield executor
+    else:
+        from .cluster import cluster_executor
+
+        with cluster_executor(scheduler, folder) as executor:
+            yield executor
+
+
+@contextmanager
+def task_connection(folder: Path, memory: int) -> Iterator[Connection]:
+    """A task's own database: in memory, on one thread, and spilling to the work folder."""
+    config = OFFLINE | {
+        "threads": 1,
+        "memory_limit": f"{memory}B",
+        "temp_directory": str(folder / f"spill-{uuid4().hex}"),
+        "python_enable_replacements": False,
+    }
+    with duckdb.connect(config=config) as connection:  # type: ignore[arg-type]
+        connection.execute("set enable_progress_bar = false")
+        yield connection
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""An arm as files, and texts on their way into a model."""

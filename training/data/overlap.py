@@ -1,0 +1,45 @@
+"""Saying which authors and texts an unseen corpus shares with a reference corpus."""
+
+from collections.abc import Sequence
+
+from ... import sql
+from ...errors import BlackgramError
+from ...etl.store.corpora import Corpus
+from ...sql import Connection
+
+NAMED = 5
+
+
+def overlaps_with(connection: Connection, reference: Corpus, *, wholes: bool) -> dict[str, str]:
+    """A description for each other corpus that shares something with the reference corpus.
+
+    `wholes` are larger corpora that hold all its texts, such as the one that it was split from.
+    """
+    return {
+        found["corpus"]: describe_overlap(**found, reference=f"the corpus {reference.name}")
+        for found in sql.rows(
+            connection, "training/evaluation/overlaps", corpus_key=reference.key, wholes=wholes
+        )
+    }
+
+
+def describe_overlap(
+    corpus: str, authors: Sequence[str], doc_ids: Sequence[str], reference: str
+) -> str:
+    shared = [
+        f"{len(names):,} {noun}{'s' * (len(names) > 1)} "
+        f"({', '.join(names[:NAMED])}{', ...' * (len(names) > NAMED)})"
+        for noun, names in (("author", authors), ("text", doc_ids))
+        if names
+    ]
+    return f"The corpus {corpus} overlaps {reference}: they share {' and '.join(shared)}."
+
+
+def refuse_overlaps(descriptions: list[str], allowed: bool) -> list[str]:
+    """They are only warnings, if allowed."""
+    if descriptions and not allowed:
+        raise BlackgramError(
+            "\n".join(descriptions) + "\nIts scores would not be of unseen authors. "
+            "Separate the corpora with `blackgram split`, or add --allow-overlap."
+        )
+    return descriptions

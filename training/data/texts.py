@@ -1,0 +1,110 @@
+"""Texts on their way into a model, and what every model can do with them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+import pyarrow as pa
+
+from ...settings.etl import TextSettings
+
+ATTENDED_TOKENS = 1200
+TOKEN_LISTS = pa.large_list(pa.large_string())
+TOKENIZED_AT_ONCE = 2000
+
+Vectors = Any  # a row per text: a NumPy array, or a SciPy sparse matrix
+
+
+class Texts:
+    """Strings, with their tokens made on first use. Only that needs spaCy and Polars."""
+
+    def __init__(
+        self, strings: Iterable[str], lang: str | None = None, tokens: pa.Array | None = None
+    ) -> None:
+        self.strings = list(strings)
+        self.lang = lang
+        self._tokens = tokens
+        self._forms: dict[str, Texts] = {}
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    @property
+    def tokens(self) -> pa.LargeListArray:
+        if self._tokens is None:
+            parts = [
+                _tokenize(self.strings[start : start + TOKENIZED_AT_ONCE], self.lang)
+                for start in range(0, len(self), TOKENIZED_AT_ONCE)
+            ]
+            self._tokens = pa.chunked_array(parts, TOKEN_LISTS).combine_chunks()
+        return self._tokens
+
+    def as_read_by(self, lang: str, distortion: dict[str, Any] | None) -> "Texts":
+        """These texts for a model of that language, masked as its training texts were."""
+        if self.lang is not None and distortion is None:
+            return self
+        key = repr((lang, distortion))
+        if key not in self._forms:
+            strings = self.strings
+            if distortion is not None:
+                from ...etl.arms.distortion import Distortion
+
+                strings = Distortion(**distortion).of_strings(strings)
+            self._forms[key] = Texts(strings, self.lang or lang)
+        return self._forms[key]
+
+
+def _tokenize(strings: list[str], lang: str | None) -> pa.Array:
+    import polars as pl
+
+    from ...etl.text.sentences import split_sentences
+
+    rows = [row for row, string in enumerate(strings) if string.strip()]
+    if not rows:
+        return pa.array([[]] * len(strings), TOKEN_LISTS)
+    settings = TextSettings(lang) if lang else TextSettings()
+    sentences = split_sentences(pl.Series([strings[row] for row in rows]), settings)
+    lengths = np.bincount(
+        np.array(rows)[sentences["doc"]], sentences["n_tokens"], minlength=len(strings)
+    )
+    tokens = sentences["tokens"].explode().to_arrow().cast(pa.large_string())
+    return pa.LargeListArray.from_arrays(np.r_[0, lengths.cumsum()].astype(np.int64), tokens)
+
+
+@dataclass(frozen=True)
+class Attention:
+    """Where a model looks in a text's first tokens. The weights sum to 1."""
+
+    tokens: list[str]
+    weights: np.ndarray
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """The authors, and the indexes of the texts, that a model was trained on."""
+
+    authors: list[str] = field(default_factory=list)
+    texts: list[int] = field(default_factory=list)
+
+    def __bool__(self) -> bool:
+        return bool(self.authors or self.texts)
+
+
+class StyleModel(Protocol):
+    """A trained encoder or a baseline."""
+
+    @property
+    def name(self) -> str: ...
+
+    def fitted(self, texts: Texts) -> "StyleModel":
+        """Ready to embed: a baseline takes its statistics from `texts`, without their authors."""
+
+    def embed(self, texts: Texts) -> Vectors: ...
+
+    def as_read(self, texts: Texts) -> Texts:
+        """The texts as the model sees them: masked, if it was trained on masked text."""
+
+    def attention(self, texts: Texts) -> list[Attention] | None: ...
+
+    def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap: ...

@@ -1,0 +1,1 @@
+"""Scoring models on authors whom they have not seen."""

@@ -1,0 +1,200 @@
+"""Scoring models on unseen corpora, and writing the results to the database."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+
+from ... import sql
+from ...errors import BlackgramError
+from ...etl.store.corpora import Corpus, find_corpus
+from ...etl.store.waiting import WaitingWarehouse
+from ...etl.store.warehouse import Warehouse
+from ...progress import Progress
+from ...settings.training import ScoreSettings, digest
+from ...sql import Connection
+from ..data.overlap import describe_overlap, refuse_overlaps
+from ..data.texts import StyleModel, Vectors
+from ..models.baselines import BASELINES
+from ..models.registry import find_model, record_model
+from . import metrics
+from .unseen import UnseenSet, distinct_corpora, matching_corpora
+
+Scores = dict[str, float]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    scores: pl.DataFrame  # model, corpus, metric, value
+    warnings: list[str]
+
+
+def evaluate(
+    warehouse: Warehouse,
+    models: Sequence[str | Path],
+    patterns: Sequence[str],
+    settings: ScoreSettings,
+    device: str,
+    progress: Progress,
+) -> Evaluation:
+    if not models or not patterns:
+        raise BlackgramError("There is nothing to score.\nName a MODEL and a --corpus.")
+    with warehouse.read() as connection:
+        corpora = distinct_corpora(matching_corpora(connection, patterns))
+        sets = [UnseenSet.load(connection, corpus, settings.group_by) for corpus in corpora]
+        warehouse = WaitingWarehouse.of(warehouse, progress)
+        scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
+    loaded = _load_distinct(models, warehouse, device)
+    checked = [*sets, scorer.tuning] if scorer.tuning else sets
+    overlaps = [_overlap(model, unseen) for model, _ in loaded for unseen in checked]
+    warnings = refuse_overlaps(list(filter(None, overlaps)), settings.allow_overlap)
+    rows = []
+    for model, folder in loaded:
+        if folder is not None:  # it may have been trained elsewhere
+            record_model(warehouse, model.name, folder)
+        for unseen, scores in zip(sets, scorer.score(model, sets), strict=True):
+            rows += [(model.name, unseen.name, *score) for score in scores.items()]
+    warnings += [warning for unseen in sets for warning in unseen.warnings]
+    return Evaluation(
+        pl.DataFrame(rows, ["model", "corpus", "metric", "value"], orient="row"), warnings
+    )
+
+
+def _load_distinct(
+    models: Sequence[str | Path], warehouse: Warehouse, device: str
+) -> list[tuple[StyleModel, Path | None]]:
+    """Each model once, with its folder. A folder whose name is taken goes by its path."""
+    loaded: dict[str, tuple[StyleModel, Path | None]] = {}
+    for given in models:
+        if isinstance(given, str) and given in BASELINES:
+            loaded[given] = BASELINES[given], None
+            continue
+        from ..models.trained import TrainedModel
+
+        name, folder = find_model(given, warehouse)
+        folder = folder.resolve()
+        if name in loaded and loaded[name][1] != folder:
+            name = str(folder)
+        loaded[name] = TrainedModel.load(folder, device, name), folder
+    return list(loaded.values())
+
+
+def _overlap(model: StyleModel, unseen: UnseenSet) -> str | None:
+    shared = model.overlap(unseen.documents["author"], unseen.texts.strings)
+    if not shared:
+        return None
+    doc_ids = unseen.documents["doc_id"].gather(shared.texts).to_list()
+    return describe_overlap(
+        unseen.name, shared.authors, doc_ids, f"what {model.name} was trained on"
+    )
+
+
+@dataclass(frozen=True)
+class Scorer:
+    warehouse: Warehouse
+    group_by: str | None
+    tuning: UnseenSet | None
+    progress: Progress
+
+    @classmethod
+    def of(
+        cls,
+        warehouse: Warehouse,
+        connection: Connection,
+        scored: list[Corpus],
+        settings: ScoreSettings,
+        progress: Progress,
+    ) -> "Scorer":
+        if settings.tune_on is None:
+            return cls(warehouse, settings.group_by, None, progress)
+        corpus = find_corpus(connection, settings.tune_on)
+        overlaps = sql.rows(
+            connection, "training/evaluation/overlaps", corpus_key=corpus.key, wholes=True
+        )
+        sharing = {corpus.name} | {found["corpus"] for found in overlaps if found["doc_ids"]}
+        if shared := [one.name for one in scored if one.name in sharing]:
+            raise BlackgramError(
+                f"Documents of {shared[0]} would be both tuned on and scored.\n"
+                "Give --tune-on a corpus that shares no text with those being scored."
+            )
+        tuning = UnseenSet.load(connection, corpus, settings.group_by)
+        if not tuning.folds:
+            raise BlackgramError(tuning.warnings[0])
+        return cls(warehouse, settings.group_by, tuning, progress)
+
+    def stored(self, model: str, unseen: UnseenSet) -> Scores:
+        """The scores of an earlier call with the same documents and settings, if any."""
+        with self.warehouse.read() as connection:
+            keys = self._keys(model, unseen)
+            return dict(sql.run(connection, "training/evaluation/find", **keys).fetchall())
+
+    def score(
+        self, model: StyleModel, sets: Sequence[UnseenSet], *, keep_vectors: bool = True
+    ) -> list[Scores]:
+        self.progress(f"Scoring {model.name}", 0, len(sets))
+        svm_c = 1.0
+        if (tuning := self.tuning) is not None:
+            rows = tuning.attributable
+            vectors = _embed(model, tuning)[rows]
+            svm_c = metrics.best_svm_cost(vectors, tuning.labels[rows], tuning.folds)
+        results = []
+        for unseen in sets:
+            vectors = _embed(model, unseen)
+            scores, documents = _measure(model, unseen, vectors, svm_c)
+            is_kept = keep_vectors and not sparse.issparse(vectors)
+            stored_vectors = pl.Series(vectors) if is_kept else pl.lit(None, pl.List(pl.Float32))
+            with self.warehouse.write() as connection:
+                connection.register(
+                    "scored", documents.with_columns(vector=stored_vectors).to_arrow()
+                )
+                sql.run(
+                    connection,
+                    "training/evaluation/add",
+                    **self._keys(model.name, unseen),
+                    metrics=list(scores),
+                    scores=list(scores.values()),
+                    svm_c=svm_c,
+                    group_by=self.group_by,
+                )
+            results.append(scores)
+            self.progress(f"Scoring {model.name}", len(results), len(sets))
+        return results
+
+    def _keys(self, model: str, unseen: UnseenSet) -> dict[str, str]:
+        identity = digest(unseen.fingerprint, self.tuning and self.tuning.fingerprint)
+        return {"model": model, "corpus": unseen.name, "identity": identity}
+
+
+def _embed(model: StyleModel, unseen: UnseenSet) -> Vectors:
+    return model.fitted(unseen.texts).embed(unseen.texts)
+
+
+def _measure(
+    model: StyleModel, unseen: UnseenSet, vectors: Vectors, svm_c: float
+) -> tuple[Scores, pl.DataFrame]:
+    """The scores that suit the set, and its documents with their predicted authors and folds."""
+    labels, rows = unseen.labels, unseen.attributable
+    scores = {
+        "davies_bouldin": metrics.davies_bouldin(vectors, labels),
+        "simrank": metrics.simrank(vectors, labels),
+    }
+    predicted = pl.Series([None] * len(labels), dtype=pl.String)
+    fold = np.zeros(len(labels), np.int32)
+    if unseen.folds:
+        chosen = metrics.svm_predictions(vectors[rows], labels[rows], unseen.folds, svm_c)
+        scores["accuracy"] = metrics.accuracy(labels[rows], chosen, unseen.folds)
+        predicted.scatter(
+            rows, unseen.documents["author"].unique(maintain_order=True).gather(chosen)
+        )
+        for number, (_, test) in enumerate(unseen.folds, 1):
+            fold[rows[test]] = number
+    if attention := model.attention(unseen.texts):
+        scores["tfidf_focus"], scores["tfidf_focus_uniform"] = metrics.tfidf_focus(
+            [one.weights for one in attention], model.as_read(unseen.texts).tokens
+        )
+    if unseen.has_pairs:
+        scores |= asdict(metrics.retrieval(vectors, labels, unseen.groups))
+    return scores, unseen.documents.with_columns(predicted=predicted, fold=fold)

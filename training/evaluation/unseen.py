@@ -1,0 +1,145 @@
+"""A corpus to score on, with its folds and the reasons why a metric may not suit it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from ... import sql
+from ...errors import BlackgramError
+from ...etl.store.corpora import Corpus, stored_corpora
+from ...etl.store.runs import Run
+from ...settings.training import digest
+from ...sql import Connection
+from ..data.texts import Texts
+from . import metrics
+
+MOST_DOCUMENTS = 20_000  # every document is ranked against every other
+
+
+def matching_corpora(connection: Connection, patterns: Sequence[str]) -> dict[str, list[Corpus]]:
+    """The corpora that each name or glob stands for."""
+    stored = stored_corpora(connection)
+    matches = {}
+    for pattern in patterns:
+        names = [pattern] if pattern in stored else [n for n in stored if fnmatchcase(n, pattern)]
+        if not names:
+            raise BlackgramError(
+                f"No corpus matches {pattern}. The corpora are: {', '.join(stored) or 'none'}.\n"
+                "Add one with `blackgram ingest SOURCE --corpus NAME`, or with `blackgram split`."
+            )
+        matches[pattern] = [stored[name] for name in names]
+    return matches
+
+
+def distinct_corpora(matches: dict[str, list[Corpus]]) -> list[Corpus]:
+    return list({corpus.name: corpus for found in matches.values() for corpus in found}.values())
+
+
+@dataclass(frozen=True)
+class UnseenSet:
+    name: str
+    fingerprint: str
+    documents: pl.DataFrame  # doc_id, author, label, group
+    texts: Texts
+
+    @classmethod
+    def load(
+        cls, connection: Connection, corpus: Corpus, group_by: str | None, run: Run | None = None
+    ) -> "UnseenSet":
+        """With `run`, the corpus as that run filters it."""
+        if corpus.n_documents > MOST_DOCUMENTS:
+            raise BlackgramError(
+                f"The corpus {corpus.name} has {corpus.n_documents:,} documents, and at most "
+                f"{MOST_DOCUMENTS:,} can be scored.\n"
+                "Draw unseen sets from it with `blackgram split`."
+            )
+        if group_by is not None and group_by not in corpus.column_types:
+            raise BlackgramError(
+                f"The corpus {corpus.name} has no column {group_by}. Its other columns are: "
+                f"{', '.join(corpus.column_types) or 'none'}.\nGive --group-by one of them; "
+                "`ingest --chunk-tokens` adds the column work."
+            )
+        rows = sql.frame(
+            connection,
+            "training/evaluation/documents",
+            corpus_key=corpus.key,
+            run=run and run.name,
+            group_pointer=group_by and "/" + group_by.replace("~", "~0").replace("/", "~1"),
+        )
+        if not 2 <= rows["author"].n_unique() < rows.height:
+            raise BlackgramError(
+                f"The corpus {corpus.name} is too small to score: that takes two authors, and two "
+                "documents by one of them.\nAdd documents, or cut long ones with "
+                "`ingest --chunk-tokens 500`."
+            )
+        # A document with no value in the column is a group of its own.
+        alone = pl.when(pl.col("group").is_null()).then("doc_id")
+        documents = rows.select(
+            "doc_id",
+            "author",
+            label=pl.col("author").rle_id().cast(pl.Int64),
+            group=pl.struct("group", alone).rank("dense").cast(pl.Int64),
+        )
+        texts = Texts(rows["text"], corpus.settings.lang)
+        name = f"{corpus.name} (filtered)" if run else corpus.name
+        return cls(name, digest(rows.rows(), corpus.settings.lang), documents, texts)
+
+    @property
+    def labels(self) -> np.ndarray:
+        return self.documents["label"].to_numpy()
+
+    @property
+    def groups(self) -> np.ndarray:
+        return self.documents["group"].to_numpy()
+
+    @cached_property
+    def attributable(self) -> np.ndarray:
+        """The rows of the authors who can be both learned and tested."""
+        has_two = pl.col("group").n_unique().over("label") > 1
+        return self.documents.select(has_two.arg_true()).to_series().to_numpy()
+
+    @property
+    def has_pairs(self) -> bool:
+        return len(self.attributable) > 0
+
+    @cached_property
+    def folds(self) -> metrics.Folds:
+        """Of the attributable rows; none if those are too few."""
+        labels, groups = self.labels[self.attributable], self.groups[self.attributable]
+        n_groups = len(np.unique(groups))
+        if min(n_groups, np.bincount(labels).max(initial=0)) < metrics.N_FOLDS:
+            return []
+        folds = metrics.folds(labels, groups if n_groups < len(groups) else None)
+        return folds if all(len(np.unique(labels[training])) > 1 for training, _ in folds) else []
+
+    @property
+    def warnings(self) -> list[str]:
+        unit = "documents" if len(np.unique(self.groups)) == len(self.groups) else "groups"
+        if not self.has_pairs:
+            return [
+                f"{self.name} gets no accuracy, mrr, recall_at_8 or verification_auc: no author "
+                "has two groups.\nGroup by a column with more values."
+            ]
+        if not self.folds:
+            return [
+                f"{self.name} is too small for accuracy: {metrics.N_FOLDS} folds take at least two "
+                f"authors with about {metrics.N_FOLDS} {unit} each.\nAdd documents, or cut long "
+                "ones with `ingest --chunk-tokens 500`."
+            ]
+        n_left_out = len(np.unique(self.labels)) - len(np.unique(self.labels[self.attributable]))
+        if n_left_out:
+            return [
+                f"Authors left out of {self.name}'s accuracy for lack of two {unit}: {n_left_out}."
+            ]
+        return []
+
+    def chance(self) -> dict[str, float]:
+        """The scores of vectors that know nothing of the author."""
+        scores = {"simrank": metrics.chance_simrank(self.labels)}
+        if self.folds:
+            scores["accuracy"] = 1 / len(np.unique(self.labels[self.attributable]))
+        return scores | ({"verification_auc": 0.5} if self.has_pairs else {})

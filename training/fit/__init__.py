@@ -1,0 +1,1 @@
+"""From an arm to a trained model."""

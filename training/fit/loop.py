@@ -1,0 +1,180 @@
+"""The training loop: steps, validation, early stopping and checkpoints."""
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch.nn.parallel import DistributedDataParallel
+
+from ...errors import BlackgramError
+from ...progress import Progress
+from ..encoders.base import Batch, Encoder
+from .batches import Documents, Windows, plan_epoch, plan_validation, prefetched
+from .checkpoint import State, Tally, load_checkpoint, save_checkpoint, trained_weights
+from .devices import Worker
+
+CHECKPOINT_SECONDS = 2  # between two, at the least
+CHECKPOINT_SHARE = 0.03  # of the time, at the most
+MOST_GRADIENT_NORM = 1.0
+WARM_UP = 0.02  # of the steps
+
+
+@dataclass(frozen=True)
+class Schedule:
+    steps: int
+    steps_per_epoch: int
+    patience: int
+    seed: int
+    deadline: float  # on the monotonic clock
+    validation_deadline: float
+
+
+class Loop:
+    def __init__(
+        self,
+        encoder: Encoder,
+        training: Documents,
+        validation: Documents | None,  # a worker's share may be empty
+        schedule: Schedule,
+        worker: Worker,
+        checkpoint: Path,
+    ) -> None:
+        self.encoder = encoder.to(worker.device)
+        self.training, self.validation = training, validation
+        self.schedule, self.worker, self.checkpoint = schedule, worker, checkpoint
+        rate = encoder.recipe.learning_rate
+        self.optimizer = torch.optim.AdamW(
+            encoder.parameter_groups(rate), rate, weight_decay=0, fused=worker.device.type != "mps"
+        )
+        self.rates = [group["lr"] for group in self.optimizer.param_groups]
+        self.scaler = torch.amp.GradScaler(enabled=worker.half_precision == torch.float16)
+        self.state = State()
+        if checkpoint.exists():
+            self.state = load_checkpoint(checkpoint, encoder, self.optimizer)
+        self.parallel: torch.nn.Module = encoder
+        if worker.count > 1:
+            self.parallel = DistributedDataParallel(encoder, find_unused_parameters=True)
+
+    def run(self, stage: str, progress: Progress) -> str:
+        """Train, leave the best weights in the encoder, and say what ended the training."""
+        state, schedule = self.state, self.schedule
+        clock = time.monotonic()
+        self._next_save = clock + CHECKPOINT_SECONDS
+        ending = "steps"
+        for windows, batch in prefetched(self._plans(), self._training_batch):
+            state.tally.waited += time.monotonic() - clock
+            self._step(windows, batch)
+            state.tally.seconds += time.monotonic() - clock
+            progress(
+                f"{stage}, epoch {len(state.epochs) + 1}", state.step, schedule.steps, self._note()
+            )
+            (is_late,) = self.worker.summed(time.monotonic() > schedule.deadline)
+            is_last = state.step == schedule.steps
+            if is_late or is_last or state.step % schedule.steps_per_epoch == 0:
+                self._end_epoch()
+                if is_last:
+                    break
+                if is_late or len(state.epochs) - state.best_epoch >= schedule.patience:
+                    ending = "max-minutes" if is_late else "patience"
+                    break
+            self._save_if_due()
+            clock = time.monotonic()
+        self.encoder.load_state_dict(state.best_weights, strict=False)
+        return ending
+
+    def _save_if_due(self) -> None:
+        started = time.monotonic()
+        if self.worker.is_first and started >= self._next_save:
+            save_checkpoint(self.checkpoint, self.state, self.encoder, self.optimizer)
+            cost = time.monotonic() - started
+            self._next_save = started + max(CHECKPOINT_SECONDS, cost / CHECKPOINT_SHARE)
+
+    def _plans(self) -> Iterator[Windows]:
+        schedule, first_step = self.schedule, self.state.step
+        length = schedule.steps_per_epoch
+        for start in range(first_step - first_step % length, schedule.steps, length):
+            random = np.random.default_rng([schedule.seed, self.worker.rank, start])
+            plans = plan_epoch(self.training, self.encoder.recipe, length, random)
+            yield from plans[max(0, first_step - start) : schedule.steps - start]
+
+    def _training_batch(self, windows: Windows) -> Batch:
+        batch = self.training.batch(windows, self.encoder)
+        if self.worker.device.type == "cuda":
+            with torch.cuda.device(self.worker.device):  # each thread has its own current device
+                return {name: tensor.pin_memory() for name, tensor in batch.items()}
+        return batch
+
+    def _step(self, windows: Windows, batch: Batch) -> None:
+        state, recipe = self.state, self.encoder.recipe
+        # Dropout too follows from the step's number.
+        torch.manual_seed(hash((self.schedule.seed, self.worker.rank, state.step)))
+        for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
+            group["lr"] = rate * self._rate_factor()
+        self.parallel.train()
+        with self.worker.autocast():
+            loss, _ = self.parallel(self.encoder.placed(batch))
+        self.optimizer.zero_grad()
+        self.scaler.scale(loss).backward()
+        self.scaler.unscale_(self.optimizer)
+        torch.nn.utils.clip_grad_norm_(self.encoder.parameters(), MOST_GRADIENT_NORM)
+        self.scaler.step(self.optimizer)
+        self.scaler.update()
+        units = int(self.training.sizes(windows, recipe.window).sum())
+        total_loss, tokens = self.worker.summed(loss.item(), units / recipe.units_per_token)
+        if not math.isfinite(total_loss):
+            raise BlackgramError("The loss is no longer a number.\nLower --learning-rate.")
+        state.step += 1
+        state.tally.steps += 1
+        state.tally.loss += total_loss / self.worker.count
+        state.tally.tokens += tokens
+
+    def _rate_factor(self) -> float:
+        if not self.encoder.recipe.decay:
+            return 1
+        step, steps = self.state.step, self.schedule.steps
+        return min((step + 1) / (WARM_UP * steps), 1 - step / steps)
+
+    def _note(self) -> str:
+        tally, epochs = self.state.tally, self.state.epochs
+        # A log shows only an epoch's first note, so that one tells of the whole epoch before.
+        figures = epochs[-1] if epochs and tally.steps == 1 else tally.means()
+        note = "loss {loss:.3f}, {tokens_per_second:,.0f} tokens/s".format(**figures)
+        return f"{note}, validation accuracy {epochs[-1]['accuracy']:.3f}" if epochs else note
+
+    def _end_epoch(self) -> None:
+        state = self.state
+        loss, right, seen = self.worker.summed(*self._validate())
+        state.epochs.append(
+            {
+                "epoch": len(state.epochs) + 1,
+                "steps": state.step,
+                "validation_loss": loss / max(seen, 1),
+                "accuracy": right / max(seen, 1),
+                **state.tally.means(),
+            }
+        )
+        state.tally = Tally()
+        if state.best_epoch == len(state.epochs):
+            state.best_weights = trained_weights(self.encoder)
+
+    @torch.no_grad()
+    def _validate(self) -> tuple[float, int, int]:
+        """The summed loss, the number of documents given to their author, and the number seen."""
+        total, right, seen = 0.0, 0, 0
+        if self.validation is None:
+            return total, right, seen
+        self.encoder.eval()
+        for windows in plan_validation(self.validation, self.encoder.recipe):
+            batch = self.encoder.placed(self.validation.batch(windows, self.encoder))
+            with self.worker.autocast():
+                loss, scores = self.encoder(batch)
+            total += loss.item() * len(windows)
+            right += int((scores.argmax(1) == batch["authors"]).sum())
+            seen += len(windows)
+            if time.monotonic() > self.schedule.validation_deadline:
+                break
+        return total, right, seen

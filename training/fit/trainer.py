@@ -1,0 +1,180 @@
+"""From an exported arm to a model folder. Needs no database, and neither Polars nor spaCy."""
+
+import math
+import shutil
+import time
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from ...errors import BlackgramError
+from ...progress import Progress, silent
+from ...settings.etl import with_given
+from ...settings.training import DEFAULT_PATIENCE, TrainSettings, digest
+from ..data.dataset import ArmFiles, Census, Rows
+from ..encoders.base import Encoder, Recipe
+from ..encoders.catalog import encoder_class
+from ..models.card import Card, finished_card
+from ..models.trained import TrainedModel
+from .batches import Documents
+from .devices import Worker, worker_on
+from .loop import Loop, Schedule
+
+SHORTEST_EPOCH = 10  # steps
+SMALL_BATCH = 32
+VALIDATION_GRACE = 1.1  # of --max-minutes
+
+
+def train(
+    files: ArmFiles,
+    folder: Path,
+    settings: TrainSettings,
+    *,
+    device: str = "auto",
+    replace_model: bool = False,
+    progress: Progress = silent,
+) -> Card | None:
+    """Train a model, or finish one. Under torchrun only the first process returns its card."""
+    started = time.monotonic()
+    identity = files.origin.identity(settings)
+    with worker_on(device) as worker:
+        card = finished_card(folder, identity, replace_model)
+        if card is not None:
+            return card if worker.is_first else None
+        progress = progress if worker.is_first else silent
+        progress(f"Reading the data for {folder.name}", 0)
+        census = Census.of(files)
+        encoder = _new_encoder(files, census, settings)
+        scratch = scratch_folder(folder)
+        schedule = _schedule(encoder.recipe, census, settings, worker.count, started)
+        # A time limit changes no step, so another may be given when resuming.
+        resumable = digest(files.origin.identity(replace(settings, max_minutes=None)), worker.count)
+        loop = Loop(
+            encoder,
+            *_encoded(files, census, encoder, worker, scratch, progress),
+            schedule,
+            worker,
+            scratch / f"{resumable}.safetensors",
+        )
+        ending = loop.run(f"Training {folder.name}", progress)
+        if not worker.is_first:
+            return None
+    card = Card(
+        identity=identity,
+        origin=files.origin,
+        settings=asdict(settings) | _as_used(settings, encoder.recipe, schedule, worker),
+        kind=encoder.kind,
+        authors=census.authors,
+        epochs=loop.state.epochs,
+        best_epoch=loop.state.best_epoch,
+        ended_by=ending,
+        seconds=max(time.monotonic() - started, sum(one["seconds"] for one in loop.state.epochs)),
+    )
+    TrainedModel(folder.name, card, encoder, census.text_hashes).save(folder, scratch)
+    shutil.rmtree(scratch, ignore_errors=True)
+    return card
+
+
+def scratch_folder(folder: Path) -> Path:
+    """Beside a model's folder, for as long as it trains."""
+    scratch = folder.with_name(f".{folder.name}.training")
+    try:
+        scratch.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise BlackgramError(
+            f"{folder} cannot be written: {error.strerror}.\nName another folder with --out."
+        ) from error
+    return scratch
+
+
+def _new_encoder(files: ArmFiles, census: Census, settings: TrainSettings) -> Encoder:
+    kind = encoder_class(settings.encoder)
+    sample = census.sample(files, tokens=kind.reads_tokens)
+    torch.manual_seed(settings.seed)
+    encoder = kind.create(settings, sample)
+    # A batch that is larger than the corpus would only repeat it.
+    fitting = min(encoder.recipe.batch_size, max(SMALL_BATCH, _one_pass(encoder.recipe, census)))
+    encoder.recipe = with_given(
+        encoder.recipe,
+        epochs=settings.epochs,
+        batch_size=settings.batch_size or fitting - fitting % encoder.recipe.per_author,
+        learning_rate=settings.learning_rate,
+    )
+    return encoder
+
+
+def _encoded(
+    files: ArmFiles,
+    census: Census,
+    encoder: Encoder,
+    worker: Worker,
+    scratch: Path,
+    progress: Progress,
+) -> tuple[Documents, Documents | None]:
+    """This worker's share of the training documents, and of the validation documents."""
+
+    def share(paths: list[Path], keys: np.ndarray, stage: str) -> Iterator[Rows]:
+        mine, done = keys[worker.rank :: worker.count], 0
+        for rows in files.read(paths, mine, tokens=encoder.reads_tokens):
+            yield rows
+            done += len(rows.keys)
+            progress(stage, done, len(mine))
+
+    training, validation = (
+        Documents.encode(share(paths, keys, f"Encoding {role} documents"), encoder, census, scratch)
+        for role, paths, keys in (
+            ("training", files.arm, census.training),
+            ("validation", files.whole, census.validation),
+        )
+    )
+    (n_without,) = worker.summed(training is None)
+    if training is None or n_without:
+        raise BlackgramError(
+            "The arm has too little text left to train on.\nFilter with a lower --ratio."
+        )
+    return training, validation
+
+
+def _schedule(
+    recipe: Recipe, census: Census, settings: TrainSettings, n_workers: int, started: float
+) -> Schedule:
+    """It follows from the raw documents, so that every arm gets the same steps."""
+    if settings.steps is not None:
+        steps, per_epoch = settings.steps, math.ceil(settings.steps / recipe.epochs)
+        if settings.epochs is None:
+            per_epoch = max(per_epoch, min(steps, SHORTEST_EPOCH))
+    else:
+        one_pass = _one_pass(recipe, census)
+        per_epoch = max(SHORTEST_EPOCH, math.ceil(one_pass / (recipe.batch_size * n_workers)))
+        per_epoch = min(per_epoch, recipe.longest_epoch or per_epoch)
+        steps = per_epoch * recipe.epochs
+    limit = 60 * (settings.max_minutes or math.inf)
+    deadlines = started + limit, started + limit * VALIDATION_GRACE
+    return Schedule(
+        steps, per_epoch, settings.patience or DEFAULT_PATIENCE, settings.seed, *deadlines
+    )
+
+
+def _one_pass(recipe: Recipe, census: Census) -> int:
+    """About how many windows the raw training documents have."""
+    window_chars = recipe.window / recipe.units_per_token * Recipe.CHARS_PER_TOKEN
+    n_windows = np.ceil(census.training_chars / window_chars)
+    return len(n_windows) if recipe.sampling == "first" else int(n_windows.sum())
+
+
+def _as_used(
+    settings: TrainSettings, recipe: Recipe, schedule: Schedule, worker: Worker
+) -> dict[str, object]:
+    return {
+        "epochs": math.ceil(schedule.steps / schedule.steps_per_epoch),
+        "steps": schedule.steps,
+        "patience": schedule.patience,
+        "batch_size": recipe.batch_size,
+        "learning_rate": recipe.learning_rate,
+        "vectors": settings.vectors and Path(settings.vectors).name,
+        "device": worker.device.type,
+        "processes": worker.count,
+    }

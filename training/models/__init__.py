@@ -1,0 +1,1 @@
+"""Trained models and baselines: saving, finding and loading them."""

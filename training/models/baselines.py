@@ -1,0 +1,91 @@
+"""Models that need no training. They take their statistics from the texts at hand, unlabelled."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+
+from ...errors import BlackgramError
+from ..data.texts import Overlap, StyleModel, Texts, Vectors
+
+DELTA_WORDS = 500
+
+
+class Untrained:
+    name: ClassVar[str]
+
+    def as_read(self, texts: Texts) -> Texts:
+        return texts
+
+    def attention(self, texts: Texts) -> None:
+        return None
+
+    def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap:
+        return Overlap()
+
+    def _fit(self, vectorizer: Any, texts: Texts) -> Any:
+        try:
+            return vectorizer.fit(texts.strings)
+        except ValueError as error:
+            raise BlackgramError(
+                f"{self.name} finds nothing to count in these texts.\nGive it longer texts."
+            ) from error
+
+
+@dataclass(frozen=True)
+class CharNgrams(Untrained):
+    """Sublinear TF-IDF of cased character 3-grams."""
+
+    name: ClassVar[str] = "char-ngrams"
+    vectorizer: Any = None
+
+    def fitted(self, texts: Texts) -> "CharNgrams":
+        vectorizer = TfidfVectorizer(
+            analyzer="char",
+            ngram_range=(3, 3),
+            preprocessor=_as_typed,
+            sublinear_tf=True,
+            dtype=np.float32,
+        )
+        return CharNgrams(self._fit(vectorizer, texts))
+
+    def embed(self, texts: Texts) -> Vectors:
+        return self.vectorizer.transform(texts.strings)
+
+
+@dataclass(frozen=True)
+class CosineDelta(Untrained):
+    """The z-scores of the most frequent words' shares of a text, to be compared by cosine."""
+
+    name: ClassVar[str] = "cosine-delta"
+    vectorizer: Any = None
+    mean: Any = 0
+    deviation: Any = 1
+
+    def fitted(self, texts: Texts) -> "CosineDelta":
+        vectorizer = CountVectorizer(
+            preprocessor=_in_lower_case, token_pattern=r"\w+", max_features=DELTA_WORDS
+        )
+        shares = CosineDelta(self._fit(vectorizer, texts)).embed(texts)
+        deviation = shares.std(0)
+        return CosineDelta(vectorizer, shares.mean(0), np.where(deviation > 1e-7, deviation, 1))
+
+    def embed(self, texts: Texts) -> Vectors:
+        counts = self.vectorizer.transform(texts.strings).toarray()
+        n_words = np.array([len(self.vectorizer.build_analyzer()(one)) for one in texts.strings])
+        scores = (counts / n_words.clip(min=1)[:, None] - self.mean) / self.deviation
+        return (scores * (n_words > 0)[:, None]).astype(np.float32)
+
+
+def _as_typed(text: str) -> str:
+    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
+
+
+def _in_lower_case(text: str) -> str:
+    return _as_typed(text).lower()
+
+
+BASELINES: dict[str, StyleModel] = {model.name: model for model in (CharNgrams(), CosineDelta())}

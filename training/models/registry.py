@@ -1,0 +1,101 @@
+"""The database's list of models: finding one by its name, recording it and dropping it."""
+
+import json
+from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from ... import sql
+from ...errors import BlackgramError
+from ...etl.store.warehouse import Warehouse
+from ..data.texts import StyleModel
+from .baselines import BASELINES
+from .card import CARD_FILE, Card, remove_model_files
+
+
+@dataclass(frozen=True)
+class Entry:
+    folder: Path
+    identity: str
+    seconds: float  # tells apart two trainings with the same data and settings
+
+
+def models_folder(warehouse: Warehouse) -> Path:
+    return warehouse.path.with_name(f"{warehouse.path.stem}.models")
+
+
+def stored_models(warehouse: Warehouse) -> dict[str, Entry]:
+    with warehouse.read() as connection:
+        return {
+            found["model"]: Entry(
+                warehouse.path.parent / found["folder"], found["identity"], found["seconds"]
+            )
+            for found in sql.rows(connection, "training/models/list")
+        }
+
+
+def load_model(
+    model: str | Path, warehouse: Warehouse | None = None, device: str = "auto"
+) -> StyleModel:
+    """A baseline, else a model of that name in the database, else the model in that folder."""
+    if isinstance(model, str) and model in BASELINES:
+        return BASELINES[model]
+    from .trained import TrainedModel
+
+    name, folder = find_model(model, warehouse)
+    return TrainedModel.load(folder, device, name)
+
+
+def find_model(model: str | Path, warehouse: Warehouse | None) -> tuple[str, Path]:
+    """A trained model's name and folder."""
+    stored = stored_models(warehouse) if warehouse and warehouse.path.exists() else {}
+    if isinstance(model, str) and model in stored:
+        return model, stored[model].folder
+    folder = Path(model).resolve()
+    if not model or not (folder / CARD_FILE).is_file():
+        raise BlackgramError(
+            f"There is no model named {model}, and no model folder at that path.\n"
+            f"Train one with `blackgram train`, or choose from: {', '.join([*stored, *BASELINES])}."
+        )
+    names = [name for name, entry in stored.items() if entry.folder.resolve() == folder]
+    is_taken = folder.name in stored or folder.name in BASELINES
+    return next(iter(names), str(folder) if is_taken else folder.name), folder
+
+
+def record_model(warehouse: Warehouse, name: str, folder: Path) -> None:
+    """Scores of an earlier model of that name go with it."""
+    card, entry = Card.read(folder), stored_models(warehouse).get(name)
+    if entry and entry.folder.resolve() == folder.resolve() and entry.seconds == card.seconds:
+        return
+    home, folder = warehouse.path.parent.resolve(), folder.resolve()
+    with warehouse.write() as connection:
+        sql.run(connection, "training/models/delete", model=name)
+        sql.run(
+            connection,
+            "training/models/add",
+            **asdict(card) | asdict(card.origin) | {"settings": json.dumps(card.settings)},
+            model=name,
+            folder=(folder.relative_to(home) if folder.is_relative_to(home) else folder).as_posix(),
+            encoder=card.settings["encoder"],
+            seed=card.settings["seed"],
+            n_authors=len(card.authors),
+            steps=card.epochs[-1]["steps"],
+            created_at=utc_now(),
+        )
+
+
+def drop_model(warehouse: Warehouse, name: str) -> None:
+    """With its scores; and with its files, unless the user chose their folder."""
+    stored = stored_models(warehouse)
+    if name not in stored:
+        raise BlackgramError(
+            f"There is no model named {name}.\nThe models are: {', '.join(stored) or 'none'}."
+        )
+    with warehouse.write() as connection:
+        sql.run(connection, "training/models/delete", model=name)
+    if stored[name].folder.resolve().parent == models_folder(warehouse).resolve():
+        remove_model_files(stored[name].folder)
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)

@@ -1,0 +1,105 @@
+"""A trained encoder, and its self-contained folder of JSON and safetensors."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow.compute as pc
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+
+from ..data.dataset import is_among, text_hashes
+from ..data.texts import ATTENDED_TOKENS, Attention, Overlap, Texts
+from ..encoders.base import Encoder
+from ..encoders.catalog import KINDS
+from ..fit.devices import pick_device
+from .card import CARD_FILE, ENCODER_FILE, HASHES_FILE, MODEL_FILES, WEIGHTS_FILE, Card, damaged
+
+TOKENS_AT_ONCE = 8192
+MOST_WINDOWS_AT_ONCE = 512
+
+
+@dataclass(frozen=True)
+class TrainedModel:
+    name: str
+    card: Card
+    encoder: Encoder
+    trained_on: np.ndarray  # the sorted hashes of the reference corpus's texts
+
+    @classmethod
+    def load(cls, folder: str | Path, device: str = "auto", name: str = "") -> "TrainedModel":
+        folder = Path(folder)
+        card = Card.read(folder)
+        try:
+            encoder = KINDS[card.kind](json.loads((folder / ENCODER_FILE).read_bytes()))
+            encoder.load_state_dict(load_file(folder / WEIGHTS_FILE))
+            hashes = load_file(folder / HASHES_FILE)["md5"].numpy().copy()
+        except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+            raise damaged(folder, error) from error
+        encoder.to(pick_device(device)).eval()
+        return cls(name or folder.resolve().name, card, encoder, hashes)
+
+    def save(self, folder: Path, scratch: Path) -> None:
+        """The card goes first and comes back last, so a folder that has one is whole."""
+        weights = {name: one.cpu().clone() for name, one in self.encoder.state_dict().items()}
+        (scratch / WEIGHTS_FILE).write_bytes(save(weights))
+        (scratch / HASHES_FILE).write_bytes(save({"md5": torch.tensor(self.trained_on)}))
+        (scratch / ENCODER_FILE).write_text(json.dumps(self.encoder.config))
+        self.card.write(scratch)
+        folder.mkdir(exist_ok=True)
+        (folder / CARD_FILE).unlink(missing_ok=True)
+        for name in reversed(MODEL_FILES):
+            (scratch / name).replace(folder / name)
+
+    def fitted(self, texts: Texts) -> "TrainedModel":
+        return self
+
+    @torch.no_grad()
+    def embed(self, texts: Texts) -> np.ndarray:
+        """The mean of each text's windows' vectors; zeros for a blank text."""
+        encoder = self.encoder
+        owned = [
+            (row, window)
+            for row, units in enumerate(encoder.encode(self.as_read(texts)))
+            if len(units)
+            for window in encoder.windows(units)
+        ]
+        totals = np.zeros((len(texts), encoder.width), np.float32)
+        lengths = [len(window) / encoder.recipe.units_per_token for _, window in owned]
+        for group in _of_like_length(lengths):
+            batch = encoder.placed(encoder.collate([owned[index][1] for index in group]))
+            for index, vector in zip(group, encoder.vectors(batch).cpu().numpy(), strict=True):
+                totals[owned[index][0]] += vector
+        n_windows = np.bincount([row for row, _ in owned], minlength=len(texts))
+        totals /= n_windows.clip(min=1)[:, None]
+        return totals
+
+    @torch.no_grad()
+    def attention(self, texts: Texts) -> list[Attention]:
+        tokens = pc.list_slice(self.as_read(texts).tokens, 0, ATTENDED_TOKENS).to_pylist()
+        found = [Attention([], np.zeros(0))] * len(texts)
+        for group in _of_like_length([len(text) for text in tokens]):
+            weights = self.encoder.attention([tokens[row] for row in group])
+            for row, text_weights in zip(group, weights, strict=True):
+                found[row] = Attention(tokens[row], text_weights / text_weights.sum(dtype=float))
+        return found
+
+    def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap:
+        seen = is_among(text_hashes(strings), self.trained_on)
+        return Overlap(sorted(set(authors) & set(self.card.authors)), np.flatnonzero(seen).tolist())
+
+    def as_read(self, texts: Texts) -> Texts:
+        return texts.as_read_by(self.card.origin.lang, self.card.origin.distortion)
+
+
+def _of_like_length(lengths: Sequence[float]) -> Iterator[list[int]]:
+    """The indexes of all but the empty, in groups that pad to about TOKENS_AT_ONCE."""
+    order = [index for index in np.argsort(lengths)[::-1].tolist() if lengths[index]]
+    start = 0
+    while start < len(order):
+        size = int(np.clip(TOKENS_AT_ONCE / lengths[order[start]], 1, MOST_WINDOWS_AT_ONCE))
+        yield order[start : start + size]
+        start += size
