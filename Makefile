@@ -19,9 +19,10 @@ lint: $(INSTALLED)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 
-# mypy takes a package's name from its folder, so it reads the checkout through a link.
+# mypy and import-linter take a package's name from its folder, so they read it through a link.
 types: $(INSTALLED)
 	@links=$$(mktemp -d) && ln -s "$(CURDIR)" "$$links/blackgram" && cd "$$links" && \
+	"$(CURDIR)/$(BIN)/lint-imports" --no-cache --no-logo blackgram/pyproject.toml && \
 	"$(CURDIR)/$(BIN)/mypy" --config-file blackgram/pyproject.toml \
 		--cache-dir "$(CURDIR)/.mypy_cache" -p blackgram; \
 	status=$$?; rm -r "$$links"; exit $$status

@@ -8,22 +8,24 @@ from typing import Annotated, Any
 
 import typer
 
-from .commands import answers, audit, demo, etl, reuse, training
+from .commands import answers, audit, demo, etl, training
 from .commands.output import print_error
-from .commands.parsing import ListingCommand, with_flag_groups
+from .commands.parsing import Group, ListingCommand, with_setting_flags
 from .errors import BlackgramError
 
 PANELS: dict[str, list[Any]] = {
-    "Filter": demo.COMMANDS + etl.COMMANDS + reuse.COMMANDS,
+    "Filter": demo.COMMANDS + etl.COMMANDS,
     "Look": audit.COMMANDS,
     "Train": training.COMMANDS,
     "Answer": answers.COMMANDS,
 }
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+)
 for panel, commands in PANELS.items():
     for command in commands:
-        app.command(cls=ListingCommand, rich_help_panel=panel)(with_flag_groups(command))
+        app.command(cls=ListingCommand, rich_help_panel=panel)(with_setting_flags(command))
 
 
 def _print_version(asked: bool) -> None:
@@ -46,11 +48,21 @@ def blackgram(
     """
 
 
+class _SpacyWithoutTorch:
+    """spaCy's thinc imports torch wherever it is installed, at a cost of seconds and 200 MB."""
+
+    def find_spec(self, name: str, *_: Any) -> None:
+        asking = sys.modules.get("thinc.compat")
+        if name == "torch" and asking is not None and not hasattr(asking, "has_torch"):
+            raise ModuleNotFoundError("The tokenizer needs no torch.", name=name)
+
+
 def _tune_interpreter() -> None:
     """Here and not on import, since a program that uses the library may want otherwise."""
     # The libraries' modules are a million objects that never become garbage.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    sys.meta_path.insert(0, _SpacyWithoutTorch())
 
 
 def main(args: list[str] | None = None) -> None:

@@ -1,6 +1,6 @@
 """Who among the known authors wrote each unknown text, and how far to trust the answer."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -9,11 +9,20 @@ from scipy import special
 from ..errors import BlackgramError
 from ..etl.readers.columns import listed
 from ..progress import Progress
-from ..settings.answers import AttributeSettings
+from ..settings import LARGEST_COUNT
+from ..settings.answers import AttributeSettings, ClassifierSettings
 from ..training.data.texts import StyleModel, Texts
 from ..training.models.baselines import Untrained
 from .classifier import Classifier, StrangerDetector, has_other_groups
-from .documents import IS_BLANK, N_PASSAGES, PLAIN_TEXT, passages
+from .documents import (
+    IS_BLANK,
+    N_PASSAGES,
+    PLAIN_TEXT,
+    Sources,
+    labelled_documents,
+    passages,
+    unknown_documents,
+)
 from .known import Known
 from .similarities import Views
 
@@ -41,17 +50,32 @@ class Attribution:
     warnings: list[str]
 
 
+def attribute_sources(
+    model: StyleModel,
+    known: Sources,
+    unknown: Sources,
+    settings: AttributeSettings,
+    progress: Progress,
+) -> Attribution:
+    notes: list[str] = []
+    labelled = labelled_documents(known, settings, notes)
+    asked = unknown_documents(unknown, settings, notes)
+    found = attribute(model, labelled, asked, settings, settings["lang"], progress)
+    rows = found.rows.filter(pl.col("rank") <= (settings["top"] or LARGEST_COUNT))
+    return replace(found, rows=rows, warnings=notes + found.warnings)
+
+
 def attribute(
     model: StyleModel,
     documents: pl.DataFrame,
     unknown: pl.DataFrame,
-    settings: AttributeSettings,
+    settings: ClassifierSettings,
     lang: str | None,
     progress: Progress,
 ) -> Attribution:
     """`documents` are the known texts, from `labelled_documents`; `unknown` has doc_id and text."""
     known = Known.of(documents)
-    if settings.open_set and len(known.authors) < 3:
+    if settings["open_set"] and len(known.authors) < 3:
         raise BlackgramError(
             "--open-set takes at least three known authors: each in turn plays the stranger.\n"
             "Add another author's texts, or use `blackgram verify`."
@@ -60,10 +84,14 @@ def attribute(
     if questions.is_empty():
         raise BlackgramError("Every unknown text is blank.\nCheck --text-column.")
     progress("Comparing the known texts", 0)
-    with_ngrams = not isinstance(model, Untrained) if settings.ngrams is None else settings.ngrams
+    with_ngrams = (
+        not isinstance(model, Untrained) if settings["ngrams"] is None else settings["ngrams"]
+    )
     views = Views(model, Texts(known.rows["text"], lang), with_ngrams)
     classifier = Classifier(views.among_known, known.labels, known.groups)
-    detector = StrangerDetector(classifier, settings.stranger_prior) if settings.open_set else None
+    detector = (
+        StrangerDetector(classifier, settings["stranger_prior"]) if settings["open_set"] else None
+    )
     held_out = _cross_validated(views, known, progress)
     scores = _mean_scores(views, classifier, questions, lang, progress)
     probabilities = detector.probabilities(scores) if detector else special.softmax(scores, 1)

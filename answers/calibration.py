@@ -12,6 +12,8 @@ from ..errors import BlackgramError
 from ..etl.readers.columns import listed
 from ..etl.store.corpora import find_corpus
 from ..etl.store.warehouse import Warehouse
+from ..settings import resolved
+from ..settings.answers import GroupedTexts
 from ..settings.etl import ReadSettings
 from ..training.data.texts import StyleModel
 from .documents import Sources, as_list, is_on_disk, labelled_documents, without_repeats
@@ -33,13 +35,13 @@ def chosen_texts(
     model: StyleModel,
     sources: Sources | None,
     warehouse: Warehouse,
-    reading: ReadSettings,
-    group_by: str | None,
+    settings: GroupedTexts,
     warnings: list[str],
 ) -> CalibrationTexts | None:
     """Sources, or the name of a corpus in the database; nothing if the user chose nothing."""
+    group_by = settings["group_by"]
     if sources is None or not as_list(sources):
-        if group_by is not None or reading != ReadSettings():
+        if group_by is not None or resolved(ReadSettings, settings) != resolved(ReadSettings):
             raise BlackgramError(
                 "--group-by and the reading flags are for the texts to calibrate on.\n"
                 "Add --calibrate-on, or leave them out. The pairs are always JSON in UTF-8."
@@ -62,7 +64,7 @@ def chosen_texts(
             for one in (first, *others)
         )
         name = ", ".join(names) if len(others) < 3 else f"{len(others) + 1:,} sources"
-        documents = labelled_documents(sources, reading, group_by, warnings)
+        documents = labelled_documents(sources, settings, warnings)
     rows = _sampled(_unmet(model, documents))
     if (n_authors := rows["author"].n_unique()) < FEWEST_AUTHORS:
         raise BlackgramError(
@@ -118,7 +120,7 @@ def _stored(
             most_authors=MOST_AUTHORS,
             texts_per_author=TEXTS_PER_AUTHOR,
             # The passages that `ingest --chunk-tokens` cuts from one work are too alike to pair.
-            group_pointer="/" + (group_by or "work").replace("~", "~0").replace("/", "~1"),
+            group_pointer=sql.json_pointer(group_by or "work"),
         )
 
 

@@ -9,15 +9,16 @@ import polars as pl
 from ..errors import BlackgramError
 from ..etl.readers import Batch, Source, read_batches
 from ..etl.readers.columns import listed
+from ..etl.text.normal_forms import plain_texts
 from ..files import user_path
+from ..settings.answers import AttributeSettings, GroupedTexts
 from ..settings.etl import ReadSettings
 
 Sources = Source | list[Source]
 PASSAGE_CHARS = 10_000
 N_PASSAGES = (pl.col("text").str.len_chars() // PASSAGE_CHARS).clip(lower_bound=1)
 IS_BLANK = pl.col("text").str.strip_chars() == ""
-# The same characters, and so the same passages, however accents and line ends were saved.
-PLAIN_TEXT = pl.col("text").str.normalize("NFC").str.replace_all("\r\n?", "\n").str.strip_chars()
+PLAIN_TEXT = plain_texts(pl.col("text"))
 
 
 def as_list(sources: Sources) -> list[Source]:
@@ -32,11 +33,11 @@ def is_on_disk(source: object) -> bool:
 
 
 def numbered_batches(
-    sources: Sources, reading: ReadSettings, warnings: list[str]
+    sources: Sources, reading: ReadSettings, warnings: list[str], flag: str = "--where"
 ) -> Iterator[pl.DataFrame]:
     """Every row, with or without an author. One that has no id gets its number, from 1."""
     n_read = 0
-    for batch in read_batches(as_list(sources), reading, need_author=False):
+    for batch in read_batches(as_list(sources), reading, need_author=False, flag=flag):
         warnings += [note for note in batch.notes if note not in warnings]
         number = (pl.int_range(pl.len()) + n_read + 1).cast(pl.String)
         yield batch.documents.with_columns(
@@ -48,12 +49,12 @@ def numbered_batches(
 
 
 def labelled_documents(
-    sources: Sources, reading: ReadSettings, group_by: str | None, warnings: list[str]
+    sources: Sources, settings: GroupedTexts, warnings: list[str]
 ) -> pl.DataFrame:
     """doc_id, author, text and group of the rows that have both an author and a text."""
-    frames = []
+    frames, group_by = [], settings["group_by"]
     columns: dict[str, None] = {}
-    for batch in read_batches(as_list(sources), reading):
+    for batch in read_batches(as_list(sources), settings):
         warnings += [note for note in batch.notes if note not in warnings]
         columns |= dict.fromkeys(batch.other_columns.columns)
         frames.append(batch.documents.with_columns(group=_group_of(batch, group_by)))
@@ -80,14 +81,12 @@ def lost_authors(given: Iterable[str], kept: pl.DataFrame) -> list[str]:
     return [warning] * bool(lost)
 
 
-def unknown_documents(sources: Sources, reading: ReadSettings, warnings: list[str]) -> pl.DataFrame:
-    """`reading.where` is what the user gave as --unknown-where."""
-    try:
-        rows = pl.concat(numbered_batches(sources, reading, warnings))
-    except BlackgramError as error:
-        if not str(error).startswith("--where "):
-            raise
-        raise BlackgramError(str(error).replace("--where ", "--unknown-where ")) from None
+def unknown_documents(
+    sources: Sources, settings: AttributeSettings, warnings: list[str]
+) -> pl.DataFrame:
+    reading = settings | {"author_column": None, "author_pattern": None}
+    reading["where"] = settings["unknown_where"]
+    rows = pl.concat(numbered_batches(sources, reading, warnings, "--unknown-where"))
     ids = rows["doc_id"]
     if shared := ids.filter(ids.is_duplicated()).unique(maintain_order=True).to_list():
         warnings.append(

@@ -8,12 +8,12 @@ import polars as pl
 from scipy import sparse
 
 from ..errors import BlackgramError
+from ..etl.output.table_files import write_table
 from ..progress import Progress
-from ..settings.etl import ReadSettings
+from ..settings.answers import EmbedSettings
 from ..training.data.texts import StyleModel, Texts
 from ..training.models.baselines import Untrained
 from .documents import IS_BLANK, Sources, numbered_batches
-from .outputs import write_frames
 
 TEXTS_AT_ONCE = 500
 MOST_BASELINE_CELLS = 2_000_000_000
@@ -29,14 +29,13 @@ class Embeddings:
 def embed(
     model: StyleModel,
     sources: Sources,
-    reading: ReadSettings,
     out: Path | None,
-    lang: str | None,
+    settings: EmbedSettings,
     progress: Progress,
 ) -> Embeddings:
     """In the sources' order. A trained model's vectors go to `out` a batch at a time."""
     warnings: list[str] = []
-    batches = numbered_batches(sources, reading, warnings)
+    batches, lang = numbered_batches(sources, settings, warnings), settings["lang"]
     if isinstance(model, Untrained):
         batches = iter([documents := pl.concat(batches)])
         model = _fitted_baseline(model, Texts(documents["text"], lang))
@@ -55,11 +54,19 @@ def embed(
                 yield listed[-1].with_columns(vector=pl.Series(dense))
 
     if out is not None:
-        write_frames(out, frames())
+        is_csv = out.suffix.lower() == ".csv"
+        write_table(out, ((_unnested(one) if is_csv else one).to_arrow() for one in frames()))
     rows = pl.concat(frames() if out is None else listed)
     if n_blank:
         warnings.append(f"Blank texts, whose vectors are zeros: {n_blank:,}.")
     return Embeddings(rows, width, warnings)
+
+
+def _unnested(frame: pl.DataFrame) -> pl.DataFrame:
+    """CSV has no lists, so a vector gets a column for each number."""
+    vectors = frame["vector"].to_numpy()
+    names = [f"v{index}" for index in range(vectors.shape[1])]
+    return frame.drop("vector").hstack(pl.from_numpy(vectors, names, orient="row"))
 
 
 def _fitted_baseline(baseline: StyleModel, texts: Texts) -> StyleModel:

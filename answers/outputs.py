@@ -1,16 +1,12 @@
 """Writing answers to files, whole or not at all."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-import pyarrow.parquet as pq
-
 from ..errors import BlackgramError
-from ..etl.output.spreadsheets import guarded_csv
 from ..etl.output.targets import check_run_target
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path, written_whole
@@ -37,29 +33,3 @@ def write_answers(path: Path, answers: Mapping[Id, float]) -> None:
         file.writelines(
             json.dumps({"id": key, "value": one}) + "\n" for key, one in answers.items()
         )
-
-
-def write_frames(path: Path, frames: Iterable[pl.DataFrame]) -> None:
-    """At least one frame, as .parquet, .jsonl or .csv."""
-    kind, remaining = path.suffix.lower(), iter(frames)
-    first = next(remaining)
-    with written_whole(path) as partial, partial.open("wb") as file:
-        if kind == ".parquet":
-            with pq.ParquetWriter(file, first.to_arrow().schema, compression="zstd") as writer:
-                for frame in chain([first], remaining):
-                    writer.write_table(frame.to_arrow())
-            return
-        for frame in chain([first], remaining):
-            if kind == ".jsonl":
-                frame.write_ndjson(file)
-            else:
-                file.write(guarded_csv(_with_vector_columns(frame), header=frame is first).encode())
-
-
-def _with_vector_columns(frame: pl.DataFrame) -> pl.DataFrame:
-    """CSV has no lists, so a vector gets a column for each number."""
-    if "vector" not in frame.columns:
-        return frame
-    vectors = frame["vector"].to_numpy()
-    names = [f"v{index}" for index in range(vectors.shape[1])]
-    return frame.drop("vector").hstack(pl.from_numpy(vectors, names, orient="row"))

@@ -100,8 +100,7 @@ def _objects(file: InputFile, cure: str) -> Iterator[Mapping[str, Any]]:
     try:
         yield from (record for record, _ in JsonObjects(file.name, file.pieces()))
     except BlackgramError as error:  # its cure is for a table of documents
-        cause = str(error).partition("\n")[0]
-        raise BlackgramError(f"{cause}\nGive a file of JSON lines. {cure}") from None
+        raise BlackgramError(f"{error.cause}\nGive a file of JSON lines. {cure}") from None
 
 
 def unmatched_ids(ids: Iterable[Id], truth: Mapping[str, bool]) -> list[str]:

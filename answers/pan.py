@@ -16,7 +16,7 @@ from ..etl.readers.folders import files_under
 from ..etl.readers.streams import InputFile, as_text, check_encoding, format_of
 from ..files import written_whole
 from ..progress import Progress, silent
-from ..settings.answers import AttributeSettings
+from ..settings.answers import ClassifierSettings
 from ..training.data.texts import StyleModel
 from .attribution import attribute
 from .documents import IS_BLANK, PLAIN_TEXT, lost_authors, without_repeats
@@ -43,7 +43,7 @@ class Problem:
 
 
 def attribute_collection(
-    model: StyleModel, folder: Path, out: Path, settings: AttributeSettings, progress: Progress
+    model: StyleModel, folder: Path, out: Path, settings: ClassifierSettings, progress: Progress
 ) -> PanResult:
     """Writes answers-<problem>.json for each problem. Every problem's layout is checked first."""
     problems = read_collection(folder)
@@ -87,7 +87,7 @@ def macro_f1(truth: Mapping[str, str], answers: Mapping[str, str]) -> float | No
 
 
 def _solved(
-    model: StyleModel, problem: Problem, settings: AttributeSettings
+    model: StyleModel, problem: Problem, settings: ClassifierSettings
 ) -> tuple[dict[str, str], float, list[str]]:
     notes: list[str] = []
     known = pl.concat(
@@ -101,7 +101,7 @@ def _solved(
     found = attribute(model, known, unknown, settings, problem.language, silent)
     best = dict(found.rows.filter(rank=1).select("doc_id", "author").iter_rows())
     answers = {name: best.get(name) or NONE_OF_THEM for name in unknown["doc_id"]}
-    if NONE_OF_THEM in problem.truth.values() and not settings.open_set:
+    if NONE_OF_THEM in problem.truth.values() and not settings["open_set"]:
         notes.append("Some texts are by none of the candidates.\nAdd --open-set.")
     return answers, found.reliability.accuracy, notes + found.warnings
 

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ..api import Database
+from ..etl.store.warehouse import Warehouse
 from ..training.data.texts import Texts, Vectors
 from ..training.evaluation.metrics import unit_length
 from ..training.models.registry import load_model
@@ -40,7 +40,7 @@ class StyleVectorizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Iterable[str], y: Any = None) -> Self:
         texts = self._texts(X)
-        model = load_model(self.model, Database(self.db)._warehouse, self.device)
+        model = load_model(self.model, Warehouse.at(self.db), self.device)
         self.model_ = model.fitted(texts)
         return self
 

@@ -3,11 +3,10 @@
 from .answers import AnswerMethods
 from .audit import AuditMethods
 from .etl import EtlMethods
-from .reuse import ReuseMethods
 from .training import TrainingMethods
 
 
-class Database(EtlMethods, AuditMethods, ReuseMethods, TrainingMethods, AnswerMethods):
+class Database(EtlMethods, AuditMethods, TrainingMethods, AnswerMethods):
     """A blackgram database file. Each method opens it, does one job and closes it again.
 
     >>> db = Database("blogs.duckdb")

@@ -101,5 +101,5 @@ class AuditMethods(Base):
         from ..training.fit.threads import within_threads
 
         target = user_path(path)
-        with within_threads(self._warehouse.resources.threads):
+        with within_threads(self._warehouse.resources["threads"]):
             return write_experiment_page(self._warehouse, target, experiment, self._progress)

@@ -1,194 +1,159 @@
-"""Ingest, filter and export."""
+"""Ingest, filter and export; using a stored run on new text; and deleting."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Literal, Unpack, get_args
 
+from ..etl.store.corpora import stored_corpora
+from ..etl.store.names import check_unicode
 from ..files import user_path
+from ..settings import check_choice, resolved
 from ..settings.etl import (
-    DEFAULT_CORPUS,
-    Arm,
-    DistortionKeywords,
-    DistortionSettings,
-    FilterKeywords,
+    ArmSettings,
     FilterSettings,
-    IngestKeywords,
+    IngestSettings,
     ReadSettings,
-    RunKeywords,
+    RunSettings,
     TextSettings,
-    with_given,
+    filter_settings,
 )
-from .base import Base
+from .base import Base, flat, with_settings
 
 if TYPE_CHECKING:
     from ..etl.filter.overrides import Overrides, OverrideSource
     from ..etl.filter.summary import FilterResult
     from ..etl.ingest.fill import IngestResult
     from ..etl.ingest.preview import Preview
+    from ..etl.output.apply import ApplyResult
     from ..etl.output.export import ExportResult
     from ..etl.readers import Source
-    from ..etl.store.corpora import Corpus
-    from ..sql import Connection
+    from ..etl.store.drop import DropResult
+
+Kind = Literal["run", "model", "corpus"]
 
 
 @dataclass(frozen=True)
 class RunResult:
-    ingest: IngestResult
-    filter: FilterResult
-    export: ExportResult | None
+    ingest: "IngestResult"
+    filter: "FilterResult"
+    export: "ExportResult | None"
 
 
 class EtlMethods(Base):
-    def ingest(
-        self,
-        *sources: Source,
-        corpus: str = DEFAULT_CORPUS,
-        replace: bool = False,
-        **settings: Unpack[IngestKeywords],
-    ) -> IngestResult:
+    @with_settings
+    def ingest(self, *sources: "Source", **settings: Unpack[IngestSettings]) -> "IngestResult":
         """Add the documents of files, folders or frames to a corpus, skipping those it has."""
-        return self._ingest(sources, corpus, replace, dict(settings))
+        from ..etl.ingest.fill import ingest
 
+        return ingest(self._warehouse, flat(sources), settings, self._progress)
+
+    @with_settings
     def preview(
         self,
-        *sources: Source,
+        *sources: "Source",
         out: str | Path | None = None,
-        corpus: str = DEFAULT_CORPUS,
-        replace: bool = False,
-        overrides: OverrideSource | None = None,
-        **settings: Unpack[RunKeywords],
-    ) -> Preview:
+        overrides: "OverrideSource | None" = None,
+        **settings: Unpack[RunSettings],
+    ) -> "Preview":
         """What `ingest` or `run` would read, given the same arguments. Nothing is stored."""
         from ..etl.ingest.preview import preview
-        from ..etl.store.corpora import stored_corpora
 
-        filtering, _, _ = self._checked(sources, out, overrides, settings)
-        reading, text = _reading_and_text({k: v for k, v in settings.items() if k not in filtering})
-        stored = None
-        if self.path.exists() and not replace:
+        self._checked(flat(sources), out, overrides, settings)
+        chosen, stored = resolved(IngestSettings, settings), None
+        if self.path.exists() and not chosen["replace"]:
             with self._warehouse.read() as connection:
-                stored = stored_corpora(connection).get(corpus)
-        inherited = stored.settings if stored else TextSettings()
-        return preview(flat_sources(sources), reading, with_given(inherited, **text))
+                stored = stored_corpora(connection).get(chosen["corpus"])
+        text = resolved(TextSettings, settings, stored.settings if stored else {})
+        return preview(flat(sources), chosen, text)
 
+    @with_settings
     def filter(
         self,
         corpus: str | None = None,
         *,
-        name: str | None = None,
         replace: bool = False,
-        overrides: OverrideSource | Overrides | None = None,
-        **settings: Unpack[FilterKeywords],
-    ) -> FilterResult:
+        overrides: "OverrideSource | Overrides | None" = None,
+        **settings: Unpack[FilterSettings],
+    ) -> "FilterResult":
         """Find a corpus's black n-grams and the sentences that hold them, as a named run.
 
         `overrides` is a CSV file, a Polars frame or a list of dicts.
         """
         from ..etl.filter.cut import filter_corpus
-        from ..etl.filter.overrides import read_overrides
 
-        chosen = FilterSettings.of(**settings)
-        return filter_corpus(
-            self._warehouse,
-            corpus,
-            chosen,
-            name,
-            replace=replace,
-            progress=self._progress,
-            overrides=read_overrides(overrides),
-        )
+        chosen, rules = self._checked([], None, overrides, settings)
+        return filter_corpus(self._warehouse, corpus, chosen, rules, replace, self._progress)
 
-    def export(
-        self,
-        path: str | Path,
-        *,
-        arm: Arm = "filtered",
-        run: str | None = None,
-        corpus: str | None = None,
-        seed: int = 0,
-        **distortion: Unpack[DistortionKeywords],
-    ) -> ExportResult:
+    @with_settings
+    def export(self, path: str | Path, **settings: Unpack[ArmSettings]) -> "ExportResult":
         """Write an arm of a run, by default the latest, to a .parquet, .jsonl or .csv file."""
         from ..etl.output.export import export
 
-        target = user_path(path)
-        masking = with_given(DistortionSettings(), **distortion)
-        return export(self._warehouse, target, arm, run, corpus, seed, masking, self._progress)
+        chosen = resolved(ArmSettings, settings)
+        return export(self._warehouse, user_path(path), chosen, self._progress)
 
+    @with_settings
     def run(
         self,
-        *sources: Source,
+        *sources: "Source",
         out: str | Path | None = None,
-        corpus: str = DEFAULT_CORPUS,
-        name: str | None = None,
-        replace: bool = False,
-        overrides: OverrideSource | None = None,
-        **settings: Unpack[RunKeywords],
+        overrides: "OverrideSource | None" = None,
+        **settings: Unpack[RunSettings],
     ) -> RunResult:
         """Ingest, filter and, given `out`, export. `replace` holds for the corpus and the run."""
         from ..etl.filter.cut import prepare_run
+        from ..etl.ingest.fill import ingest
 
-        filtering, chosen, rules = self._checked(sources, out, overrides, settings)
-        reading = {key: value for key, value in settings.items() if key not in filtering}
+        chosen, rules = self._checked(flat(sources), out, overrides, settings)
+        replace = settings.get("replace", False)
+        check = partial(prepare_run, settings=chosen, overrides=rules, replace=replace)
+        ingested = ingest(self._warehouse, flat(sources), settings, self._progress, check)
+        filtered = self.filter(ingested.corpus, replace=replace, overrides=rules, **chosen)
+        exported = None if out is None else self.export(out, run=filtered.name)
+        return RunResult(ingested, filtered, exported)
 
-        def check(connection: Connection, filled: Corpus) -> None:
-            prepare_run(connection, filled, chosen, name, replace, rules)
+    @with_settings
+    def apply(
+        self,
+        *sources: "Source",
+        out: str | Path,
+        reasons: str | Path | None = None,
+        run: str | None = None,
+        **reading: Unpack[ReadSettings],
+    ) -> "ApplyResult":
+        """Write the kept and removed text of new documents, as a stored run would judge them.
 
-        return RunResult(
-            self._ingest(sources, corpus, replace, reading, check),
-            filtered := self.filter(
-                corpus, name=name, replace=replace, overrides=rules, **filtering
-            ),
-            None if out is None else self.export(out, run=filtered.name),
-        )
+        `reasons` gets a row for each removed sentence. The database does not change.
+        """
+        from ..etl.output.apply import apply_run
+
+        targets = user_path(out), None if reasons is None else user_path(reasons)
+        return apply_run(self._warehouse, flat(sources), *targets, run, reading, self._progress)
+
+    def drop(self, kind: Kind, name: str, *, force: bool = False) -> "DropResult":
+        """Delete a run, a model or a corpus. While something depends on it, that takes `force`."""
+        from ..etl.store.drop import drop_corpus, drop_run
+        from ..training.models.registry import drop_model
+
+        check_choice("The kind", kind, get_args(Kind))
+        check_unicode("The name", name)
+        drop = {"run": drop_run, "model": drop_model, "corpus": drop_corpus}[kind]
+        return drop(self._warehouse, name, force)
 
     def _checked(
         self,
-        sources: tuple[Source, ...],
+        sources: list["Source"],
         out: str | Path | None,
-        overrides: OverrideSource | None,
-        settings: Mapping[str, Any],
-    ) -> tuple[dict[str, Any], FilterSettings, Overrides]:
-        """A run's filter keywords, settings and overrides; mistakes are refused before any work."""
+        overrides: "OverrideSource | Overrides | None",
+        settings: FilterSettings,
+    ) -> tuple[FilterSettings, "Overrides"]:
+        """A run's settings and overrides. Mistakes are refused before any work."""
         from ..etl.filter.overrides import read_overrides
         from ..etl.output.targets import check_run_target
 
-        filtering = {key: settings[key] for key in FilterKeywords.__optional_keys__ & set(settings)}
-        chosen, rules = FilterSettings.of(**filtering), read_overrides(overrides)
+        chosen, rules = filter_settings(settings), read_overrides(overrides)
         if out is not None:
-            read = flat_sources(sources) + ([rules.path] if rules.path else [])
+            read = sources + ([rules.path] if rules.path else [])
             check_run_target(self._warehouse, user_path(out), read)
-        return filtering, chosen, rules
-
-    def _ingest(
-        self,
-        sources: tuple[Source, ...],
-        corpus: str,
-        replace: bool,
-        given: dict[str, Any],
-        check: Callable[[Connection, Corpus], None] | None = None,
-    ) -> IngestResult:
-        from ..etl.ingest.fill import ingest
-
-        return ingest(
-            self._warehouse,
-            flat_sources(sources),
-            corpus,
-            *_reading_and_text(given),
-            replace=replace,
-            progress=self._progress,
-            check=check,
-        )
-
-
-def flat_sources(sources: tuple[Source, ...]) -> list[Source]:
-    """Sources may come one by one or as a list."""
-    return [one for source in sources for one in (source if type(source) is list else [source])]
-
-
-def _reading_and_text(given: dict[str, Any]) -> tuple[ReadSettings, dict[str, Any]]:
-    text = {field.name: given.pop(field.name, None) for field in fields(TextSettings)}
-    return ReadSettings(**given), text
+        return chosen, rules

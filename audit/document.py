@@ -1,6 +1,5 @@
 """One document, sentence by sentence, with its black n-grams marked."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +7,7 @@ import polars as pl
 
 from ..errors import BlackgramError
 from ..etl.store.names import check_unicode, nearest_names
+from ..etl.text.normal_forms import composed
 from .open_run import OpenRun
 
 Span = tuple[int, int]
@@ -54,9 +54,7 @@ def marked_spans(text: str, tokens: Sequence[str], marks: Sequence[tuple[int, in
         end = start + len(token)
         if text[start:end] != token:  # tokens have composed accents, and the text may not
             ends = range(start + 1, len(text) + 1)
-            end = next(
-                (e for e in ends if unicodedata.normalize("NFC", text[start:e]) == token), end
-            )
+            end = next((e for e in ends if composed(text[start:e]) == token), end)
         spans.append((start, end))
     return [(spans[first][0], spans[first + n - 1][1]) for first, n in marks]
 

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from .. import sql
+from ..catalog.metrics import METRICS
 from ..errors import BlackgramError
 from ..etl.output.targets import protected_paths
 from ..etl.store.names import nearest_names
@@ -25,16 +26,7 @@ from .run_page import run_section
 MAP_SAMPLE = {"n_authors": 20, "n_documents": 25}
 ATTENTION_SAMPLE = {"n_documents": 3, "n_tokens": 160}
 ATTENDING_ARMS = ("raw", "filtered")
-METRICS = {
-    "davies_bouldin": "Davies-Bouldin ↓",
-    "simrank": "SimRank ↑",
-    "accuracy": "accuracy ↑",
-    "tfidf_focus": "TF-IDF focus ↓",
-    "tfidf_focus_uniform": "if uniform",
-    "mrr": "MRR ↑",
-    "recall_at_8": "recall@8 ↑",
-    "verification_auc": "verification AUC ↑",
-}
+ARROWS = {"higher": " ↑", "lower": " ↓", None: ""}
 _ARM = pl.concat_str("arm", "ratio", separator=" ", ignore_nulls=True)
 
 
@@ -45,7 +37,7 @@ def write_experiment_page(
         check_page_target(path, protected_paths(warehouse, connection))
         section = _find_experiment(connection, name)
         run = stored_runs(connection).get(section["run"])
-        asked = {"experiment": section["name"], "ratio": run and run.ratio}
+        asked = {"experiment": section["name"], "ratio": run and run.settings["ratio"]}
         results, differences, epochs, models = (
             sql.frame(connection, query, **asked)
             for query in (
@@ -65,7 +57,7 @@ def write_experiment_page(
         section["curves"] = experiment_plots.learning_curves(epochs.with_columns(label=_ARM))
         section["maps"] = experiment_plots.author_maps(models, vectors)
     section |= {
-        "metrics": METRICS,
+        "metrics": {name: one.title + ARROWS[one.better] for name, one in METRICS.items()},
         "results": results.with_columns(label=_ARM).partition_by("unseen", maintain_order=True),
         "differences": _by_pair(differences),
         "mapped": vectors,

@@ -1,6 +1,5 @@
 """What a database holds, and each author's black n-grams."""
 
-import unicodedata
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,7 +8,8 @@ from .. import sql
 from ..errors import BlackgramError
 from ..etl.store.names import nearest_names
 from ..etl.store.warehouse import Warehouse
-from ..settings.etl import check_range
+from ..etl.text.normal_forms import composed
+from ..settings import check_range
 from .open_run import OpenRun, open_run
 
 
@@ -50,7 +50,7 @@ def black_ngrams(
 
 def known_author(opened: OpenRun, typed: str) -> str:
     """The name as ingest stores it."""
-    author = unicodedata.normalize("NFC", typed.strip())
+    author = composed(typed.strip())
     authors = opened.frame("audit/show/authors")["author"].to_list()
     if author not in authors:
         raise BlackgramError(

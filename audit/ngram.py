@@ -8,7 +8,7 @@ from ..errors import BlackgramError
 from ..etl.filter.overrides import as_ngrams, as_typed
 from ..etl.store.names import check_unicode
 from ..etl.store.runs import text_settings_of
-from ..settings.etl import check_range
+from ..settings import check_range
 from .listings import known_author
 from .open_run import OpenRun
 
@@ -51,7 +51,7 @@ def _stage_uses(opened: OpenRun, phrase: str) -> str:
     if not phrase.strip():
         raise BlackgramError('--ngram is empty.\nGive some words, such as --ngram "of course".')
     phrases = pl.Series([phrase.strip()])
-    lang = text_settings_of(opened.connection, opened.run).lang
+    lang = text_settings_of(opened.connection, opened.run)["lang"]
     spellings = dict.fromkeys([as_ngrams(phrases, lang).item(), as_typed(phrases).item()])
 
     def stage(ngram: str) -> int:

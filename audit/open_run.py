@@ -15,7 +15,7 @@ from ..sql import Connection
 
 @dataclass(frozen=True)
 class OpenRun:
-    """Runs .sql files with the run's name, keys and scope bound."""
+    """Runs .sql files with the run's name, keys and settings bound."""
 
     connection: Connection
     run: Run
@@ -28,7 +28,8 @@ class OpenRun:
         return pl.DataFrame(sql.relation(self.connection, name, **self._with_keys(values)))
 
     def _with_keys(self, values: dict[str, Any]) -> dict[str, Any]:
-        return vars(self.run) | {"run": self.run.name, "run_key": self.run.key} | values
+        run = self.run
+        return {**run.settings, **vars(run), "run": run.name, "run_key": run.key, **values}
 
 
 @contextmanager

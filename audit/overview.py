@@ -7,7 +7,8 @@ import polars as pl
 from ..errors import BlackgramError
 from ..etl.store.names import nearest_names
 from ..etl.store.runs import stored_runs
-from ..settings.etl import Scope, check_range
+from ..settings import check_range
+from ..settings.etl import Scope
 from .listings import known_author
 from .open_run import OpenRun
 

@@ -27,14 +27,14 @@ def prepare(source: str, folder: Path) -> None:
 
 
 def measure(folder: Path, encoder: str, steps: int, device: str) -> str:
-    from blackgram.settings.training import TrainSettings
+    from blackgram.progress import silent
     from blackgram.training.data import dataset
-    from blackgram.training.fit.trainer import train
+    from blackgram.training.fit.from_files import train_exported
 
     dataset.VALIDATION_DOCUMENTS = 0  # one for each author: validation is not what is timed
-    files = dataset.ArmFiles.find(folder / "arms", "raw")
-    settings = TrainSettings(encoder, steps=steps, epochs=1)
-    (epoch,) = train(files, folder / encoder, settings, device=device).epochs
+    settings = {"encoder": encoder, "steps": steps, "epochs": 1, "device": device}
+    settings["out"] = folder / encoder
+    (epoch,) = train_exported(folder / "arms", encoder, settings, silent).card.epochs
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
         1 if sys.platform == "darwin" else 1024
     )

@@ -5,53 +5,47 @@ import sys
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
-
 from ..errors import BlackgramError
 from ..files import user_path
-from ..settings.etl import check_range
+from ..settings import check_range
 from . import explanations
-from .options import DatabaseOptions, Format, JobOptions, Run
-from .output import print_rows, progress_bar, say, warn
+from .options import Format, Job, LocalJob, Run, argument, flag, opened, watched
+from .output import print_rows, say, warn
 from .summaries import print_next_steps
 
 
 def ngrams(
-    author: Annotated[str | None, Argument(metavar="AUTHOR", help="Leave out for all.")] = None,
+    author: Annotated[str | None, argument("AUTHOR", "Leave out for all.")] = None,
     *,
-    top: Annotated[int, Option(metavar="N", help="How many to show for each author.")] = 20,
+    top: Annotated[int, flag("N", "How many to show for each author.")] = 20,
     run: Run = None,
     format: Format = "table",
-    database: DatabaseOptions,
+    job: Job,
 ) -> None:
     """Show the n-grams that give an author away, the most revealing first.
 
     Example: blackgram ngrams "Abraham Lincoln" --top 10
     """
-    opened = database.open()
-    print_rows(opened.ngrams(author, top=top, run=run), format)
-    warn(opened.run_warnings(run))
+    database = opened(job)
+    print_rows(database.ngrams(author, top=top, run=run), format)
+    warn(database.run_warnings(run))
 
 
 def audit(
     *,
-    author: Annotated[
-        str | None, Option(metavar="NAME", help="This author's n-grams, with examples.")
-    ] = None,
-    doc: Annotated[
-        str | None, Option(metavar="ID", help="This document, with each sentence's verdict.")
-    ] = None,
+    author: Annotated[str | None, flag("NAME", "This author's n-grams, with examples.")] = None,
+    doc: Annotated[str | None, flag("ID", "This document, with each sentence's verdict.")] = None,
     ngram: Annotated[
-        str | None, Option(metavar="WORDS", help="Why it is black, or not. May go with --author.")
+        str | None, flag("WORDS", "Why it is black, or not. May go with --author.")
     ] = None,
-    diff: Annotated[str | None, Option(metavar="RUN", help="What changed since this run.")] = None,
+    diff: Annotated[str | None, flag("RUN", "What changed since this run.")] = None,
     html: Annotated[
-        Path | None, Option(metavar="FILE", help="Write the audit as one page that works offline.")
+        Path | None, flag("FILE", "Write the audit as one page that works offline.")
     ] = None,
-    top: Annotated[int, Option(metavar="N", help="How many rows to show in each list.")] = 10,
+    top: Annotated[int, flag("N", "How many rows to show in each list.")] = 10,
     run: Run = None,
     format: Format = "table",
-    job: JobOptions,
+    job: LocalJob,
 ) -> None:
     """Show what a run removed, and why. With no flag, an overview.
 
@@ -59,13 +53,13 @@ def audit(
     """
     subjects = {"--doc": doc, "--ngram": ngram, "--diff": diff, "--html": html}
     subjects["--author"] = author if ngram is None else None
-    if len(given := [flag for flag, value in subjects.items() if value is not None]) > 1:
+    if len(given := [name for name, value in subjects.items() if value is not None]) > 1:
         raise BlackgramError(f"{' and '.join(given)} do not go together.\nAsk for one at a time.")
     if html is not None:
-        with progress_bar() as progress:
-            page = job.open(progress).audit_html(html, run=run)
+        with watched(job) as database:
+            page = database.audit_html(html, run=run)
         return say(f"Wrote {page} ({page.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
-    database = job.open()
+    database = opened(job)
     if doc is not None:
         explanations.print_document(database.audit_document(doc, run=run), format)
     elif ngram is not None:
@@ -79,36 +73,32 @@ def audit(
     else:
         explanations.print_overview(database.audit(top=top, run=run), top, format)
         if format == "table":
-            flags = ("--author NAME", "--doc ID", "--ngram WORDS", "--html audit.html")
-            print_next_steps(job.db, *(f"audit {flag}" for flag in flags))
+            closer_looks = ("--author NAME", "--doc ID", "--ngram WORDS", "--html audit.html")
+            print_next_steps(job, *(f"audit {one}" for one in closer_looks))
 
 
 def sql(
     query: Annotated[
         str | None,
-        Argument(
-            metavar="QUERY", help="A query, a .sql file, or - (the default) for standard input."
-        ),
+        argument("QUERY", "A query, a .sql file, or - (the default) for standard input."),
     ] = None,
     *,
-    file: Annotated[
-        Path | None, Option("--file", metavar="FILE", help="A file with the query.")
-    ] = None,
+    file: Annotated[Path | None, flag("PATH", "A file with the query.")] = None,
     param: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="The value of $NAME. May be repeated.")
+        list[str] | None, flag("NAME=VALUE", "The value of $NAME. May be repeated.")
     ] = None,
     dialect: Annotated[
-        str | None, Option(metavar="NAME", help="Translate from postgres, mysql, sqlite, tsql, ...")
+        str | None, flag("NAME", "Translate from postgres, mysql, sqlite, tsql, ...")
     ] = None,
     format: Format = "table",
-    job: JobOptions,
+    job: LocalJob,
 ) -> None:
     """Run a read-only query. `blackgram schema` lists the tables.
 
     Example: blackgram sql 'from black_ngrams where n = $n limit 10' --param n=3
     """
     text, values = _query_text(query, file), dict(map(_name_and_value, param or []))
-    print_rows(job.open().sql_batches(text, values, dialect=dialect, printable=True), format)
+    print_rows(opened(job).sql_batches(text, values, dialect=dialect, printable=True), format)
 
 
 def _query_text(query: str | None, file: Path | None) -> str:
@@ -146,16 +136,16 @@ def _name_and_value(param: str) -> tuple[str, str]:
 
 
 def schema(
-    table: Annotated[str | None, Argument(metavar="TABLE", help="Leave out for all.")] = None,
+    table: Annotated[str | None, argument("TABLE", "Leave out for all.")] = None,
     *,
     format: Format = "table",
-    database: DatabaseOptions,
+    job: Job,
 ) -> None:
     """Show the tables that `sql` can query: their columns, and what they are derived from.
 
     Example: blackgram schema removed_sentences
     """
-    described = database.open().schema(table)
+    described = opened(job).schema(table)
     if format != "table":
         return print_rows(described, format)
     for columns in described.partition_by("table", maintain_order=True):
@@ -169,12 +159,12 @@ def schema(
         say()
 
 
-def status(*, format: Format = "table", database: DatabaseOptions) -> None:
+def status(*, format: Format = "table", job: Job) -> None:
     """Show the corpora, the filter runs and the models.
 
     Example: blackgram status
     """
-    found = database.open().status()
+    found = opened(job).status()
     if format != "table":
         return print_rows(found.as_rows(), format)
     parts = {"Corpora": found.corpora, "\nFilter runs": found.runs, "\nModels": found.models}

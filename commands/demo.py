@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 from . import summaries
-from .options import JobOptions
-from .output import progress_bar, say
+from .options import LocalJob, opened, watched
+from .output import say
 from .training_summaries import print_experiment
 
 if TYPE_CHECKING:
@@ -16,15 +16,14 @@ STEPS = 20
 SHOWN = ["Abraham Lincoln", "Franklin D. Roosevelt", "Ronald Reagan", "Barack Obama"]
 
 
-def demo(*, job: JobOptions) -> None:
+def demo(*, job: LocalJob) -> None:
     """Run the whole pipeline on the State of the Union addresses.
 
     Example: blackgram demo --db demo.duckdb
     """
     from ..data.demo import CREDIT, reference_and_unseen
 
-    with progress_bar() as progress:
-        database = job.open(progress)
+    with watched(job) as database:
         reference, unseen = reference_and_unseen()
         database.ingest(unseen, corpus=UNSEEN, chunk_tokens=PASSAGE_TOKENS)
         result = database.run(reference, corpus=CORPUS, chunk_tokens=PASSAGE_TOKENS)
@@ -33,15 +32,15 @@ def demo(*, job: JobOptions) -> None:
     summaries.print_ingest(result.ingest)
     say("\n2. The filter", "bold")
     summaries.print_filter(result.filter)
-    _print_findings(job.open())
+    _print_findings(opened(job))
     say("\n3. A small experiment: does filtering help on presidents who were held out?", "bold")
-    with progress_bar() as progress:
-        experiment = job.open(progress).experiment(
+    with watched(job) as database:
+        experiment = database.experiment(
             UNSEEN, run=result.filter.name, seeds=2, steps=STEPS, batch_size=256, group_by="work"
         )
     print_experiment(experiment)
     summaries.print_next_steps(
-        job.db, f'audit --author "{SHOWN[0]}"', "audit --html audit.html", "run YOUR-CORPUS"
+        job, f'audit --author "{SHOWN[0]}"', "audit --html audit.html", "run YOUR-CORPUS"
     )
 
 

@@ -1,27 +1,38 @@
-"""The commands that fill the database and export from it."""
+"""The commands that fill the database, export from it and delete from it."""
 
+import shlex
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Option
 
-from ..settings.etl import DEFAULT_CORPUS, Arm
+from ..settings.etl import (
+    DEFAULT_CORPUS,
+    ArmSettings,
+    FilterSettings,
+    IngestSettings,
+    ReadSettings,
+    RunSettings,
+)
 from . import summaries
 from .options import (
-    ClusterOptions,
-    Corpus,
-    FilterOptions,
-    JobOptions,
-    ReadOptions,
+    ClusterJob,
+    Job,
+    LocalJob,
+    OutFile,
     Run,
     Sources,
-    TextOptions,
+    argument,
+    flag,
+    opened,
+    watched,
 )
-from .output import progress_bar
-from .training_options import DistortionOptions
+from .output import say
+from .preview import print_preview
 
-Name = Annotated[
-    str | None, Option(metavar="NAME", help="The run's name.", show_default="run-1, run-2, ...")
+DryRun = Annotated[bool, Option("--dry-run", help="Only show what would be read.")]
+Overrides = Annotated[
+    Path | None, flag("FILE", "A CSV of n-grams and sentences to keep or remove.")
 ]
 AFTER_FILTER = ("ngrams --top 5", "audit")
 
@@ -29,119 +40,110 @@ AFTER_FILTER = ("ngrams --top 5", "audit")
 def run(
     sources: Sources,
     *,
-    out: Annotated[
-        Path | None, Option(metavar="FILE", help="Export to this .parquet, .jsonl or .csv file.")
-    ] = None,
-    corpus: Corpus = DEFAULT_CORPUS,
-    name: Name = None,
-    replace: Annotated[
-        bool, Option("--replace", help="Start the corpus anew, and overwrite a run of this name.")
-    ] = False,
-    dry_run: Annotated[bool, Option("--dry-run", help="Only show what would be read.")] = False,
-    filtering: FilterOptions,
-    reading: ReadOptions,
-    text: TextOptions,
-    job: ClusterOptions,
+    out: Annotated[Path | None, flag("FILE", "Export to a .parquet, .jsonl or .csv file.")] = None,
+    overrides: Overrides = None,
+    dry_run: DryRun = False,
+    settings: RunSettings,
+    job: ClusterJob,
 ) -> None:
     """Ingest, filter and export in one go.
 
     Example: blackgram run posts.csv --out filtered.parquet
     """
-    settings = vars(filtering) | vars(reading) | vars(text)
     if dry_run:
-        return _dry_run(job, sources, out=out, corpus=corpus, replace=replace, **settings)
-    with progress_bar() as progress:
-        result = job.open(progress).run(
-            *sources, out=out, corpus=corpus, name=name, replace=replace, **settings
+        return print_preview(
+            opened(job).preview(*sources, out=out, overrides=overrides, **settings)
         )
+    with watched(job) as database:
+        result = database.run(*sources, out=out, overrides=overrides, **settings)
     summaries.print_ingest(result.ingest)
     summaries.print_filter(result.filter)
     if result.export:
         summaries.print_export(result.export)
-    summaries.print_next_steps(
-        job.db, *AFTER_FILTER, "train --name first" if out else "export filtered.parquet"
-    )
+    last = "train --name first" if out else "export filtered.parquet"
+    summaries.print_next_steps(job, *AFTER_FILTER, last)
 
 
 def ingest(
-    sources: Sources,
-    *,
-    corpus: Corpus = DEFAULT_CORPUS,
-    replace: Annotated[bool, Option("--replace", help="Start the corpus anew.")] = False,
-    dry_run: Annotated[bool, Option("--dry-run", help="Only show what would be read.")] = False,
-    reading: ReadOptions,
-    text: TextOptions,
-    job: ClusterOptions,
+    sources: Sources, *, dry_run: DryRun = False, settings: IngestSettings, job: ClusterJob
 ) -> None:
     """Add documents to a corpus, as sentences and tokens.
 
     Example: blackgram ingest posts.csv --author-column blogger
     """
     if dry_run:
-        return _dry_run(job, sources, corpus=corpus, replace=replace, **vars(reading), **vars(text))
-    with progress_bar() as progress:
-        result = job.open(progress).ingest(
-            *sources, corpus=corpus, replace=replace, **vars(reading), **vars(text)
-        )
+        return print_preview(opened(job).preview(*sources, **settings))
+    with watched(job) as database:
+        result = database.ingest(*sources, **settings)
     summaries.print_ingest(result)
-    summaries.print_next_steps(job.db, f"filter{summaries.corpus_flag(corpus)}")
-
-
-def _dry_run(job: JobOptions, sources: list[str], **arguments: Any) -> None:
-    from .preview import print_preview
-
-    print_preview(job.open().preview(*sources, **arguments))
+    named = f" --corpus {shlex.quote(result.corpus)}" * (result.corpus != DEFAULT_CORPUS)
+    summaries.print_next_steps(job, f"filter{named}")
 
 
 def filter(
     *,
     corpus: Annotated[
-        str | None,
-        Option(metavar="NAME", help="The corpus.", show_default="reference, or the one in use"),
+        str | None, flag("NAME", "The corpus.", "reference, or the one in use")
     ] = None,
-    name: Name = None,
     replace: Annotated[bool, Option("--replace", help="Overwrite a run of this name.")] = False,
-    filtering: FilterOptions,
-    job: ClusterOptions,
+    overrides: Overrides = None,
+    settings: FilterSettings,
+    job: ClusterJob,
 ) -> None:
     """Find each author's black n-grams, and the sentences that hold them.
 
     Example: blackgram filter --ratio 0.2 --scope author --name gentle
     """
-    with progress_bar() as progress:
-        result = job.open(progress).filter(corpus, name=name, replace=replace, **vars(filtering))
+    with watched(job) as database:
+        result = database.filter(corpus, replace=replace, overrides=overrides, **settings)
     summaries.print_filter(result)
-    summaries.print_next_steps(job.db, *AFTER_FILTER, "export filtered.parquet")
+    summaries.print_next_steps(job, *AFTER_FILTER, "export filtered.parquet")
 
 
 def export(
-    file: Annotated[Path, Argument(metavar="FILE", help="A .parquet, .jsonl or .csv file.")],
-    *,
-    arm: Annotated[
-        Arm,
-        Option(
-            help="filtered: the kept sentences. raw: all. random: less as many sentences as the "
-            "filter took, drawn at random. removed: only those that it took. "
-            "distorted: all, with rare words and numbers masked."
-        ),
-    ] = "filtered",
-    run: Run = None,
-    corpus: Annotated[
-        str | None, Option(metavar="NAME", help="Take this corpus's latest run.")
-    ] = None,
-    seed: Annotated[int, Option(metavar="N", help="Of the random arm.")] = 0,
-    distortion: DistortionOptions,
-    job: JobOptions,
+    file: Annotated[Path, argument("FILE", "A .parquet, .jsonl or .csv file.")],
+    settings: ArmSettings,
+    job: LocalJob,
 ) -> None:
     """Write the documents, with the removed sentences cut out, to a file.
 
     Example: blackgram export control.jsonl --arm random
     """
-    with progress_bar() as progress:
-        result = job.open(progress).export(
-            file, arm=arm, run=run, corpus=corpus, seed=seed, **vars(distortion)
-        )
+    with watched(job) as database:
+        result = database.export(file, **settings)
     summaries.print_export(result)
 
 
-COMMANDS = [run, ingest, filter, export]
+def apply(
+    sources: Sources,
+    *,
+    out: OutFile,
+    reasons: Annotated[Path | None, flag("FILE", "Also write why each sentence went.")] = None,
+    run: Run = None,
+    reading: ReadSettings,
+    job: ClusterJob,
+) -> None:
+    """Filter new text by the same authors with a stored run. Nothing is learned or stored.
+
+    Example: blackgram apply new-posts.csv --out new-filtered.parquet
+    """
+    with watched(job) as database:
+        result = database.apply(*sources, out=out, reasons=reasons, run=run, **reading)
+    summaries.print_apply(result)
+
+
+def drop(
+    kind: Annotated[Literal["run", "model", "corpus"], argument("KIND", "run, model or corpus.")],
+    name: Annotated[str, argument("NAME", "As `blackgram status` shows it.")],
+    *,
+    force: Annotated[bool, Option("--force", help="Even if something depends on it.")] = False,
+    job: Job,
+) -> None:
+    """Delete a filter run, a model or a corpus.
+
+    Example: blackgram drop run gentle
+    """
+    say(f"Dropped {', '.join(opened(job).drop(kind, name, force=force).dropped)}.")
+
+
+COMMANDS = [run, ingest, filter, export, apply, drop]

@@ -1,41 +1,73 @@
-"""Two things that typer lacks: groups of flags, and several values after one flag."""
+"""What typer lacks: flags made from declared settings, and several values after one flag."""
 
 import functools
-import inspect
 from collections.abc import Callable
-from dataclasses import fields, is_dataclass
-from typing import Any
+from inspect import Parameter, Signature, signature
+from typing import Annotated, Any, Literal, is_typeddict
 
-from typer.core import TyperCommand
+from typer import Option
+from typer.core import TyperCommand, TyperGroup
+
+from ..settings import Setting, declared, flag_of
 
 
-def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """A command's parameters that are dataclasses become a flag for each of their fields."""
-    groups: dict[str, Any] = {}
-    flags: list[inspect.Parameter] = []
-    for parameter in inspect.signature(command).parameters.values():
-        if isinstance(parameter.annotation, type) and is_dataclass(parameter.annotation):
-            groups[parameter.name] = parameter.annotation
-            flags += inspect.signature(parameter.annotation).parameters.values()
-        else:
-            flags.append(parameter)
+def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """A parameter that is a group of settings becomes their flags, and gets the given ones."""
+    own = dict(signature(command).parameters)
+    groups = {
+        name: declared(one.annotation) for name, one in own.items() if is_typeddict(one.annotation)
+    }
+    flags = [one.replace(kind=one.KEYWORD_ONLY) for name, one in own.items() if name not in groups]
+    flags += [_flag(*named) for group in groups.values() for named in group.items()]
 
     @functools.wraps(command)
     def flattened(**values: Any) -> None:
-        grouped = {
-            name: group(**{field.name: values.pop(field.name) for field in fields(group)})
-            for name, group in groups.items()
-        }
-        command(**values, **grouped)
+        for name, group in groups.items():
+            values[name] = {key: one for key in group if (one := values.pop(key)) is not None}
+        command(**values)
 
     flattened.__annotations__ = {flag.name: flag.annotation for flag in flags}
-    flattened.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
-        [flag.replace(kind=flag.KEYWORD_ONLY) for flag in flags]
-    )
+    vars(flattened)["__signature__"] = Signature(flags)
     return flattened
 
 
-class ListingCommand(TyperCommand):
+def _flag(name: str, setting: Setting) -> Parameter:
+    """Left out, it is None, so that a preset or a corpus can supply it. Its default is shown."""
+    kind, default = setting.kind, setting.default
+    metavar = setting.metavar or ("0..1" if setting.most == 1 else "NAME" if kind is str else "N")
+    if setting.is_list:
+        kind, metavar, default = list[kind], f"{metavar}...", " ".join(default) or None  # type: ignore[valid-type]
+    elif setting.choices:
+        kind, metavar = Literal[tuple(setting.choices)], "|".join(setting.choices)
+    is_switch = default is False  # which needs no --no- form
+    option = Option(
+        *[flag_of(name)] * is_switch,
+        metavar=metavar,
+        help=setting.help,
+        envvar=setting.envvar,
+        show_default=setting.unset or (default is not None and not is_switch and str(default)),
+        rich_help_panel=setting.panel,
+    )
+    return Parameter(
+        name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+    )
+
+
+class _BareSwitches:
+    def get_params(self, ctx: Any) -> list[Any]:
+        """A switch takes no value, and typer would show `<bool>` as if it did."""
+        parameters = super().get_params(ctx)  # type: ignore[misc]
+        for parameter in parameters:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""
+        return parameters
+
+
+class Group(_BareSwitches, TyperGroup):
+    pass
+
+
+class ListingCommand(_BareSwitches, TyperCommand):
     """A flag whose metavar ends in `...` takes every word up to the next flag."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -5,12 +5,14 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..settings.etl import DEFAULT_CORPUS, DEFAULT_DATABASE
+from ..settings.resources import DEFAULT_DATABASE
+from .options import Job
 from .output import counted, say, warn
 
 if TYPE_CHECKING:
     from ..etl.filter.summary import FilterResult
     from ..etl.ingest.fill import IngestResult
+    from ..etl.output.apply import ApplyResult
     from ..etl.output.export import ExportResult
 
 MOST_NAMED = 10
@@ -37,17 +39,29 @@ def print_filter(result: "FilterResult") -> None:
         f"The run {result.name} has {counted(result.n_black_ngrams, 'black n-gram')} from "
         f"{counted(result.n_buckets, 'bucket')} ({result.seconds:.1f} s)."
     )
-    say(
-        f"Removed {counted(result.n_removed, 'sentence')} ({result.achieved_ratio:.1%}) and "
-        f"{counted(result.n_removed_tokens, 'token')} "
-        f"({result.n_removed_tokens / result.n_tokens:.1%}); "
-        f"emptied {counted(result.n_emptied, 'document')}."
-    )
+    _print_removed(result)
     if result.n_overrides:
         say(
             f"That is after {counted(result.n_overrides, 'override')}, which removed "
             f"{counted(result.n_forced, 'more sentence')} and spared {result.n_spared:,}."
         )
+
+
+def print_apply(result: "ApplyResult") -> None:
+    warn(result.warnings)
+    documents = counted(result.n_documents, "document")
+    say(f"Applied the run {result.run} to {documents} in {result.seconds:.1f} s.")
+    _print_removed(result)
+    say(f"Wrote the kept and the removed text to {result.path}.")
+
+
+def _print_removed(result: "FilterResult | ApplyResult") -> None:
+    sentences, tokens = result.n_removed, result.n_removed_tokens
+    say(
+        f"Removed {counted(sentences, 'sentence')} ({sentences / result.n_sentences:.1%}) and "
+        f"{counted(tokens, 'token')} ({tokens / result.n_tokens:.1%}); "
+        f"emptied {counted(result.n_emptied, 'document')}."
+    )
 
 
 def print_export(result: "ExportResult") -> None:
@@ -59,11 +73,8 @@ def print_export(result: "ExportResult") -> None:
     )
 
 
-def corpus_flag(corpus: str) -> str:
-    return "" if corpus == DEFAULT_CORPUS else f" --corpus {shlex.quote(corpus)}"
-
-
-def print_next_steps(database: Path, *commands: str) -> None:
+def print_next_steps(job: Job, *commands: str) -> None:
+    database = job.get("db", Path(DEFAULT_DATABASE))
     is_default = database == Path(os.environ.get("BLACKGRAM_DB") or DEFAULT_DATABASE)
     flag = "" if is_default else f" --db {shlex.quote(str(database))}"
     say("\nNext:", "bold")

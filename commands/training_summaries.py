@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..catalog.metrics import METRICS
 from .output import counted, print_rows, say, warn
 
 if TYPE_CHECKING:
@@ -17,17 +18,6 @@ ENDINGS = {
     "steps": "",
     "patience": " It stopped early, as validation accuracy no longer rose.",
     "max-minutes": " It stopped at --max-minutes.",
-}
-TABLES = {
-    "Table 1. Clustering: davies_bouldin is better lower, simrank higher": (
-        "davies_bouldin",
-        "simrank",
-    ),
-    "Table 2. Attribution: accuracy is better higher, tfidf_focus lower": (
-        "accuracy",
-        "tfidf_focus",
-        "tfidf_focus_uniform",
-    ),
 }
 
 
@@ -67,8 +57,14 @@ def print_experiment(result: Experiment, format: str = "table") -> None:
     if format != "table":
         return print_rows(result.results, format)
     arm = pl.concat_str("arm", "ratio", separator=" ", ignore_nulls=True)
-    for title, metrics in TABLES.items():
-        say(title, "bold")
+    for number, table in enumerate(
+        dict.fromkeys(one.table for one in METRICS.values() if one.table), 1
+    ):
+        metrics = [name for name, metric in METRICS.items() if metric.table == table]
+        directions = (
+            f"{name} is better {METRICS[name].better}" for name in metrics if METRICS[name].better
+        )
+        say(f"Table {number}. {table}: {', '.join(directions)}", "bold")
         cells = (_decimals(pl.col(metric), "{:.3f}") for metric in metrics)
         _print_by_set(result.results.select("unseen", arm, *cells))
         differences = result.differences.filter(pl.col("metric").is_in(metrics))

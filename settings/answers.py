@@ -1,21 +1,55 @@
-"""The settings of attribution. Light enough for `--help`."""
+"""The settings of embedding, attribution and verification."""
 
-from dataclasses import dataclass
+from typing import Annotated
 
 from ..errors import BlackgramError
-from .etl import check_range
+from . import Setting, rule
+from .etl import ReadSettings
+from .training import OnDevice
+
+EVEN_ODDS = 0.5
 
 
-@dataclass(frozen=True)
-class AttributeSettings:
-    ngrams: bool | None = None  # joined to a trained model, and not to a baseline
-    open_set: bool = False
-    stranger_prior: float = 0.5
+class EmbedSettings(ReadSettings, OnDevice, total=False):
+    lang: Annotated[str | None, Setting("The texts' language.", None, metavar="CODE")]
 
-    def __post_init__(self) -> None:
-        check_range("--stranger-prior", self.stranger_prior, 0.001, 0.999)
-        if not self.open_set and self.stranger_prior != AttributeSettings.stranger_prior:
-            raise BlackgramError(
-                '--stranger-prior is the chance of "none of them", which is not allowed yet.\n'
-                "Add --open-set."
-            )
+
+class GroupedTexts(EmbedSettings, total=False):
+    group_by: Annotated[
+        str | None,
+        Setting("Never test a text against one with its value, as of a work.", metavar="COLUMN"),
+    ]
+
+
+class ClassifierSettings(OnDevice, total=False):
+    ngrams: Annotated[
+        bool | None,
+        Setting("Join n-grams of characters, words and shapes.", unset="for a trained model"),
+    ]
+    open_set: Annotated[bool, Setting('Allow the answer "none of them".', False)]
+    stranger_prior: Annotated[
+        float,
+        Setting("With --open-set, its chance before a text is read.", EVEN_ODDS, 0.001, 0.999),
+    ]
+
+
+class AttributeSettings(ClassifierSettings, GroupedTexts, total=False):
+    top: Annotated[
+        int | None, Setting("Authors for each text.", None, 1, unset="3 in a table, else all")
+    ]
+    unknown_where: Annotated[
+        str | None, Setting("Selects unknown rows, as --where does known ones.", metavar="SQL")
+    ]
+
+
+class VerifySettings(GroupedTexts, total=False):
+    abstain: Annotated[float, Setting("Answer 0.5 within this of it.", 0, 0, 0.5, "MARGIN")]
+
+
+@rule(ClassifierSettings)
+def _strangers_are_allowed(settings: ClassifierSettings) -> None:
+    if not settings["open_set"] and settings["stranger_prior"] != EVEN_ODDS:
+        raise BlackgramError(
+            '--stranger-prior is the chance of "none of them", which is not allowed yet.\n'
+            "Add --open-set."
+        )

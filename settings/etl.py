@@ -1,231 +1,155 @@
-"""The settings of each stage, with their defaults and ranges. Light enough for `--help`."""
+"""The settings of reading, ingesting, splitting, filtering and exporting."""
 
-import os
-import re
-from dataclasses import dataclass, fields, replace
-from numbers import Integral
-from pathlib import Path
-from typing import Any, Literal, TypedDict, get_args
+from collections.abc import Mapping
+from functools import partial
+from typing import Annotated, Any, Literal, TypedDict
 
+from ..catalog.arms import ARMS
 from ..errors import BlackgramError
+from . import Setting, resolved, rule
 
-Lines = Literal["auto", "breaks", "wrapped"]
 Scope = Literal["corpus", "bucket", "author"]
-Preset = Literal["paper"]
 Marks = Literal["word", "character"]
-Arm = Literal["filtered", "raw", "random", "removed", "distorted"]
 
-DEFAULT_DATABASE = "blackgram.duckdb"
 DEFAULT_CORPUS = "reference"
 LONGEST_NGRAM = 5
-LARGEST_COUNT = 2**31 - 1
-LEAST_MEMORY = 256 * 10**6
 PRESETS: dict[str, dict[str, Any]] = {"paper": {"scope": "bucket", "min_count": 1, "max_df": 1.0}}
 
-
-def check_range(flag: str, value: float, low: float, high: float = LARGEST_COUNT) -> None:
-    if not low <= value <= high:
-        unbounded = high == LARGEST_COUNT and value < low
-        wanted = f"of at least {low:,}" if unbounded else f"from {low:,} to {high:,}"
-        raise BlackgramError(f"{flag} {value} is out of range.\nGive a number {wanted}.")
+_reading = partial(Setting, panel="Reading")
+_text = partial(Setting, panel="Text")
+_filter = partial(Setting, panel="Filter")
+_distortion = partial(Setting, panel="Distorted arm")
 
 
-def check_whole_numbers(settings: Any) -> None:
-    for field in fields(settings):
-        value = getattr(settings, field.name)
-        if field.type in (int, int | None) and not isinstance(value, Integral | None):
-            raise BlackgramError(f"{field.name}={value!r} is not a whole number.\nGive an int.")
-
-
-def check_choice(flag: str, value: str, choices: Any) -> None:
-    if value not in get_args(choices):
-        raise BlackgramError(
-            f"{flag} {value} is unknown.\nChoose from: {', '.join(get_args(choices))}."
-        )
-
-
-def check_name(flag: str, name: str) -> None:
-    if not name.strip() or not name.isprintable():
-        raise BlackgramError(f"{flag} {name!r} is not a name.\nGive some printable characters.")
-
-
-@dataclass(frozen=True)
-class ReadSettings:
+class ReadSettings(TypedDict, total=False):
     """Where a source keeps its documents. A column left as None is found by its usual names."""
 
-    author_column: str | None = None
-    text_column: str | None = None
-    id_column: str | None = None
-    author_pattern: str | None = None
-    where: str | None = None
-    encoding: str | None = None
-    quoting: bool = True  # whether a CSV or TSV cell may stand in double quotes
+    author_column: Annotated[str | None, _reading("Column of authors.")]
+    text_column: Annotated[str | None, _reading("Column of texts.")]
+    id_column: Annotated[str | None, _reading("Column of documents' ids.")]
+    author_pattern: Annotated[str | None, _reading("Finds the author in a path.", metavar="REGEX")]
+    where: Annotated[str | None, _reading("Read only the rows that meet it.", metavar="SQL")]
+    encoding: Annotated[str | None, _reading("Of text files.", unset="utf-8")]
+    quoting: Annotated[bool, _reading("Whether quotes enclose CSV and TSV cells.", True)]
 
 
-@dataclass(frozen=True)
-class TextSettings:
-    """How text becomes tokens, sentences and passages. Stored with the corpus."""
+class TextSettings(TypedDict, total=False):
+    """Stored with the corpus. A new one also belongs in the fingerprint of `corpora/refresh`."""
 
-    lang: str = "en"
-    lines: Lines = "auto"
-    max_sentence_tokens: int = 200
-    chunk_tokens: int | None = None
-
-    def __post_init__(self) -> None:
-        check_whole_numbers(self)
-        check_choice("--lines", self.lines, Lines)
-        check_range("--max-sentence-tokens", self.max_sentence_tokens, 1)
-        if self.chunk_tokens is not None:
-            check_range("--chunk-tokens", self.chunk_tokens, 1)
+    lang: Annotated[str, _text("Language of the tokenizer.", "en", metavar="CODE")]
+    lines: Annotated[
+        Literal["auto", "breaks", "wrapped"], _text("Whether a line break ends a sentence.", "auto")
+    ]
+    max_sentence_tokens: Annotated[int, _text("Longer sentences are cut at this length.", 200, 1)]
+    chunk_tokens: Annotated[
+        int | None, _text("About how many tokens each passage has, if documents are cut.", None, 1)
+    ]
 
 
-@dataclass(frozen=True)
-class FilterSettings:
-    """How a corpus is filtered. Runs that differ only in ratio and scope share their levels."""
-
-    ratio: float = 0.3
-    scope: Scope = "corpus"
-    bucket_tokens: int = 1_000_000
-    bucket_authors: int = 50
-    variation: float = 0.05
-    min_n: int = 1
-    max_n: int = 3
-    min_count: int = 2
-    max_df: float = 0.5
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        check_whole_numbers(self)
-        check_range("--ratio", self.ratio, 0, 1)
-        check_choice("--scope", self.scope, Scope)
-        check_range("--bucket-tokens", self.bucket_tokens, 2, 200_000_000)
-        check_range("--bucket-authors", self.bucket_authors, 2)
-        check_range("--variation", self.variation, 0, 1)
-        check_range("--max-n", self.max_n, 1, LONGEST_NGRAM)
-        check_range("--min-n", self.min_n, 1, LONGEST_NGRAM)
-        if self.min_n > self.max_n:
-            raise BlackgramError(
-                f"--min-n {self.min_n} is above --max-n {self.max_n}.\nRaise --max-n too."
-            )
-        check_range("--min-count", self.min_count, 1)
-        check_range("--max-df", self.max_df, 0, 1)
-        check_range("--seed", self.seed, 0)
-
-    @property
-    def orders(self) -> list[int]:
-        return list(range(self.min_n, self.max_n + 1))
-
-    @classmethod
-    def of(cls, preset: Preset | None = None, **given: Any) -> "FilterSettings":
-        """The preset's settings, under those that are given and not None."""
-        if preset is not None:
-            check_choice("--preset", preset, Preset)
-        return with_given(cls(**PRESETS.get(preset or "", {})), **given)
+class IngestSettings(ReadSettings, TextSettings, total=False):
+    corpus: Annotated[str, Setting("The corpus.", DEFAULT_CORPUS)]
+    replace: Annotated[bool, Setting("Start the corpus anew; `run` also overwrites a run.", False)]
 
 
-class ReadKeywords(TypedDict, total=False):
-    """The reading settings as the API takes them. None stands for the default."""
-
-    author_column: str | None
-    text_column: str | None
-    id_column: str | None
-    author_pattern: str | None
-    where: str | None
-    encoding: str | None
-    quoting: bool
-
-
-class IngestKeywords(ReadKeywords, total=False):
-    """With the text settings."""
-
-    lang: str | None
-    lines: Lines | None
-    max_sentence_tokens: int | None
-    chunk_tokens: int | None
+class SplitSettings(TypedDict, total=False):
+    reference_authors: Annotated[
+        int | None,
+        Setting("Authors in `reference`, the most prolific first.", None, 2, unset="all the rest"),
+    ]
+    min_docs: Annotated[int, Setting("Fewest documents of a reference author.", 1, 1)]
+    unseen_sets: Annotated[int, Setting("Number of unseen sets.", 1, 1, 1000)]
+    authors: Annotated[int, Setting("Authors in each unseen set.", 50, 2)]
+    docs: Annotated[int, Setting("Documents of each unseen author.", 50, 1)]
+    min_tokens: Annotated[int, Setting("Leave out shorter documents.", 0, 0)]
+    seed: Annotated[int, Setting("Seed of the draw.", 0, 0)]
+    replace: Annotated[bool, Setting("Overwrite corpora of these names.", False)]
 
 
-class FilterKeywords(TypedDict, total=False):
-    """The filter's settings as the API takes them. None stands for the preset's or the default."""
+class CutSettings(TypedDict, total=False):
+    """Stored with a run. Runs that differ only in these share their levels."""
 
-    preset: Preset | None
-    ratio: float | None
-    scope: Scope | None
-    bucket_tokens: int | None
-    bucket_authors: int | None
-    variation: float | None
-    min_n: int | None
-    max_n: int | None
-    min_count: int | None
-    max_df: float | None
-    seed: int | None
+    ratio: Annotated[float, _filter("Share of the sentences to remove.", 0.3, 0, 1)]
+    scope: Annotated[
+        Scope, _filter("Whether the ratio holds overall, by bucket or by author.", "corpus")
+    ]
 
 
-class RunKeywords(IngestKeywords, FilterKeywords):
+class LevelSettings(TypedDict, total=False):
+    """Stored with a level set. Another value of any of them means counting again."""
+
+    bucket_tokens: Annotated[int, _filter("Most tokens in a bucket.", 1_000_000, 2, 200_000_000)]
+    bucket_authors: Annotated[int, _filter("Most authors in a bucket.", 50, 2)]
+    variation: Annotated[
+        float, _filter("How far an author's share of a bucket may be from the mean.", 0.05, 0, 1)
+    ]
+    min_n: Annotated[int, _filter("Fewest tokens in an n-gram.", 1, 1, LONGEST_NGRAM)]
+    max_n: Annotated[int, _filter("Most tokens in an n-gram.", 3, 1, LONGEST_NGRAM)]
+    min_count: Annotated[
+        int, _filter("Fewest uses of a black n-gram by its author, in a bucket.", 2, 1)
+    ]
+    max_df: Annotated[
+        float, _filter("Largest share of a bucket's authors who use a black n-gram.", 0.5, 0, 1)
+    ]
+    seed: Annotated[int, _filter("Seed of the order in which documents fill buckets.", 0, 0)]
+
+
+class FilterSettings(CutSettings, LevelSettings, total=False):
+    name: Annotated[str | None, Setting("The run's name.", unset="run-1, run-2, ...")]
+    preset: Annotated[
+        str | None,
+        _filter("paper: --scope bucket --min-count 1 --max-df 1.0.", choices=tuple(PRESETS)),
+    ]
+
+
+class RunSettings(IngestSettings, FilterSettings):
     pass
 
 
-@dataclass(frozen=True)
-class DistortionSettings:
-    """How the distorted arm masks text: a mark for each word, or for each of its characters."""
-
-    frequent_words: int = 300
-    marks: Marks = "word"
-
-    def __post_init__(self) -> None:
-        check_range("--frequent-words", self.frequent_words, 0, 1_000_000)
-        check_choice("--marks", self.marks, Marks)
-
-    def check_used_by(self, arms: tuple[str, ...]) -> None:
-        if "distorted" not in arms and self != DistortionSettings():
-            raise BlackgramError(
-                "--frequent-words and --marks are for the distorted arm.\n"
-                "Choose that arm, or leave them out."
-            )
-
-
-class DistortionKeywords(TypedDict, total=False):
-    frequent_words: int | None
-    marks: Marks | None
-
-
-def with_given(settings: Any, **given: Any) -> Any:
-    return replace(settings, **{name: value for name, value in given.items() if value is not None})
-
-
-@dataclass(frozen=True)
-class Resources:
-    """What a job may use. None of it changes a result."""
-
-    threads: int | None = None  # every core
-    memory_limit: str | None = None  # a gigabyte a thread, and at least two
-    scheduler: str | None = None  # a Dask scheduler's address; tasks run here without one
-    work_dir: str | Path | None = None  # beside the database
-
-    def __post_init__(self) -> None:
-        check_range("--threads", self.n_threads, 1, 4096)
-        if self.memory_bytes < LEAST_MEMORY:
-            raise BlackgramError(
-                f"--memory-limit {self.memory_limit} is too little.\nGive at least 256MB."
-            )
-
-    @property
-    def n_threads(self) -> int:
-        if self.threads is not None:
-            return self.threads
-        if hasattr(os, "sched_getaffinity"):  # a batch job may own only some of the node's cores
-            return len(os.sched_getaffinity(0))
-        return os.cpu_count() or 1
-
-    @property
-    def memory_bytes(self) -> int:
-        if self.memory_limit is None:
-            return max(2, self.n_threads) * 10**9
-        size = re.fullmatch(
-            r"(\d{1,6}(?:\.\d+)?) *([MGT])(I?)B?", self.memory_limit.strip().upper()
+@rule(LevelSettings)
+def _some_order(settings: LevelSettings) -> None:
+    if not orders(settings):
+        raise BlackgramError(
+            "--min-n {min_n} is above --max-n {max_n}.\nRaise --max-n too.".format_map(settings)
         )
-        if size is None:
-            raise BlackgramError(
-                f"--memory-limit {self.memory_limit} is not a size.\nWrite it like 4GB or 500MB."
-            )
-        number, prefix, binary = size.groups()
-        return int(float(number) * (1024 if binary else 1000) ** (2 + "MGT".index(prefix)))
+
+
+def orders(settings: LevelSettings) -> list[int]:
+    return list(range(settings["min_n"], settings["max_n"] + 1))
+
+
+def filter_settings(given: Mapping[str, Any]) -> FilterSettings:
+    """What is given goes before the preset, and the preset before the defaults."""
+    return resolved(FilterSettings, given, PRESETS.get(given.get("preset", ""), {}))
+
+
+class DistortionSettings(TypedDict, total=False):
+    frequent_words: Annotated[int, _distortion("How many words stay.", 300, 0, 1_000_000)]
+    marks: Annotated[Marks, _distortion("What each * or # stands for.", "word")]
+
+
+class ArmSource(DistortionSettings, total=False):
+    run: Annotated[str | None, Setting("The filter run.", unset="the latest")]
+    corpus: Annotated[str | None, Setting("The corpus.", unset="the latest run's")]
+
+
+class Seeded(TypedDict, total=False):
+    seed: Annotated[int, Setting("Seed of the random arm, and of a training.", 0, 0)]
+
+
+def arm_setting(names: tuple[str, ...]) -> Setting:
+    described = " ".join(f"{name}: {ARMS[name].description}." for name in names)
+    return Setting(described, "filtered", choices=names)
+
+
+class ArmSettings(ArmSource, Seeded, total=False):
+    arm: Annotated[str, arm_setting(tuple(ARMS))]
+
+
+@rule(ArmSource)
+def _distortion_is_used(settings: Mapping[str, Any]) -> None:
+    is_changed = resolved(DistortionSettings, settings) != resolved(DistortionSettings)
+    if is_changed and "distorted" not in settings.get("arms", [settings.get("arm")]):
+        raise BlackgramError(
+            "--frequent-words and --marks are for the distorted arm.\n"
+            "Choose that arm, or leave them out."
+        )

@@ -1,129 +1,104 @@
-"""The settings of training, evaluation and experiments. Light enough for `--help`."""
+"""The settings of training, evaluation and experiments."""
 
-import hashlib
-import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Annotated, TypedDict
 
+from ..catalog.arms import ARMS, TRAINING_ARMS
+from ..catalog.encoders import ENCODER_NAMES, encoder_named
 from ..errors import BlackgramError
-from .etl import LARGEST_COUNT, DistortionKeywords, check_choice, check_range
+from . import Setting, rule
+from .etl import ArmSource, Seeded, arm_setting
 
-TrainingArm = Literal["filtered", "raw", "random", "distorted"]
-
-DEFAULT_ENCODER = "bag"
 DEFAULT_PATIENCE = 3
-DEFAULT_ARMS = ("raw", "filtered", "random")
-BASELINE_NAMES = ("char-ngrams", "cosine-delta")
-ARMS_OF_A_RUN = ("filtered", "random")
+
+_training = partial(Setting, panel="Training")
+_encoders_own = partial(_training, unset="the encoder's")
+_scoring = partial(Setting, panel="Scoring")
 
 
-@dataclass(frozen=True)
-class TrainSettings:
-    """How an encoder is trained. What is left as None is the encoder's own choice."""
-
-    encoder: str = DEFAULT_ENCODER
-    seed: int = 0
-    epochs: int | None = None
-    steps: int | None = None
-    batch_size: int | None = None
-    learning_rate: float | None = None
-    patience: int | None = None
-    vectors: str | Path | None = None
-    max_minutes: float | None = None
-
-    def __post_init__(self) -> None:
-        check_range("--seed", self.seed, 0)
-        for flag, value, low, high in (
-            ("--patience", self.patience, 1, LARGEST_COUNT),
-            ("--epochs", self.epochs, 1, 100_000),
-            ("--steps", self.steps, 1, 100_000_000),
-            ("--batch-size", self.batch_size, 2, 8192),
-            ("--learning-rate", self.learning_rate, 1e-9, 1),
-            ("--max-minutes", self.max_minutes, 1e-6, 1_000_000),
-        ):
-            if value is not None:
-                check_range(flag, value, low, high)
-        if self.vectors is None:
-            return
-        if self.encoder not in ("sna", "sna-small"):
-            raise BlackgramError(
-                f"The encoder {self.encoder} does not read word vectors.\n"
-                "Leave out --vectors, or add --encoder sna."
-            )
-        if not Path(self.vectors).is_file():
-            raise BlackgramError(
-                f"There is no file at {self.vectors}.\nGive --vectors a GloVe text file."
-            )
+class OnDevice(TypedDict, total=False):
+    device: Annotated[str, Setting("cpu, cuda[:N], mps, or auto for the best there is.", "auto")]
 
 
-@dataclass(frozen=True)
-class ScoreSettings:
-    """How a model is scored on a corpus."""
-
-    group_by: str | None = None
-    tune_on: str | None = None
-    allow_overlap: bool = False
-
-
-@dataclass(frozen=True)
-class ExperimentSettings:
-    """Which models an experiment trains, and what it scores them on."""
-
-    unseen: tuple[str, ...]
-    arms: tuple[str, ...] = DEFAULT_ARMS
-    seeds: int = 3
-    ratios: tuple[float, ...] = ()  # the run's own, if none is given
-    filter_unseen: bool = False
-
-    def __post_init__(self) -> None:
-        if not self.unseen or not self.arms:
-            raise BlackgramError(
-                "An experiment needs an arm and an unseen corpus.\n"
-                "Name them with --arms and --unseen."
-            )
-        check_range("--seeds", self.seeds, 1, 100)
-        for arm in self.arms:
-            check_choice("--arms", arm, TrainingArm)
-        for ratio in self.ratios:
-            check_range("--ratios", ratio, 0, 0.99)
-        if self.ratios and not set(self.arms) & set(ARMS_OF_A_RUN):
-            raise BlackgramError(
-                "--ratios is for the filtered and random arms.\nAdd one of them to --arms."
-            )
+class EncoderSettings(TypedDict, total=False):
+    encoder: Annotated[str, _training(f"{ENCODER_NAMES}.", "bag")]
+    vectors: Annotated[Path | str | None, _training("GloVe text file, for SNA.", metavar="FILE")]
+    epochs: Annotated[int | None, _encoders_own("Most epochs.", None, 1, 100_000)]
+    steps: Annotated[int | None, _encoders_own("Most steps in all.", None, 1, 100_000_000)]
+    batch_size: Annotated[int | None, _encoders_own("Windows in a step.", None, 2, 8192)]
+    learning_rate: Annotated[float | None, _encoders_own("Adam's.", None, 1e-9, 1, "RATE")]
+    patience: Annotated[
+        int | None,
+        _training(
+            "Stop after N epochs with no gain.",
+            least=1,
+            unset=f"{DEFAULT_PATIENCE}; never in an experiment",
+        ),
+    ]
+    max_minutes: Annotated[
+        float | None, _training("Stop a model's training then, and keep its best.", None, 1e-6, 1e6)
+    ]
 
 
-class SplitKeywords(TypedDict, total=False):
-    reference_authors: int | None
-    min_docs: int | None
-    unseen_sets: int | None
-    authors: int | None
-    docs: int | None
-    min_tokens: int | None
-    seed: int | None
+class FitSettings(EncoderSettings, Seeded):
+    """All that decides which model an arm gives."""
 
 
-class TrainKeywords(DistortionKeywords, total=False):
-    encoder: str
-    epochs: int | None
-    steps: int | None
-    batch_size: int | None
-    learning_rate: float | None
-    patience: int | None
-    vectors: str | Path | None
-    max_minutes: float | None
+class PrepareSettings(ArmSource, Seeded, total=False):
+    arm: Annotated[str, arm_setting(TRAINING_ARMS)]
 
 
-class ScoreKeywords(TypedDict, total=False):
-    group_by: str | None
-    tune_on: str | None
-    allow_overlap: bool
+class TrainSettings(PrepareSettings, EncoderSettings, OnDevice, total=False):
+    replace: Annotated[bool, Setting("Overwrite a model of this name.", False)]
+    out: Annotated[
+        Path | str | None,
+        Setting("The model's folder.", metavar="DIR", unset="beside the database, or else ./MODEL"),
+    ]
 
 
-class ExperimentKeywords(TrainKeywords, ScoreKeywords):
-    pass
+@rule(EncoderSettings)
+def _vectors_can_be_read(settings: EncoderSettings) -> None:
+    encoder, vectors = settings["encoder"], settings["vectors"]
+    if vectors is not None and not encoder_named(encoder).reads_vectors:
+        raise BlackgramError(
+            f"The encoder {encoder} does not read word vectors.\n"
+            "Leave out --vectors, or add --encoder sna."
+        )
+    if vectors is not None and not Path(vectors).is_file():
+        raise BlackgramError(f"There is no file at {vectors}.\nGive --vectors a GloVe text file.")
 
 
-def digest(*parts: Any) -> str:
-    """A short name for some settings, by which finished work is recognised."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:16]
+class ScoreSettings(OnDevice, total=False):
+    group_by: Annotated[
+        str | None,
+        _scoring("Keep each of its values, such as a work, in one fold.", metavar="COLUMN"),
+    ]
+    tune_on: Annotated[str | None, _scoring("Choose the SVM's C on this corpus.", unset="C = 1")]
+    allow_overlap: Annotated[bool, _scoring("Score even what was trained on.", False)]
+
+
+class ExperimentSettings(ArmSource, EncoderSettings, ScoreSettings, total=False):
+    arms: Annotated[
+        Sequence[str] | str,
+        Setting(
+            f"Of {', '.join(TRAINING_ARMS)}.",
+            ("raw", "filtered", "random"),
+            metavar="ARM",
+            choices=TRAINING_ARMS,
+        ),
+    ]
+    seeds: Annotated[int, Setting("Models for each arm.", 3, 1, 100)]
+    ratios: Annotated[
+        Sequence[float] | float, Setting("Sweep these ratios.", (), 0, 0.99, "RATIO", "the run's")
+    ]
+    filter_unseen: Annotated[bool, Setting("Filter the unseen corpora too.", False)]
+    name: Annotated[str | None, Setting("Its name in the views.")]
+
+
+@rule(ExperimentSettings)
+def _ratios_are_used(settings: ExperimentSettings) -> None:
+    if settings["ratios"] and not any(ARMS[arm].cuts for arm in settings["arms"]):
+        cut = " and ".join(arm for arm in TRAINING_ARMS if ARMS[arm].cuts)
+        raise BlackgramError(f"--ratios is for the {cut} arms.\nAdd one of them to --arms.")

@@ -1,5 +1,6 @@
-"""Runs the .sql files beside this one, named by their path without the suffix: `weigh/norms`."""
+"""Runs the .sql files beside this one, named by their path without the suffix: `arms/random`."""
 
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,20 @@ import polars as pl
 Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
 ROOT = Path(__file__).parent
+_ALWAYS: dict[str, Any] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "python_enable_replacements": False,
+    # DuckDB 2's own file format is closed to 1.x clients; this one opens from 1.4 on.
+    "storage_compatibility_version": "v1.4.0",
+}
+
+
+def connect(database: str = ":memory:", read_only: bool = False, **config: Any) -> Connection:
+    """A connection that downloads nothing and draws nothing."""
+    return duckdb.connect(database, read_only, _ALWAYS | config).execute(
+        "set enable_progress_bar = false"
+    )
 
 
 @cache
@@ -57,6 +72,11 @@ def frame(connection: Connection, name: str, /, **values: Any) -> pl.DataFrame:
     return relation(connection, name, **values).pl()
 
 
+def table(connection: Connection, name: str, /, **values: Any) -> Any:
+    """As an Arrow table."""
+    return relation(connection, name, **values).to_arrow_table()
+
+
 def rows(connection: Connection, name: str, /, **values: Any) -> list[dict[str, Any]]:
     fetched = run(connection, name, **values).fetchall()
     columns = [column[0] for column in connection.description]
@@ -67,3 +87,13 @@ def row(connection: Connection, name: str, /, **values: Any) -> dict[str, Any]:
     """The one row that a file returns."""
     (only,) = rows(connection, name, **values)
     return only
+
+
+def json_pointer(key: str) -> str:
+    """Unlike a JSON path, it can name any key."""
+    return "/" + key.replace("~", "~0").replace("/", "~1")
+
+
+def utc_now() -> datetime:
+    """As the `created_at` columns hold it."""
+    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)

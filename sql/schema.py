@@ -1,13 +1,27 @@
-"""The database's format: numbered migrations for the stored tables, then the public views.
+"""The database's format: numbered migrations, a column for each stored setting, and the views.
 
-Views hold no data, so they need no migration: they are installed anew when their files change.
+Views hold no data, so they need no migration: they are installed anew when their files change, or
+the declarations that they follow.
 """
 
-import hashlib
 import tomllib
 from functools import cache
+from string import Template
+from typing import Any
 
-from . import ROOT, Connection, names_in, rows, run, run_folder, text
+from ..catalog.arms import ARMS
+from ..catalog.metrics import METRICS, metrics_needing
+from ..settings import declared, digest
+from ..settings.etl import CutSettings, LevelSettings, TextSettings
+from . import ROOT, Connection, names_in, rows, run, text
+
+# The table in _store that keeps each group of settings, and the view that shows it.
+STORED_SETTINGS: dict[Any, tuple[str, str]] = {
+    TextSettings: ("corpora", "corpora"),
+    CutSettings: ("runs", "filter_runs"),
+    LevelSettings: ("level_sets", "filter_runs"),
+}
+_TYPES = {str: "varchar", int: "bigint", float: "double", bool: "boolean"}
 
 
 def format_version() -> int:
@@ -21,22 +35,41 @@ def comments() -> dict[str, dict[str, str]]:
     for path in sorted((ROOT / "comments").glob("*.toml")):
         for view, columns in tomllib.loads(path.read_text(encoding="utf-8")).items():
             merged.setdefault(view, {}).update(columns)
+    for group, (_, view) in STORED_SETTINGS.items():
+        merged[view] |= {name: setting.help for name, setting in declared(group).items()}
+    for name, metric in METRICS.items():
+        direction = f" {metric.better.capitalize()} is better." if metric.better else ""
+        merged["experiment_results"][name] = metric.description + direction
     return merged
 
 
+def _catalog_lists() -> dict[str, list[str]]:
+    """What a view may write as `in ($name)`."""
+    return {
+        "metrics": list(METRICS),
+        "compared_metrics": [name for name, metric in METRICS.items() if metric.better],
+        "attention_metrics": metrics_needing("attention"),
+        "rewritten_arms": [name for name, arm in ARMS.items() if arm.rewriter],
+    }
+
+
+@cache
 def views_digest() -> str:
-    definitions = [text(name) for name in names_in("views")]
-    return hashlib.sha256(repr((definitions, comments())).encode()).hexdigest()
+    return digest([text(name) for name in names_in("views")], comments(), _catalog_lists())
 
 
 def upgrade(connection: Connection, from_version: int) -> None:
-    """Bring a database, or an empty one at version 0, to today's format. Needs a transaction."""
+    """Bring a database, or an empty one at version 0, to today's format. Needs a transaction.
+
+    DDL takes no parameters, so here sqlglot quotes the names and the values.
+    """
     if from_version == 0:
         run(connection, "store/warehouse/create")
     for version in range(from_version + 1, format_version() + 1):
         for name in names_in(f"migrations/{version:03}"):
             run(connection, name)
-    run_folder(connection, "views")
+    _add_settings(connection)
+    _install_views(connection)
     _comment(connection)
     run(
         connection,
@@ -46,8 +79,37 @@ def upgrade(connection: Connection, from_version: int) -> None:
     )
 
 
+def _add_settings(connection: Connection) -> None:
+    """Rows that were stored before a setting existed have its default."""
+    from sqlglot import exp
+
+    for group, (table, _) in STORED_SETTINGS.items():
+        stored = connection.table(f"_store.{table}").columns
+        for name, setting in declared(group).items():
+            if name not in stored:
+                default = exp.DefaultColumnConstraint(this=exp.convert(setting.default))
+                kind = exp.DataType.build(_TYPES[setting.kind])
+                column = exp.ColumnDef(
+                    this=exp.to_identifier(name), kind=kind, constraints=[default]
+                )
+                added = exp.Alter(this=exp.table_(table, "_store"), kind="TABLE", actions=[column])
+                connection.execute(added.sql("duckdb", identify=True))
+
+
+def _install_views(connection: Connection) -> None:
+    from sqlglot import exp
+
+    from .lineage import in_order
+
+    lists = {
+        name: ", ".join(exp.convert(one).sql("duckdb") for one in names)
+        for name, names in _catalog_lists().items()
+    }
+    for name in in_order("views"):
+        connection.execute(Template(text(name)).safe_substitute(lists))
+
+
 def _comment(connection: Connection) -> None:
-    """COMMENT ON takes no parameters, so sqlglot quotes the names and the text."""
     from sqlglot import exp
 
     def comment(kind: str, target: exp.Expr, description: str) -> None:

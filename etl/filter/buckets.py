@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ...errors import BlackgramError
-from ...settings.etl import FilterSettings
+from ...settings.etl import LevelSettings
 from .tape import Tape
 
 SMALLER_SHARES = 32  # tried, down to half the size, where sentence ends do not fall evenly
@@ -23,22 +23,24 @@ class Plan:
     pruned: list[int]  # documents' keys
 
 
-def check_room(longest_sentence: int, settings: FilterSettings) -> None:
-    if settings.bucket_tokens < 2 * longest_sentence:
+def check_room(longest_sentence: int, settings: LevelSettings) -> None:
+    if settings["bucket_tokens"] < 2 * longest_sentence:
         raise BlackgramError(
-            f"--bucket-tokens {settings.bucket_tokens} cannot hold two authors: the longest "
+            f"--bucket-tokens {settings['bucket_tokens']} cannot hold two authors: the longest "
             f"sentence has {longest_sentence} tokens.\nGive at least {2 * longest_sentence}."
         )
 
 
-def plan_buckets(tape: Tape, longest_sentence: int, settings: FilterSettings) -> Plan:
+def plan_buckets(tape: Tape, longest_sentence: int, settings: LevelSettings) -> Plan:
     check_room(longest_sentence, settings)
     seats = min(
-        settings.bucket_authors, tape.authors.height, settings.bucket_tokens // longest_sentence
+        settings["bucket_authors"],
+        tape.authors.height,
+        settings["bucket_tokens"] // longest_sentence,
     )
     authors = tape.authors.select(
         "author_id",
-        undersized=pl.col("total") < _least_full_share(tape, settings.bucket_tokens // seats),
+        undersized=pl.col("total") < _least_full_share(tape, settings["bucket_tokens"] // seats),
         taken=pl.lit(0, pl.Int64),
         sentences_taken=pl.lit(0, pl.Int64),
     )
@@ -66,7 +68,7 @@ def _least_full_share(tape: Tape, most: int) -> float:
 
 
 def _members(
-    authors: pl.DataFrame, tape: Tape, seats: int, settings: FilterSettings
+    authors: pl.DataFrame, tape: Tape, seats: int, settings: LevelSettings
 ) -> pl.DataFrame | None:
     """The next bucket's authors, or None once every token is placed."""
     unplaced = pl.col("total") - pl.col("taken")
@@ -79,14 +81,14 @@ def _members(
     n_full_sized = ranked.height - ranked["undersized"].sum()
     small = small.head(max(seats // 2, seats - int(n_full_sized)))
     full = waiting.filter(~pl.col("undersized")).head(seats - small.height)
-    room = settings.bucket_tokens - int(small["total"].sum())
+    room = settings["bucket_tokens"] - int(small["total"].sum())
 
     # Finished authors top the bucket up, those with most text first, while they can fill a share.
     finished = ranked.filter(unplaced <= 0).sort(-pl.col("total"), "author_id")
     spare = finished.filter(~pl.col("undersized")).head(seats - small.height - full.height)
     if full.height:
         count = full.height + pl.int_range(1, pl.len() + 1)
-        share = (room // count / (1 + settings.variation)).clip(None, full["total"].sort()[0])
+        share = (room // count / (1 + settings["variation"])).clip(None, full["total"].sort()[0])
         n_members = spare.select(count.filter(pl.col("total") >= share).max()).item()
         spare = spare.head((n_members or full.height) - full.height)
     members = pl.concat([small, full, spare])
@@ -98,10 +100,10 @@ def _members(
 
 
 def _partners(
-    total: int, finished: pl.DataFrame, seats: int, settings: FilterSettings
+    total: int, finished: pl.DataFrame, seats: int, settings: LevelSettings
 ) -> pl.DataFrame:
     """For an author left alone: the next largest as an equal, or else all who fit, undersized."""
-    half = settings.bucket_tokens // 2
+    half = settings["bucket_tokens"] // 2
     if finished["total"][0] >= OF_THE_LARGE * min(total, half):
         return finished.head(1).with_columns(undersized=False)
     fitting = finished.head(seats - 1).filter(pl.col("total").cum_sum() <= half)
@@ -109,7 +111,7 @@ def _partners(
 
 
 def _fill(
-    members: pl.DataFrame, tape: Tape, settings: FilterSettings
+    members: pl.DataFrame, tape: Tape, settings: LevelSettings
 ) -> tuple[pl.DataFrame, Tape, list[int]]:
     """The members' shares. Documents are pruned only if that brings balance."""
     first_try = shares = _best_shares(members, tape, settings)
@@ -128,19 +130,19 @@ def _fill(
     return (shares, shorter_tape, pruned) if shares["balanced"].all() else (first_try, tape, [])
 
 
-def _best_shares(members: pl.DataFrame, tape: Tape, settings: FilterSettings) -> pl.DataFrame:
+def _best_shares(members: pl.DataFrame, tape: Tape, settings: LevelSettings) -> pl.DataFrame:
     members = members.join(tape.authors, on="author_id", maintain_order="left")
     full = members.filter(~pl.col("undersized"))
-    room = settings.bucket_tokens - int(members.filter("undersized")["total"].sum())
+    room = settings["bucket_tokens"] - int(members.filter("undersized")["total"].sum())
     most = room // full.height
     # Sizes from `least` to `least * (1 + variation)` are all within the variation of their mean.
-    least = min(math.ceil(most / (1 + settings.variation)), full["total"].sort()[0])
-    shares = _shares(members, tape, [least], most, settings.variation)
+    least = min(math.ceil(most / (1 + settings["variation"])), full["total"].sort()[0])
+    shares = _shares(members, tape, [least], most, settings["variation"])
     if shares["balanced"].all():
         return shares
     steps = range(SMALLER_SHARES + 1)
     smaller = {least - least * step // (2 * SMALLER_SHARES) for step in steps}
-    tries = _shares(members, tape, sorted(smaller), most, settings.variation)
+    tries = _shares(members, tape, sorted(smaller), most, settings["variation"])
     balanced = tries.filter(pl.col("balanced").all().over("least"))
     return shares if balanced.is_empty() else balanced.filter(least=pl.max("least"))
 

@@ -1,18 +1,17 @@
 """A filter run: find or build the level set, cut it at the ratio, and store the verdicts."""
 
 import time
-from dataclasses import asdict
-from datetime import UTC, datetime
 from fractions import Fraction
 from itertools import count
 
 from ... import sql
 from ...errors import BlackgramError
 from ...progress import Progress
-from ...settings.etl import FilterSettings, check_name
-from ...sql import Connection
+from ...settings import check_name, resolved
+from ...settings.etl import CutSettings, FilterSettings, LevelSettings, orders
+from ...sql import Connection, utc_now
 from ..store.corpora import Corpus, add_sources, find_corpus
-from ..store.runs import Run, stored_runs
+from ..store.runs import Run, delete_run, stored_runs
 from ..store.warehouse import Warehouse
 from .buckets import check_room
 from .levels import build_level_set, find_level_set, longest_sentence
@@ -24,26 +23,25 @@ def filter_corpus(
     warehouse: Warehouse,
     corpus_name: str | None,
     settings: FilterSettings,
-    name: str | None,
-    *,
+    overrides: Overrides,
     replace: bool,
     progress: Progress,
-    overrides: Overrides | None = None,
 ) -> FilterResult:
     """A run stored with these settings and overrides is not repeated, but becomes the latest."""
     started = time.perf_counter()
-    overrides = overrides or Overrides()
+    levels = resolved(LevelSettings, settings)
     with warehouse.write() as connection:
         corpus = find_corpus(connection, corpus_name)
-        if alike := prepare_run(connection, corpus, settings, name, replace, overrides):
+        if alike := prepare_run(connection, corpus, settings, overrides, replace):
             sql.run(connection, "store/runs/make_latest", run_key=alike.key)
             return summarize(connection, alike.name, started, overrides.warnings)
 
         runs = stored_runs(connection)
-        name = name or next(f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
-        level_set = find_level_set(connection, corpus, settings)
+        unused = (f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
+        name = settings["name"] or next(unused)
+        level_set = find_level_set(connection, corpus, levels)
         if level_set is None:
-            level_set = build_level_set(warehouse, connection, corpus, settings, progress)
+            level_set = build_level_set(warehouse, connection, corpus, levels, progress)
         progress("Cutting", 0)
         run_key = max((run.key for run in runs.values()), default=0) + 1
         keys = {"run_key": run_key, "level_set": level_set, "corpus_key": corpus.key}
@@ -55,10 +53,10 @@ def filter_corpus(
             connection,
             "store/runs/add",
             **keys,
-            **asdict(settings),
+            settings=resolved(CutSettings, settings),
             name=name,
             seconds=time.perf_counter() - started,
-            created_at=datetime.now(UTC).replace(tzinfo=None, microsecond=0),
+            created_at=utc_now(),
         )
         if name in runs:
             delete_run(connection, runs[name])
@@ -69,21 +67,21 @@ def prepare_run(
     connection: Connection,
     corpus: Corpus,
     settings: FilterSettings,
-    name: str | None,
-    replace: bool,
     overrides: Overrides,
+    replace: bool,
 ) -> Run | None:
     """Refuse what would fail, and stage the overrides. Returns the run, if it is already stored."""
-    if name is not None:
+    if (name := settings["name"]) is not None:
         check_name("--name", name)
     corpus.check_filterable()
     check_room(longest_sentence(connection, corpus), settings)
     if overrides.path is not None:  # so that no export overwrites it
         add_sources(connection, corpus, [overrides.path])
     runs = stored_runs(connection)
-    wanted = (find_level_set(connection, corpus, settings), settings.ratio, settings.scope)
+    level_set = find_level_set(connection, corpus, resolved(LevelSettings, settings))
+    wanted = level_set, resolved(CutSettings, settings), name
     for run in reversed(runs.values()):
-        is_alike = (run.level_set, run.ratio, run.scope) == wanted and name in (None, run.name)
+        is_alike = (run.level_set, resolved(CutSettings, run.settings), name and run.name) == wanted
         if is_alike and stored_overrides(connection, run.key) == overrides.rows:
             return run
     if name in runs and not replace:
@@ -93,23 +91,16 @@ def prepare_run(
     return None
 
 
-def delete_run(connection: Connection, run: Run) -> None:
-    """With the levels and the replaced corpus that only this run kept."""
-    sql.run(connection, "store/runs/delete", run_key=run.key)
-    sql.run(connection, "filter/levels/sweep")
-    sql.run(connection, "store/corpora/sweep")
-
-
 def _cut(connection: Connection, keys: dict[str, int], settings: FilterSettings) -> None:
-    ratio = Fraction(str(settings.ratio)).limit_denominator(10**18)
+    ratio = Fraction(str(settings["ratio"])).limit_denominator(10**18)
     sql.run_folder(
         connection,
         "filter/verdicts",
         **keys,
-        scope=settings.scope,
+        **settings,
         numerator=ratio.numerator,
         denominator=ratio.denominator,
-        orders=settings.orders,
+        orders=orders(settings),
     )
 
 

@@ -1,12 +1,10 @@
 """A corpus's level set: plan buckets, weigh each, then match every author's sentences."""
 
-from dataclasses import asdict, replace
-
 import polars as pl
 
 from ... import sql
 from ...progress import Progress
-from ...settings.etl import FilterSettings
+from ...settings.etl import LevelSettings
 from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.warehouse import Warehouse
@@ -20,17 +18,20 @@ from .weigh import WeighTask
 BATCH_TOKENS = 400_000
 
 
-def find_level_set(connection: Connection, corpus: Corpus, settings: FilterSettings) -> int | None:
+def find_level_set(connection: Connection, corpus: Corpus, settings: LevelSettings) -> int | None:
     identity = {"corpus_key": corpus.key, "fingerprint": corpus.fingerprint}
-    found = sql.rows(connection, "filter/levels/find", **identity, **asdict(settings))
-    return found[0]["level_set"] if found else None
+    for found in sql.rows(connection, "filter/levels/find", **identity):
+        level_set = found.pop("level_set")
+        if found == settings:
+            return level_set
+    return None
 
 
 def build_level_set(
     warehouse: Warehouse,
     connection: Connection,
     corpus: Corpus,
-    settings: FilterSettings,
+    settings: LevelSettings,
     progress: Progress,
 ) -> int:
     progress("Planning buckets", 0)
@@ -41,7 +42,7 @@ def build_level_set(
     connection.register("placements", plan.placements.to_arrow())
     connection.register("shares", plan.shares.to_arrow())
     keys = plan.placements["doc_key"].hash().bitwise_xor()  # they differ between two ingests
-    inputs = (corpus, keys, replace(settings, ratio=0, scope="corpus"), BATCH_TOKENS)
+    inputs = (corpus, keys, settings, BATCH_TOKENS)
     with workers_for(warehouse, "filter", inputs, progress) as workers:
         folder = workers.folder
         write_partitions(
@@ -59,7 +60,7 @@ def build_level_set(
         workers.run("Matching sentences", matching)
 
         progress("Storing levels", 0)
-        added = sql.row(connection, "filter/levels/add", corpus_key=corpus.key, **asdict(settings))
+        added = sql.row(connection, "filter/levels/add", corpus_key=corpus.key, settings=settings)
         sql.run(
             connection,
             "filter/levels/store",
@@ -73,12 +74,12 @@ def build_level_set(
     return added["level_set"]
 
 
-def _plan(connection: Connection, corpus: Corpus, settings: FilterSettings) -> Plan:
+def _plan(connection: Connection, corpus: Corpus, settings: LevelSettings) -> Plan:
     def sentence_sizes(doc_keys: list[int]) -> pl.DataFrame:
         return sql.frame(connection, "filter/buckets/sentence_sizes", doc_keys=doc_keys)
 
     documents = sql.frame(
-        connection, "filter/buckets/tape", corpus_key=corpus.key, seed=settings.seed
+        connection, "filter/buckets/tape", corpus_key=corpus.key, seed=settings["seed"]
     )
     tape = Tape(documents, sentence_sizes)
     return plan_buckets(tape, longest_sentence(connection, corpus), settings)

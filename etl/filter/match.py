@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from ... import sql
 from ...files import written_whole
-from ...settings.etl import FilterSettings
+from ...settings.etl import LevelSettings, orders
 from ..tasks.exchange import literal_paths, partition_files
 from ..tasks.workers import task_connection
 
@@ -25,7 +25,7 @@ class MatchTask:
     first_author: int
     last_author: int
     weights: tuple[Path, ...]  # of the buckets that these authors are in
-    settings: FilterSettings
+    settings: LevelSettings
     memory: int
 
     @property
@@ -49,6 +49,7 @@ class MatchTask:
             sql.run_folder(
                 connection,
                 "filter/match",
+                **self.settings,
                 weights=literal_paths(self.weights),
                 first_author=self.first_author,
                 last_author=self.last_author,
@@ -68,7 +69,7 @@ class MatchTask:
                     .drop("terms")
                     .explode("term")
                 )
-                for n in self.settings.orders:
+                for n in orders(self.settings):
                     table = _ngrams(terms, n).to_arrow(compat_level=pl.CompatLevel.newest())
                     yield from table.to_batches()
 

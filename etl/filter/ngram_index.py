@@ -1,7 +1,7 @@
 """An inverted index of sentences' n-grams, so that the SQL counts integers and not strings.
 
-An n-gram's id is `8 * place + n`, where `place` is that of its first occurrence in the token
-stream. So an id also tells the n-gram's order and its spelling.
+An n-gram's id is `ID_SPAN * place + n`, where `place` is that of its first occurrence in the
+token stream. So an id also tells the n-gram's order and its spelling.
 """
 
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import polars as pl
 import pyarrow as pa
 
-ORDERS = 8
+ID_SPAN = 8  # above the longest n-gram, and a power of two so that dividing by it is quick
 
 
 class NgramIndex:
@@ -32,7 +32,7 @@ class NgramIndex:
         )
 
     def spelling(self, ngram_ids: pl.Series) -> pl.Series:
-        place, n = pl.col("id") // ORDERS, pl.col("id") % ORDERS
+        place, n = pl.col("id") // ID_SPAN, pl.col("id") % ID_SPAN
         places = pl.DataFrame({"id": ngram_ids}).select(
             pl.when(n > step).then(place + step).alias(str(step)) for step in range(self._max_n)
         )
@@ -72,7 +72,7 @@ class NgramIndex:
             [_array(authors.filter(starts_use)), _lists(starts_use, _array(sentence_ids))],
             ["author_id", "sentence_ids"],
         )
-        ngram_ids = occurrences["place"].filter(occurrences["starts"]) * ORDERS + n
+        ngram_ids = occurrences["place"].filter(occurrences["starts"]) * ID_SPAN + n
         by_ngram = _lists(occurrences["starts"].filter(starts_use), uses)
         return pa.table({"ngram_id": _array(ngram_ids), "uses": by_ngram})
 

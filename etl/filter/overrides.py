@@ -2,7 +2,6 @@
 
 import csv
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
@@ -18,7 +17,8 @@ from ...files import user_path
 from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.names import nearest_names
-from ..text.token_stream import TokenStream, terms_of
+from ..text.normal_forms import composed, terms_of
+from ..text.token_stream import TokenStream
 from ..text.tokenizer import is_written
 
 OverrideSource = str | Path | pl.DataFrame | Sequence[Mapping[str, Any]]
@@ -96,7 +96,7 @@ def stage_overrides(connection: Connection, overrides: Overrides, corpus: Corpus
     rows = pl.DataFrame([asdict(row) for row in overrides.rows], infer_schema_length=None)
     typed = rows["typed"].cast(pl.String)
     rows = rows.with_columns(
-        ngram=as_ngrams(typed, corpus.settings.lang), as_typed=as_typed(typed)
+        ngram=as_ngrams(typed, corpus.settings["lang"]), as_typed=as_typed(typed)
     ).with_row_index("override", 1)
     connection.register("override_rows", rows.to_arrow())
     sql.run(connection, "filter/overrides/stage")
@@ -125,7 +125,7 @@ def as_ngrams(phrases: pl.Series, lang: str) -> pl.Series:
 
 def as_typed(phrases: pl.Series) -> pl.Series:
     """Each phrase taken for tokens already. `U.S.` is one token, but `u.s.` would be cut in two."""
-    return phrases.str.to_lowercase().str.normalize("NFC").str.replace_all(r"\s+", " ")
+    return pl.select(terms_of(pl.lit(phrases)).str.replace_all(r"\s+", " ")).to_series()
 
 
 def _explain_fault(
@@ -261,7 +261,7 @@ def _override(place: str, record: Mapping[str, Any]) -> Override:
         raise BlackgramError(f"{place} has {found}.\nWrite keep or remove.")
     if match not in ("exact", "overlap"):
         raise BlackgramError(f"{place} has the match {match}.\nWrite exact or overlap, or nothing.")
-    author = author and unicodedata.normalize("NFC", author)
+    author = author and composed(author)
     row = Override(action, author, typed, match, doc_id, None, note)
     if typed and not (doc_id or position):
         return row

@@ -8,10 +8,10 @@ from pathlib import Path
 import polars as pl
 
 from ... import sql
-from ...settings.etl import FilterSettings
+from ...settings.etl import LevelSettings, orders
 from ..tasks.exchange import read_partition, write_frame
 from ..tasks.workers import task_connection
-from .ngram_index import NgramIndex
+from .ngram_index import ID_SPAN, NgramIndex
 
 ROW_GROUP = 16_384  # small, since a matching task reads only a few authors of each bucket
 
@@ -20,7 +20,7 @@ ROW_GROUP = 16_384  # small, since a matching task reads only a few authors of e
 class WeighTask:
     folder: Path
     bucket: int
-    settings: FilterSettings
+    settings: LevelSettings
     memory: int
 
     @property
@@ -30,7 +30,7 @@ class WeighTask:
     def __call__(self) -> None:
         settings = self.settings
         sentences = read_partition(self.folder / "buckets", "bucket", self.bucket).sort("author_id")
-        index = NgramIndex(sentences, settings.orders, keep_singles=settings.min_count == 1)
+        index = NgramIndex(sentences, orders(settings), keep_singles=settings["min_count"] == 1)
         n_authors = sentences["author_id"].n_unique()
         with task_connection(self.folder, self.memory) as connection:
             connection.register("ngram_index", index.table)
@@ -38,9 +38,10 @@ class WeighTask:
             sql.run_folder(
                 connection,
                 "filter/weigh",
-                orders=settings.orders,
-                min_count=settings.min_count,
-                most_authors=max(1, math.floor(Fraction(str(settings.max_df)) * n_authors)),
+                **settings,
+                orders=orders(settings),
+                id_span=ID_SPAN,
+                most_authors=max(1, math.floor(Fraction(str(settings["max_df"])) * n_authors)),
                 n_authors=n_authors,
                 n_sentences=sentences.height,
             )

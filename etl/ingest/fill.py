@@ -3,23 +3,23 @@
 import json
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ... import sql
 from ...errors import BlackgramError
 from ...progress import Progress
-from ...settings.etl import ReadSettings, TextSettings, check_name, with_given
+from ...settings import check_name, flag_of, resolved
+from ...settings.etl import IngestSettings, TextSettings
 from ...sql import Connection
 from ..readers import Source, source_files
 from ..store.corpora import Corpus, add_sources, find_corpus, stored_corpora
 from ..store.warehouse import Warehouse
 from ..tasks.exchange import literal_paths
 from ..tasks.workers import staging_folder, workers_for
-from ..text.documents import TokenizeTask
 from ..text.tokenizer import check_language
 from .staging import deal_batches, stage_rows
+from .tokenize_task import TokenizeTask
 
 
 @dataclass(frozen=True)
@@ -73,30 +73,22 @@ class IngestResult:
 def ingest(
     warehouse: Warehouse,
     sources: Sequence[Source],
-    name: str,
-    read_settings: ReadSettings,
-    text_settings: dict[str, Any],
-    *,
-    replace: bool,
+    given: IngestSettings,
     progress: Progress,
     check: Callable[[Connection, Corpus], object] | None = None,
 ) -> IngestResult:
-    """Text settings that are None are the corpus's own, or the defaults for a new one.
+    """Text settings that are not given are the corpus's own, or the defaults for a new one.
 
     `check` sees the filled corpus before it is committed, and may refuse it.
     """
     started = time.perf_counter()
+    settings = resolved(IngestSettings, given)
+    name, replace = settings["corpus"], settings["replace"]
     check_name("--corpus", name)
     with warehouse.write(create=True) as connection, staging_folder(warehouse, "ingest") as staged:
-        corpus = _corpus_to_fill(connection, name, text_settings, replace)
+        corpus = _corpus_to_fill(connection, name, given, replace)
         counts, column_types = stage_rows(
-            connection,
-            staged,
-            sources,
-            read_settings,
-            corpus.settings,
-            corpus.column_types,
-            progress,
+            connection, staged, sources, settings, corpus.settings, corpus.column_types, progress
         )
         sql.run(connection, "ingest/identify", corpus_key=corpus.key)
         counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
@@ -128,17 +120,17 @@ def ingest(
 
 
 def _corpus_to_fill(
-    connection: Connection, name: str, given: dict[str, Any], replace: bool
+    connection: Connection, name: str, given: TextSettings, replace: bool
 ) -> Corpus:
     stored = None if replace else stored_corpora(connection).get(name)
-    settings = with_given(stored.settings if stored else TextSettings(), **given)
-    check_language(settings.lang)
+    settings = resolved(TextSettings, given, stored.settings if stored else {})
+    check_language(settings["lang"])
     if stored is None:
-        sql.run(connection, "store/corpora/add", corpus=name, **asdict(settings))
+        sql.run(connection, "store/corpora/add", corpus=name, settings=settings)
         return find_corpus(connection, name)
-    for setting, value in asdict(stored.settings).items():
-        if value != getattr(settings, setting):
-            flag = f"--{setting.replace('_', '-')}"
+    for setting, value in stored.settings.items():
+        if value != settings.get(setting):
+            flag = flag_of(setting)
             how = f"without {flag}" if value is None else f"with {flag} {value}"
             raise BlackgramError(
                 f"The corpus {name} was ingested {how}, and all its documents must be alike.\n"
@@ -177,7 +169,7 @@ def _tokenize(
             connection,
             "ingest/store",
             corpus_key=corpus.key,
-            is_chunked=corpus.settings.chunk_tokens is not None,
+            is_chunked=corpus.settings["chunk_tokens"] is not None,
             documents=literal_paths(task.output for task in tasks),
             sentences=literal_paths(task.sentences_file for task in tasks),
         )

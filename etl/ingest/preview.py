@@ -46,7 +46,7 @@ def preview(
     sources: Sequence[Source], read_settings: ReadSettings, text_settings: TextSettings
 ) -> Preview:
     """Reads every row, so that it meets every error that an ingest would, and keeps no text."""
-    check_language(text_settings.lang)
+    check_language(text_settings["lang"])
     described, digests = [], []
     samples = pl.DataFrame(schema=dict.fromkeys(("doc_id", "author", "text"), pl.String))
     notes: dict[str, None] = {}

@@ -2,13 +2,13 @@
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
-from ...settings.etl import DEFAULT_CORPUS, LARGEST_COUNT, check_range
+from ...settings.etl import DEFAULT_CORPUS, SplitSettings
 from ...sql import Connection
 from ..store.corpora import Corpus, find_corpus, stored_corpora
 from ..store.warehouse import Warehouse
@@ -17,38 +17,16 @@ TOTALS = ("n_authors", "n_documents", "n_sentences", "n_tokens")
 
 
 @dataclass(frozen=True)
-class SplitSettings:
-    reference_authors: int = LARGEST_COUNT
-    min_docs: int = 1
-    unseen_sets: int = 1
-    authors: int = 50
-    docs: int = 50
-    min_tokens: int = 0
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        check_range("--reference-authors", self.reference_authors, 2)
-        check_range("--min-docs", self.min_docs, 1)
-        check_range("--unseen-sets", self.unseen_sets, 1, 1000)
-        check_range("--authors", self.authors, 2)
-        check_range("--docs", self.docs, 1)
-        check_range("--min-tokens", self.min_tokens, 0)
-        check_range("--seed", self.seed, 0)
-
-
-@dataclass(frozen=True)
 class SplitResult:
     corpora: pl.DataFrame  # a row for each corpus of the split, with its totals
     warnings: list[str]
 
 
-def split(
-    warehouse: Warehouse, name: str, settings: SplitSettings, *, replace: bool
-) -> SplitResult:
-    targets = [DEFAULT_CORPUS, *(f"unseen-{n + 1}" for n in range(settings.unseen_sets))]
+def split(warehouse: Warehouse, name: str, settings: SplitSettings) -> SplitResult:
+    targets = [DEFAULT_CORPUS, *(f"unseen-{n + 1}" for n in range(settings["unseen_sets"]))]
     with warehouse.write() as connection:
         source, stored = find_corpus(connection, name), stored_corpora(connection)
-        if name in targets and not replace:
+        if name in targets and not settings["replace"]:
             raise BlackgramError(
                 f"The split makes a corpus named {name}, which would take the place of the one "
                 "being split.\n"
@@ -58,7 +36,7 @@ def split(
         counts = sql.row(
             connection,
             "ingest/split/assign",
-            **asdict(settings),
+            **settings,
             corpus_key=source.key,
             reference=DEFAULT_CORPUS,
         )
@@ -66,7 +44,7 @@ def split(
         for target in targets:
             if target in stored and _is_stored(connection, stored[target], source):
                 continue
-            if target in stored and not replace:
+            if target in stored and not settings["replace"]:
                 raise BlackgramError(
                     f"There is already a corpus named {target}, with other documents.\n"
                     "Add --replace to overwrite it."
@@ -89,15 +67,15 @@ def split(
 
 
 def _check(counts: dict[str, int], source: Corpus, settings: SplitSettings) -> list[str]:
-    wanted = settings.unseen_sets * settings.authors
+    wanted = settings["unseen_sets"] * settings["authors"]
     if counts["n_unseen_authors"] < wanted:
         raise BlackgramError(
-            f"The unseen sets need {wanted:,} authors with {settings.docs:,} usable documents "
+            f"The unseen sets need {wanted:,} authors with {settings['docs']:,} usable documents "
             f"each, and {source.name} has {counts['n_unseen_authors']:,}.\n"
             "Lower --authors, --docs, --unseen-sets or --min-tokens."
         )
     n_left = counts["n_reference_authors"]
-    needed = 2 if settings.reference_authors == LARGEST_COUNT else settings.reference_authors
+    needed = settings["reference_authors"] or 2
     if n_left < needed:
         raise BlackgramError(
             f"The reference corpus needs {needed:,} authors, and the unseen sets leave {n_left:,} "
@@ -118,7 +96,7 @@ def _is_stored(connection: Connection, target: Corpus, source: Corpus) -> bool:
 
 
 def _copy(connection: Connection, source: Corpus, target: str) -> None:
-    sql.run(connection, "store/corpora/add", corpus=target, **asdict(source.settings))
+    sql.run(connection, "store/corpora/add", corpus=target, settings=source.settings)
     sql.run(connection, "training/evaluation/forget", corpus=target)
     key = find_corpus(connection, target).key
     sql.run(connection, "ingest/split/copy", corpus=target, corpus_key=key, source_key=source.key)

@@ -58,7 +58,7 @@ def stage_rows(
         progress("Reading", counts["n_rows"])
     if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
         raise _nothing_to_ingest(counts)
-    if text.chunk_tokens:
+    if text["chunk_tokens"]:
         column_types["work"] = "VARCHAR"
     return counts, column_types
 
@@ -83,7 +83,7 @@ def read_staged(folder: Path, batch: int) -> pl.DataFrame:
 
 def _with_other_columns(batch: Batch, settings: TextSettings, known: Iterable[str]) -> pl.DataFrame:
     names = {name.lower(): name for name in known}  # SQL does not tell names apart by their case
-    if settings.chunk_tokens:  # passages get a `work` column of their own
+    if settings["chunk_tokens"]:  # passages get a `work` column of their own
         names["work"] = "source_work"
     other = batch.other_columns.rename(lambda name: names.get(name.lower(), name))
     other = other.fill_nan(None)  # JSON has no NaN
@@ -102,7 +102,7 @@ def _merge_types(known: dict[str, str], found: list[tuple[str, str]]) -> None:
 
 def _common_type(first: str, second: str) -> str:
     """The type that holds the values of both, or else text."""
-    with duckdb.connect() as apart:  # an error would end the ingest's own transaction
+    with sql.connect() as apart:  # an error would end the ingest's own transaction
         try:
             types = {"first": json.dumps(first), "second": json.dumps(second)}
             return sql.row(apart, "ingest/common_type", **types)["kind"]

@@ -1,10 +1,7 @@
 """A stored run's black n-grams and overrides on new text. Nothing is learned or stored."""
 
-import hashlib
-import json
 import time
 from collections.abc import Sequence
-from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +12,7 @@ from ... import sql
 from ...errors import BlackgramError
 from ...files import written_whole
 from ...progress import Progress
+from ...settings import digest
 from ...settings.etl import ReadSettings, TextSettings
 from ...sql import Connection
 from ..ingest.staging import deal_batches, read_staged, stage_rows
@@ -24,14 +22,16 @@ from ..store.warehouse import Warehouse
 from ..tasks.exchange import literal_paths
 from ..tasks.workers import staging_folder, task_connection, workers_for
 from ..text.documents import tokenize
-from ..text.token_stream import terms_of
+from ..text.normal_forms import terms_of
 from ..text.tokenizer import check_language
-from .table_files import table_file
+from .export import write_documents
+from .table_files import write_table
 from .targets import check_target, protected_paths
 
 MOST_NAMED = 50
 _TASK_STEPS = (
     "views/ngrams_of",
+    "views/rebuilt_text",
     "output/apply/load",
     "filter/overrides/hits",
     "filter/overrides/verdicts",
@@ -89,7 +89,7 @@ class ApplyTask:
                     step,
                     rules=rules,
                     named=named,
-                    is_chunked=self.settings.chunk_tokens is not None,
+                    is_chunked=self.settings["chunk_tokens"] is not None,
                     documents=str(documents_file),
                     reasons=str(reasons_file),
                 )
@@ -106,14 +106,14 @@ def apply_run(
 ) -> ApplyResult:
     started = time.perf_counter()
     # Readers can share a database, so each output has a work folder of its own.
-    job = f"apply-{hashlib.sha256(bytes(out.absolute())).hexdigest()[:8]}"
+    job = f"apply-{digest(out.absolute())}"
     with warehouse.read() as connection, staging_folder(warehouse, job) as staged:
         _check_targets(
             out, reasons, [*protected_paths(warehouse, connection), *source_files(sources)]
         )
         run = find_run(connection, run_name)
         text = text_settings_of(connection, run)
-        check_language(text.lang)
+        check_language(text["lang"])
         counts, column_types = stage_rows(connection, staged, sources, reading, text, {}, progress)
         sql.run(connection, "ingest/identify", corpus_key=None)
         counts |= sql.row(connection, "ingest/tally", corpus_key=None)
@@ -165,18 +165,18 @@ def _write_results(
     run: Run,
     column_types: dict[str, str],
 ) -> dict[str, Any]:
-    structure = json.dumps({"doc_id": "VARCHAR"} | column_types)
+    if reasons is not None:
+        files = literal_paths(task.reasons_file for task in tasks)
+        write_table(
+            reasons,
+            (
+                sql.table(connection, "output/apply/reasons", file=one, run_key=run.key)
+                for one in files
+            ),
+        )
     documents = literal_paths(task.output for task in tasks)
-    with ExitStack() as files:
-        append = files.enter_context(table_file(connection, out))
-        for file in documents:
-            append(
-                sql.relation(connection, "output/apply/documents", file=file, structure=structure)
-            )
-        if reasons is not None:
-            append = files.enter_context(table_file(connection, reasons, exact=False))
-            for file in literal_paths(task.reasons_file for task in tasks):
-                append(sql.relation(connection, "output/apply/reasons", file=file, run_key=run.key))
+    parts = (sql.table(connection, "output/apply/documents", file=one) for one in documents)
+    write_documents(connection, out, parts, column_types)
     return sql.row(connection, "output/apply/totals", documents=documents)
 
 

@@ -1,52 +1,48 @@
-"""Writing a .parquet, .jsonl or .csv file a batch of rows at a time.
+"""Writing a .parquet, .jsonl or .csv file, whole or not at all, a batch of rows at a time.
 
 One COPY would buffer a hundred thousand rows however long they are, and cannot spill them.
 """
 
 import shutil
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
+import polars as pl
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ... import sql
 from ...files import discard_partials, partial_beside, written_whole
-from ...sql import Connection, Relation
+from ...sql import Connection
 from .spreadsheets import guarded_csv
 
-FORMATS = {".parquet": "parquet", ".jsonl": "json", ".csv": "csv"}
+FORMATS = (".parquet", ".jsonl", ".csv")
 
 
-@contextmanager
-def table_file(
-    connection: Connection, path: Path, *, exact: bool = True
-) -> Iterator[Callable[[Relation], None]]:
-    """A function that appends rows; call it at least once. The file appears when the block ends.
+def write_table(path: Path, parts: Iterable[pa.Table], exact_by: Connection | None = None) -> None:
+    """At least one part. A CSV file is made safe for a spreadsheet, unless it must be exact.
 
-    A CSV file that need not be `exact` is made safe for a spreadsheet.
+    `exact_by` is a connection that writes a corpus's text as it is, and columns of any type.
     """
-    kind = FORMATS[path.suffix.lower()]
+    kind, remaining = path.suffix.lower()[1:], iter(parts)
     discard_partials(path)
-    with written_whole(path) as partial, partial.open("wb") as file, ExitStack() as stack:
-        parquet: pq.ParquetWriter | None = None
-
-        def append_parquet(rows: Relation) -> None:
-            nonlocal parquet
-            table = rows.to_arrow_table()
-            parquet = parquet or stack.enter_context(pq.ParquetWriter(file, table.schema))
-            parquet.write_table(table)
-
-        def append_text(rows: Relation) -> None:
-            with partial_beside(path) as piece:
-                connection.register("piece", rows.to_arrow_table())
-                target = str(piece.absolute())
-                sql.run(connection, f"output/write_{kind}", path=target, header=file.tell() == 0)
-                with piece.open("rb") as written:
-                    shutil.copyfileobj(written, file)
-
-        def append_guarded(rows: Relation) -> None:
-            file.write(guarded_csv(rows.pl(), header=file.tell() == 0).encode())
-
-        append_csv = append_text if exact else append_guarded
-        yield {"parquet": append_parquet, "json": append_text, "csv": append_csv}[kind]
+    with written_whole(path) as partial, partial.open("wb") as file:
+        first = next(remaining)
+        if kind == "parquet":
+            with pq.ParquetWriter(file, first.schema) as writer:
+                for part in chain([first], remaining):
+                    writer.write_table(part)
+            return
+        for part in chain([first], remaining):
+            if exact_by is not None:
+                with partial_beside(path) as piece:
+                    exact_by.register("piece", part)
+                    target = str(piece.absolute())
+                    sql.run(exact_by, f"output/write_{kind}", path=target, header=part is first)
+                    with piece.open("rb") as written:
+                        shutil.copyfileobj(written, file)
+            elif kind == "jsonl":
+                pl.DataFrame(part).write_ndjson(file)
+            else:
+                file.write(guarded_csv(pl.DataFrame(part), header=part is first).encode())

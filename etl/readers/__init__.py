@@ -12,6 +12,7 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...files import user_path
+from ...settings import resolved
 from ...settings.etl import ReadSettings
 from .batch import Batch
 from .columns import Columns, Request, listed
@@ -47,19 +48,25 @@ _AUTHOR_FOLDERS = (
 
 
 def read_batches(
-    sources: Sequence[Source], settings: ReadSettings, *, need_author: bool = True
+    sources: Sequence[Source],
+    given: ReadSettings,
+    *,
+    need_author: bool = True,
+    flag: str = "--where",
 ) -> Iterator[Batch]:
-    """Every source's rows that `settings.where` selects, in batches that are never empty.
+    """Every source's rows that `where` selects, in batches that are never empty.
 
-    A mistyped path or setting is refused before any source is read.
+    A mistyped path or setting is refused before any source is read. Errors in the
+    condition name it by `flag`.
     """
+    settings = resolved(ReadSettings, given)
     request = Request(settings, need_author)
-    if settings.encoding is not None:
-        check_encoding(settings.encoding)
-    if settings.author_pattern is not None:
-        author_pattern(settings.author_pattern)
+    if settings["encoding"] is not None:
+        check_encoding(settings["encoding"])
+    if settings["author_pattern"] is not None:
+        author_pattern(settings["author_pattern"])
     batches = chain.from_iterable(_readers(sources, request))
-    return batches if settings.where is None else _selected(batches, settings.where)
+    return batches if settings["where"] is None else _selected(batches, settings["where"], flag)
 
 
 def source_files(sources: Sequence[Source]) -> list[Path]:
@@ -145,8 +152,8 @@ def _to_read(files: list[Path]) -> list[Path]:
 
 
 def _read_table(path: Path, relative: str, request: Request) -> Iterator[Batch]:
-    pattern = request.settings.author_pattern
-    for batch in _table_batches(InputFile(path, request.settings.encoding), request):
+    pattern = request.settings["author_pattern"]
+    for batch in _table_batches(InputFile(path, request.settings["encoding"]), request):
         if batch.columns.author is None and pattern is not None:  # a table for each author
             author = captured(pattern, relative)["author"]
             batch = replace(
@@ -177,10 +184,10 @@ def _table_batches(file: InputFile, request: Request) -> Iterator[Batch]:
     return read(file.name, chain([first], pieces), request)
 
 
-def _selected(batches: Iterator[Batch], where: str) -> Iterator[Batch]:
+def _selected(batches: Iterator[Batch], where: str, flag: str) -> Iterator[Batch]:
     from .selection import Selection  # DuckDB and sqlglot are slow to import
 
-    select, n_read, n_kept = Selection(where), 0, 0
+    select, n_read, n_kept = Selection(where, flag), 0, 0
     notes: tuple[str, ...] = ()
     for batch in batches:
         kept = select(batch)
@@ -192,5 +199,5 @@ def _selected(batches: Iterator[Batch], where: str) -> Iterator[Batch]:
             notes = ()
     if n_read and not n_kept:
         raise BlackgramError(
-            f"--where {where} selects none of the {n_read:,} rows.\nLoosen the condition."
+            f"{flag} {where} selects none of the {n_read:,} rows.\nLoosen the condition."
         )

@@ -7,6 +7,7 @@ from typing import TypeVar
 import polars as pl
 
 from ...errors import BlackgramError
+from ..text.normal_forms import in_form
 from . import limits
 from .columns import Columns, distinct
 
@@ -54,7 +55,7 @@ def checked(
         source,
         # A stray space or a decomposed accent would make two authors of one.
         documents.with_columns(pl.col("doc_id", "author").str.strip_chars()).with_columns(
-            pl.col("author").str.normalize("NFC")
+            in_form(pl.col("author"), "NFC")
         ),
         pl.DataFrame(dict(zip(names, others, strict=True))),
         columns,

@@ -51,15 +51,15 @@ class Request:
     def named(self) -> dict[str, str]:
         """The columns that the user chose, by role."""
         names = {
-            "author": self.settings.author_column,
-            "text": self.settings.text_column,
-            "id": self.settings.id_column,
+            "author": self.settings["author_column"],
+            "text": self.settings["text_column"],
+            "id": self.settings["id_column"],
         }
         return {role: name for role, name in names.items() if name is not None}
 
     def columns(self, source: str, names: Sequence[str]) -> Columns:
         required = {"text", *self.named}
-        if self.need_author and self.settings.author_pattern is None:
+        if self.need_author and self.settings["author_pattern"] is None:
             required.add("author")
         chosen = {}
         for role in USUAL_NAMES:

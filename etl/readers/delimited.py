@@ -37,7 +37,7 @@ def read_delimited(source: str, pieces: Iterator[str], request: Request) -> Iter
         chain(head[above:], lines),
         delimiter=separator,
         strict=True,
-        quoting=csv.QUOTE_MINIMAL if request.settings.quoting else csv.QUOTE_NONE,
+        quoting=csv.QUOTE_MINIMAL if request.settings["quoting"] else csv.QUOTE_NONE,
         # Only where the header is typed that way, since a text may begin with a space.
         skipinitialspace=0 < head[above].count(separator) == head[above].count(f"{separator} "),
     )

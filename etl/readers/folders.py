@@ -70,12 +70,12 @@ def read_documents(
 ) -> Iterator[Batch]:
     names = [as_text(without_compression(path.relative_to(root))) for path in paths]
     in_folders = any("/" in name for name in names)
-    pattern = request.settings.author_pattern
+    pattern = request.settings["author_pattern"]
     origins: dict[str, None] = {}
 
     def rows() -> Iterator[Row]:
         for path, name in zip(paths, names, strict=True):
-            for row in _rows_of(InputFile(path, request.settings.encoding), name):
+            for row in _rows_of(InputFile(path, request.settings["encoding"]), name):
                 origin, found = _author(name, row, pattern, in_folders)
                 if found["author"]:
                     origins[origin] = None
@@ -136,7 +136,7 @@ def _unused_flags(source: str, request: Request) -> tuple[str, ...]:
 def _one_folder(source: str, names: Sequence[str], request: Request) -> tuple[str, ...]:
     """An archive unpacks into one more folder, which would pass for the only author."""
     folders = {name.partition("/")[0] for name in names if "/" in name}
-    by_folder = request.need_author and request.settings.author_pattern is None
+    by_folder = request.need_author and request.settings["author_pattern"] is None
     if len(folders) != 1 or not by_folder or blogs.FILE_NAME.search(names[-1]):
         return ()
     (folder,) = folders

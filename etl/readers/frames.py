@@ -7,11 +7,11 @@ from typing import Any
 import polars as pl
 import pyarrow as pa
 
-from ...errors import BlackgramError
+from ...errors import BlackgramError, first_line
 from . import limits
 from .batch import Batch, batch_of
 from .columns import USUAL_NAMES, Request, distinct, storable
-from .streams import InputFile, first_line
+from .streams import InputFile
 from .values import text_column, typed_column
 
 FRAME = "the frame"

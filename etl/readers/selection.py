@@ -1,31 +1,24 @@
 """`--where`: a SQL condition on each row."""
 
 from dataclasses import replace
-from typing import Any
 
 import duckdb
 import polars as pl
 import sqlglot
 from sqlglot import exp
 
-from ...errors import BlackgramError
+from ...errors import BlackgramError, first_line
+from ...sql import connect
 from .batch import Batch
 from .columns import listed
 
-_EXAMPLE = "Give a condition on one row, like --where \"year >= 2004 and topic = 'Arts'\"."
-_NO_FILES: dict[str, Any] = {
-    "enable_external_access": False,
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    "threads": 1,
-}
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.In)
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod)
 
 
 class Selection:
-    def __init__(self, where: str) -> None:
-        self._where = where
+    def __init__(self, where: str, flag: str) -> None:
+        self._as_typed = f"{flag} {where}"
         try:
             conditions = sqlglot.parse(where, read="duckdb")
         except (sqlglot.errors.SqlglotError, RecursionError):
@@ -35,20 +28,23 @@ class Selection:
         if not isinstance(condition, exp.Condition) or condition.find(
             exp.Query, exp.Window, exp.AggFunc
         ):
-            raise BlackgramError(f"--where {where} is not a SQL condition on a row.\n{_EXAMPLE}")
+            raise BlackgramError(
+                f"{self._as_typed} is not a SQL condition on a row.\n"
+                f"Give a condition on one row, like {flag} \"year >= 2004 and topic = 'Arts'\"."
+            )
         self._condition = condition
 
     def __call__(self, batch: Batch) -> Batch:
         rows = _visible_columns(batch)
         keep = exp.case().when(self._with_numbers(rows.schema), exp.true()).else_(exp.false())
         try:
-            with duckdb.connect(config=_NO_FILES) as connection:
+            with connect(threads=1, enable_external_access=False) as connection:
                 connection.register("source", rows.to_arrow())
                 kept = connection.sql(exp.select(keep).from_("source").sql("duckdb"))
                 mask = kept.pl().to_series()
         except duckdb.Error as error:
             raise BlackgramError(
-                f"--where {self._where} fails on {batch.source}: {str(error).splitlines()[0]}\n"
+                f"{self._as_typed} fails on {batch.source}: {first_line(error)}\n"
                 f"Its columns are: {listed(rows.columns)}. Text goes in single quotes."
             ) from None
         others = batch.other_columns

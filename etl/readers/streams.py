@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-import unicodedata
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -13,7 +12,8 @@ from typing import BinaryIO
 
 import pyarrow as pa
 
-from ...errors import BlackgramError
+from ...errors import BlackgramError, first_line
+from ..text.normal_forms import composed
 
 STDIN = Path("-")
 COMPRESSIONS = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bz2"}
@@ -22,19 +22,12 @@ PIECE_CHARS = 1 << 20
 
 def as_text(path: Path) -> str:
     """A path that reads the same under every locale, and from macOS's decomposed names."""
-    return unicodedata.normalize(
-        "NFC", os.fsencode(path.as_posix()).decode(errors="backslashreplace")
-    )
+    return composed(os.fsencode(path.as_posix()).decode(errors="backslashreplace"))
 
 
 def whole_characters(text: str) -> str:
     """Tweets cut short end in half an emoji, which UTF-8 cannot hold."""
     return text if text.isascii() else re.sub("[\ud800-\udfff]", "\ufffd", text)
-
-
-def first_line(error: Exception) -> str:
-    """A library's complaint, to go inside a sentence."""
-    return str(error).partition("\n")[0].rstrip(". ")
 
 
 def without_compression(path: Path) -> Path:

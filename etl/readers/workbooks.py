@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import fastexcel
 import polars as pl
 
-from ...errors import BlackgramError
+from ...errors import BlackgramError, first_line
 from . import limits
 from .batch import Batch
 from .columns import Request
 from .grids import empty_table, find_header, read_grid
-from .streams import InputFile, first_line
+from .streams import InputFile
 
 _FILLED_CELL = re.compile(rb'[<:]c [^<>]{0,99}?r="([A-Z]{1,3})(\d{1,10})"[^<>/]{0,99}>')
 

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
 from ... import sql
 from ...errors import BlackgramError
+from ...settings import resolved
 from ...settings.etl import DEFAULT_CORPUS, TextSettings
 from ...sql import Connection
 
@@ -35,9 +36,10 @@ class Corpus:
 def stored_corpora(connection: Connection) -> dict[str, Corpus]:
     corpora = {}
     for found in sql.rows(connection, "store/corpora/list"):
-        settings = TextSettings(**{one.name: found.pop(one.name) for one in fields(TextSettings)})
-        column_types = json.loads(found.pop("column_types"))
-        corpora[found["name"]] = Corpus(**found, settings=settings, column_types=column_types)
+        settings = resolved(TextSettings, found)
+        totals = {name: value for name, value in found.items() if name not in settings}
+        totals["column_types"] = json.loads(found["column_types"])
+        corpora[found["name"]] = Corpus(**totals, settings=settings)
     return corpora
 
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from ... import sql
 from ...errors import BlackgramError
 from ...sql import Connection
-from ..filter.cut import delete_run
 from .corpora import stored_corpora
-from .names import nearest_names
-from .runs import stored_runs
+from .names import check_known
+from .runs import delete_run, stored_runs
 from .warehouse import Warehouse
 
 _WHEN_FORCED = {
@@ -26,8 +25,7 @@ class DropResult:
 def drop_run(warehouse: Warehouse, name: str, force: bool) -> DropResult:
     with warehouse.write() as connection:
         runs = stored_runs(connection)
-        _check_known("run", name, list(runs))
-        check_unused(connection, "run", name, force)
+        check_droppable(connection, "run", name, list(runs), force)
         delete_run(connection, runs[name])
     return DropResult([f"run {name}"])
 
@@ -35,8 +33,8 @@ def drop_run(warehouse: Warehouse, name: str, force: bool) -> DropResult:
 def drop_corpus(warehouse: Warehouse, name: str, force: bool) -> DropResult:
     with warehouse.write() as connection:
         runs = stored_runs(connection).values()
-        _check_known("corpus", name, [*stored_corpora(connection), *(run.corpus for run in runs)])
-        check_unused(connection, "corpus", name, force)
+        names = [*stored_corpora(connection), *(run.corpus for run in runs)]
+        check_droppable(connection, "corpus", name, names, force)
         own_runs = [run for run in runs if run.corpus == name]
         for run in own_runs:
             delete_run(connection, run)
@@ -45,16 +43,13 @@ def drop_corpus(warehouse: Warehouse, name: str, force: bool) -> DropResult:
     return DropResult([f"corpus {name}", *(f"run {run.name}" for run in own_runs)])
 
 
-def check_unused(connection: Connection, kind: str, name: str, force: bool) -> None:
+def check_droppable(
+    connection: Connection, kind: str, name: str, names: list[str], force: bool
+) -> None:
+    check_known(kind, name, names)
     dependents = sql.frame(connection, "store/drop/dependents", kind=kind, name=name)["dependent"]
     if len(dependents) and not force:
         raise BlackgramError(
             f"These depend on the {kind} {name}: {', '.join(dependents)}.\n"
             f"Add --force to drop it all the same. {_WHEN_FORCED[kind]}"
         )
-
-
-def _check_known(kind: str, name: str, names: list[str]) -> None:
-    if name not in names:
-        cure = nearest_names(name, names) if names else "The database has none."
-        raise BlackgramError(f"There is no {kind} named {name}.\n{cure}")

@@ -1,6 +1,6 @@
 """Names and words as users type them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from ...errors import BlackgramError
@@ -12,6 +12,12 @@ def check_unicode(what: str, typed: str) -> None:
     """Bytes that the locale cannot decode reach Python as lone surrogates."""
     if any("\ud800" <= char <= "\udfff" for char in typed):
         raise BlackgramError(f"{what} is not UTF-8 text.\nSet the terminal's encoding to UTF-8.")
+
+
+def check_known(kind: str, name: str, names: Collection[str]) -> None:
+    if name not in names:
+        cure = nearest_names(name, names) if names else "The database has none."
+        raise BlackgramError(f"There is no {kind} named {name}.\n{cure}")
 
 
 def nearest_names(typed: str, names: Iterable[str]) -> str:

@@ -1,10 +1,11 @@
 """Finding a stored filter run by its name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from ... import sql
 from ...errors import BlackgramError
-from ...settings.etl import Scope, TextSettings
+from ...settings import resolved
+from ...settings.etl import FilterSettings, TextSettings
 from ...sql import Connection
 from .corpora import find_corpus
 
@@ -17,8 +18,7 @@ class Run:
     level_set: int
     corpus_key: int
     last_doc_key: int
-    ratio: float
-    scope: Scope
+    settings: FilterSettings
     stale: bool
 
     @property
@@ -33,7 +33,11 @@ class Run:
 
 def stored_runs(connection: Connection) -> dict[str, Run]:
     """By name, the latest last."""
-    return {found["name"]: Run(**found) for found in sql.rows(connection, "store/runs/list")}
+    runs = {}
+    for found in sql.rows(connection, "store/runs/list"):
+        found["settings"] = resolved(FilterSettings, found)
+        runs[found["name"]] = Run(*(found[field.name] for field in fields(Run)))
+    return runs
 
 
 def find_run(connection: Connection, name: str | None, corpus: str | None = None) -> Run:
@@ -57,6 +61,11 @@ def find_run(connection: Connection, name: str | None, corpus: str | None = None
 
 def text_settings_of(connection: Connection, run: Run) -> TextSettings:
     """Those of the corpus as the run saw it, which may have been replaced since."""
-    return TextSettings(
-        **sql.row(connection, "store/runs/text_settings", corpus_key=run.corpus_key)
-    )
+    found = sql.row(connection, "store/corpora/row", corpus_key=run.corpus_key)
+    return resolved(TextSettings, found)
+
+
+def delete_run(connection: Connection, run: Run) -> None:
+    """With the levels and the replaced corpus that only this run kept."""
+    for step in ("store/runs/delete", "filter/levels/sweep", "store/corpora/sweep"):
+        sql.run(connection, step, run_key=run.key)

@@ -4,26 +4,27 @@ import glob
 import os
 import re
 import shutil
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 import duckdb
 import polars as pl
 
 from ... import sql
-from ...errors import BlackgramError
-from ...files import partial_beside
-from ...settings.etl import Resources
-from ...sql import Connection, schema
+from ...errors import BlackgramError, DatabaseLockedError, first_line
+from ...files import partial_beside, user_path
+from ...progress import Progress
+from ...settings import resolved
+from ...settings.resources import DEFAULT_DATABASE, Resources, memory_bytes, n_threads
+from ...sql import Connection, connect, schema
 
-OFFLINE = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-# DuckDB 2's own file format is closed to 1.x clients; this one opens from 1.4 on.
-STORAGE_VERSION = "v1.4.0"
 # DuckDB names a database after its file, and cannot then tell it from a schema of that name.
 SCHEMA_NAMES = {"_store", "information_schema", "pg_catalog"}
+LOCK_WAIT_SECONDS = 300
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,17 @@ class Warehouse:
     """Holds no connection, since any open one locks other processes out of writing."""
 
     path: Path
-    resources: Resources = field(default_factory=Resources)
+    resources: Resources
+    while_locked: Progress | None = None
+
+    @classmethod
+    def at(cls, path: str | Path | None, **resources: Unpack[Resources]) -> "Warehouse":
+        chosen = path or os.environ.get("BLACKGRAM_DB") or DEFAULT_DATABASE
+        return cls(user_path(chosen), resolved(Resources, resources))
+
+    def waiting(self, progress: Progress) -> "Warehouse":
+        """For a long job whose first checks have passed: a user's query should not end it."""
+        return replace(self, while_locked=progress)
 
     def __post_init__(self) -> None:
         if self.path.name.lstrip(".").partition(".")[0].lower() in SCHEMA_NAMES:
@@ -84,8 +95,7 @@ class Warehouse:
                 "Create it, or name another file with --db."
             )
         with partial_beside(self.path) as partial, explained_exhaustion():
-            config: dict[str, Any] = {"storage_compatibility_version": STORAGE_VERSION}
-            duckdb.connect(f"duckdb:{partial.absolute()}", config=config).close()
+            connect(f"duckdb:{partial.absolute()}").close()
             try:
                 os.link(partial, self.path)  # unlike a rename, it replaces nothing
             except OSError:  # where there are no links, opening the database creates it
@@ -111,26 +121,36 @@ class Warehouse:
 
     @contextmanager
     def _connect(self, *, read_only: bool) -> Iterator[Connection]:
-        config: dict[str, Any] = OFFLINE | {
-            "storage_compatibility_version": STORAGE_VERSION,
-            "threads": self.resources.n_threads,
-            # The other half is for the tasks, and for the frames that pass through Python.
-            "memory_limit": f"{self.resources.memory_bytes // 2}B",
-            "temp_directory": str(self._spill_folder(os.getpid())),  # readers may be several
-            "python_enable_replacements": False,
-        }
+        deadline = time.monotonic() + LOCK_WAIT_SECONDS
+        while True:
+            try:
+                connection = self._open(read_only)
+                break
+            except DatabaseLockedError as error:
+                if self.while_locked is None or time.monotonic() > deadline:
+                    raise
+                self.while_locked("Waiting for the database", 0, None, error.cause)
+                time.sleep(0.5)
+        with explained_exhaustion(), connection:
+            yield connection
+
+    def _open(self, read_only: bool) -> Connection:
         try:
-            # The prefix keeps DuckDB from opening a CSV, Parquet or SQLite file as a database.
-            connection = duckdb.connect(f"duckdb:{self.path.absolute()}", read_only, config)
+            return connect(
+                # The prefix keeps DuckDB from opening a CSV, Parquet or SQLite file as a database.
+                f"duckdb:{self.path.absolute()}",
+                read_only,
+                threads=n_threads(self.resources),
+                # The other half is for the tasks, and for the frames that pass through Python.
+                memory_limit=f"{memory_bytes(self.resources) // 2}B",
+                temp_directory=str(self._spill_folder(os.getpid())),  # readers may be several
+            )
         except duckdb.Error as error:
             raise self._cannot_open(error) from error
-        with explained_exhaustion(), connection:
-            connection.execute("set enable_progress_bar = false")
-            yield connection
 
     def _cannot_open(self, error: duckdb.Error) -> BlackgramError:
         if holder := re.search(r"lock is held in (.*?\(PID \d+\))", str(error)):
-            return BlackgramError(
+            return DatabaseLockedError(
                 f"{self.path} is locked by {holder[1]}.\n"
                 "Wait for that program or close it: a writer needs the file to itself."
             )
@@ -173,7 +193,7 @@ def explained_exhaustion() -> Iterator[None]:
         yield
     except duckdb.OutOfMemoryException as error:
         raise BlackgramError(
-            f"{str(error).splitlines()[0]}\nRaise --memory-limit, or lower --threads."
+            f"{first_line(error)}\nRaise --memory-limit, or lower --threads."
         ) from error
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
         raise BlackgramError(f"{error}\n{check_disk}") from error

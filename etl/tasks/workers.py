@@ -3,7 +3,6 @@
 A task's output appears whole or not at all, so a job that is run again skips what is finished.
 """
 
-import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
@@ -14,11 +13,11 @@ from pathlib import Path
 from typing import Protocol
 from uuid import uuid4
 
-import duckdb
-
 from ...progress import Progress
-from ...sql import Connection
-from ..store.warehouse import OFFLINE, Warehouse
+from ...settings import digest
+from ...settings.resources import memory_bytes, n_threads
+from ...sql import Connection, connect
+from ..store.warehouse import Warehouse
 
 MEMORY_PER_TASK = 400 * 10**6  # the least that a task of the usual size is quick in
 
@@ -59,13 +58,14 @@ def workers_for(
     """Workers with a folder named after `inputs`, whose repr must say all that the job reads."""
     resources = warehouse.resources
     jobs = _job_folder(warehouse, job)
-    folder = jobs / _digest((version("blackgram"), inputs))
+    folder = jobs / digest(version("blackgram"), repr(inputs))
     for abandoned in set(jobs.glob("*")) - {folder}:
         shutil.rmtree(abandoned)
     folder.mkdir(parents=True, exist_ok=True)
-    n_workers = max(1, min(resources.n_threads, resources.memory_bytes // 2 // MEMORY_PER_TASK))
-    with _executor(resources.scheduler, n_workers, folder) as executor:
-        yield Workers(executor, folder, resources.memory_bytes // 2 // n_workers, progress)
+    memory = memory_bytes(resources) // 2
+    n_workers = max(1, min(n_threads(resources), memory // MEMORY_PER_TASK))
+    with _executor(resources["scheduler"], n_workers, folder) as executor:
+        yield Workers(executor, folder, memory // n_workers, progress)
     _clear(warehouse, jobs)
 
 
@@ -83,13 +83,13 @@ def staging_folder(warehouse: Warehouse, job: str) -> Iterator[Path]:
 
 def _job_folder(warehouse: Warehouse, job: str) -> Path:
     database = warehouse.path.absolute()
-    root = Path(warehouse.resources.work_dir or f"{database}.work").absolute()
-    return root / f"{job}-{_digest(database)}"
+    root = Path(warehouse.resources["work_dir"] or f"{database}.work").absolute()
+    return root / f"{job}-{digest(database)}"
 
 
 def _clear(warehouse: Warehouse, folder: Path) -> None:
     shutil.rmtree(folder, ignore_errors=True)
-    if warehouse.resources.work_dir is None:
+    if warehouse.resources["work_dir"] is None:
         with suppress(OSError):  # it holds other work
             folder.parent.rmdir()
 
@@ -107,19 +107,7 @@ def _executor(scheduler: str | None, n_workers: int, folder: Path) -> Iterator[E
             yield executor
 
 
-@contextmanager
-def task_connection(folder: Path, memory: int) -> Iterator[Connection]:
+def task_connection(folder: Path, memory: int) -> Connection:
     """A task's own database: in memory, on one thread, and spilling to the work folder."""
-    config = OFFLINE | {
-        "threads": 1,
-        "memory_limit": f"{memory}B",
-        "temp_directory": str(folder / f"spill-{uuid4().hex}"),
-        "python_enable_replacements": False,
-    }
-    with duckdb.connect(config=config) as connection:  # type: ignore[arg-type]
-        connection.execute("set enable_progress_bar = false")
-        yield connection
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+    spill = folder / f"spill-{uuid4().hex}"
+    return connect(threads=1, memory_limit=f"{memory}B", temp_directory=str(spill))

@@ -1,43 +1,9 @@
-"""The tokenizing task: a batch of source rows in, their documents and sentences out."""
-
-from dataclasses import dataclass
-from pathlib import Path
+"""Source rows into documents, or passages, and their sentences."""
 
 import polars as pl
 
 from ...settings.etl import TextSettings
-from ..ingest.staging import read_staged
-from ..tasks.exchange import write_frame
 from .sentences import leading_space, split_sentences
-from .token_stream import terms_of
-
-
-@dataclass(frozen=True)
-class TokenizeTask:
-    staged: Path
-    folder: Path
-    batch: int
-    settings: TextSettings
-
-    @property
-    def sentences_file(self) -> Path:
-        return self.folder / f"sentences-{self.batch}.parquet"
-
-    @property
-    def output(self) -> Path:
-        return self.folder / f"documents-{self.batch}.parquet"
-
-    def __call__(self) -> None:
-        documents, sentences = tokenize(read_staged(self.staged, self.batch), self.settings)
-        spaced = pl.col("spaced_tokens")
-        beyond_ascii = pl.when(spaced.str.len_bytes() != spaced.str.len_chars()).then(spaced)
-        sentences = (
-            sentences.with_columns(spaced_tokens=pl.col("tokens").list.join(" "))
-            .with_columns(non_ascii_terms=terms_of(beyond_ascii))
-            .drop("tokens")
-        )
-        for frame, path in ((sentences, self.sentences_file), (documents, self.output)):
-            write_frame(frame.with_columns(batch=self.batch), path)
 
 
 def tokenize(rows: pl.DataFrame, settings: TextSettings) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -47,8 +13,8 @@ def tokenize(rows: pl.DataFrame, settings: TextSettings) -> tuple[pl.DataFrame, 
     """
     sentences = split_sentences(rows["text"], settings)
     documents = rows.with_columns(work="doc_id", space_before=leading_space(pl.col("text")))
-    if settings.chunk_tokens is not None:
-        documents, sentences = _cut_passages(documents, sentences, settings.chunk_tokens)
+    if settings["chunk_tokens"] is not None:
+        documents, sentences = _cut_passages(documents, sentences, settings["chunk_tokens"])
     length = pl.col("text").str.len_chars()
     index = pl.int_range(pl.len(), dtype=pl.Int32)
     span = length + pl.col("space_after").str.len_chars()

@@ -29,10 +29,10 @@ _TOKEN_KINDS = {
 
 def split_sentences(texts: pl.Series, settings: TextSettings) -> pl.DataFrame:
     """A row per sentence, in order. `doc` is the index of its text, which must not be blank."""
-    tokens = TokenStream.of(texts, settings.lang)
+    tokens = TokenStream.of(texts, settings["lang"])
     stream = _mark_stops(_described(tokens))
     ends = stream["stop"] | stream["last"] | _line_ends(stream, settings)
-    return _gather(tokens, _starts(ends, settings.max_sentence_tokens))
+    return _gather(tokens, _starts(ends, settings["max_sentence_tokens"]))
 
 
 def leading_space(texts: pl.Expr) -> pl.Expr:
@@ -106,8 +106,8 @@ def _mark_stops(stream: pl.DataFrame) -> pl.DataFrame:
 
 def _line_ends(stream: pl.DataFrame, settings: TextSettings) -> pl.Series:
     """Whether each token is followed by a line break that ends a sentence."""
-    if settings.lines != "auto":
-        return stream["breaks"] >= (2 if settings.lines == "wrapped" else 1)
+    if settings["lines"] != "auto":
+        return stream["breaks"] >= (2 if settings["lines"] == "wrapped" else 1)
     column, length = pl.col("column"), pl.col("length")
     width = length.quantile(0.9, "higher").over("doc")
     wraps = (

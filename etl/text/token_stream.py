@@ -1,12 +1,12 @@
 """The tokens of many texts at once, with each distinct piece of text tokenized only once."""
 
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from .normal_forms import in_form
 from .tokenizer import LONGEST_CHUNK, SPACE, chunk_tokenizer
 
 _SPACE_CHARACTERS = "".join(filter(str.isspace, map(chr, range(0x3001))))
@@ -55,11 +55,6 @@ class TokenStream:
         return pl.Series(_strings(self.utf8, np.r_[0, sizes.cumsum()]))
 
 
-def terms_of(tokens: pl.Expr) -> pl.Expr:
-    """Tokens in the lower case that n-grams are spelled in, which is Python's."""
-    return _normalized(tokens.str.to_lowercase(), "NFC")
-
-
 def _piece_bounds(utf8: np.ndarray, text_bounds: np.ndarray) -> np.ndarray:
     """Cuts after plain spaces. Few pieces have a cut left in them, and _tokens_of finds those."""
     is_bound = np.zeros(len(utf8) + 1, bool)
@@ -82,12 +77,12 @@ def _tokens_of(pieces: pl.Series, lang: str) -> pl.DataFrame:
         .with_row_index("piece")
         .explode("spaced")
         .with_columns(chunk=pl.col("spaced").str.strip_chars_end(_SPACE_CHARACTERS))
-        .with_columns(is_decomposed=chunk == _normalized(chunk, "NFD"))
+        .with_columns(is_decomposed=chunk == in_form(chunk, "NFD"))
     )
     # spaCy's rules do not know combining accents, so it is shown the composed form.
-    shown = chunks.select(pl.when(is_decomposed).then(_normalized(chunk, "NFC")).otherwise(chunk))
+    shown = chunks.select(pl.when(is_decomposed).then(in_form(chunk, "NFC")).otherwise(chunk))
     tokens = chunk_tokenizer(lang).split(shown.to_series())
-    width = pl.when(is_decomposed).then(_normalized(token, "NFD")).otherwise(token).str.len_chars()
+    width = pl.when(is_decomposed).then(in_form(token, "NFD")).otherwise(token).str.len_chars()
     first = pl.col("owner").ne_missing(pl.col("owner").shift(1))
     last = first.shift(-1, fill_value=True)
     before = pl.col("width").cum_sum() - pl.col("width")
@@ -101,14 +96,8 @@ def _tokens_of(pieces: pl.Series, lang: str) -> pl.DataFrame:
         .select(
             "piece",
             "width",
-            token=_normalized(token, "NFC"),
+            token=in_form(token, "NFC"),
             n_bytes=pl.col("left") - pl.when("last").then(0).otherwise(pl.col("left").shift(-1)),
             space=pl.when("last").then(pl.col("spaced").str.strip_prefix(chunk)).fill_null(""),
         )
     )
-
-
-def _normalized(text: pl.Expr, form: Literal["NFC", "NFD"]) -> pl.Expr:
-    """Normalizing is slow, and changes nothing in ASCII."""
-    beyond_ascii = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
-    return pl.coalesce(beyond_ascii.str.normalize(form), text)

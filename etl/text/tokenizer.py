@@ -5,7 +5,6 @@ distinct chunk is tokenized once, and token_stream.py lays the tokens back onto 
 """
 
 import re
-import sys
 import threading
 from functools import cache
 from string import ascii_letters
@@ -107,7 +106,8 @@ def check_language(lang: str) -> None:
 
 
 def blank_tokenizer(lang: str) -> Any:
-    spacy = _spacy_without_torch()
+    import spacy
+
     try:
         language = spacy.util.get_lang_class(lang)
     except (ImportError, AttributeError) as error:  # the latter for a module that is no language
@@ -119,16 +119,3 @@ def blank_tokenizer(lang: str) -> Any:
         return language().tokenizer
     except ImportError as error:
         raise BlackgramError(f"--lang {lang} needs another package.\n{error}") from error
-
-
-def _spacy_without_torch() -> Any:
-    """spaCy imports torch wherever it is installed, at a cost of seconds and 200 MB."""
-    hide = "torch" not in sys.modules and "spacy" not in sys.modules
-    if hide:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        import spacy
-    finally:
-        if hide:
-            del sys.modules["torch"]
-    return spacy

@@ -1,6 +1,10 @@
 create or replace view corpora as
 select
     corpus, n_authors, n_documents, n_sentences, n_tokens,
-    lang, lines, max_sentence_tokens, chunk_tokens
+    -- What is left are the declared settings.
+    * exclude (
+        corpus, n_authors, n_documents, n_sentences, n_tokens,
+        corpus_key, retired, column_types, fingerprint, last_doc_key
+    )
 from _store.corpora
 where not retired;

@@ -5,8 +5,8 @@ with means as (
     from experiment_means()
     where
         seed is not null
-        and metric != 'tfidf_focus_uniform'
-        and not (metric = 'tfidf_focus' and arm = 'distorted')  -- it is over other tokens
+        and metric in ($compared_metrics)
+        and not (metric in ($attention_metrics) and arm in ($rewritten_arms))  -- it is over other tokens
 ),
 pairs as (
     select
@@ -18,8 +18,7 @@ pairs as (
     join means as other using (experiment, unseen, metric, seed)
     where
         (other.arm = 'raw' and one.arm != 'raw')
-        or (one.arm = 'filtered' and other.arm = 'distorted')
-        or (one.arm = 'filtered' and other.arm = 'random' and one.ratio = other.ratio)
+        or (one.arm = 'filtered' and other.arm != 'filtered' and coalesce(one.ratio = other.ratio, true))
 ),
 summed as (
     select

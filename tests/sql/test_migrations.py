@@ -66,7 +66,7 @@ def test_migrations_run_once_in_order_and_keep_the_runs(path, next_release):
         "create table _store.later as select 1 as n;", "update _store.later set n = n + 1;"
     )
     for _ in range(2):
-        with Warehouse(path).read() as connection:
+        with Warehouse.at(path).read() as connection:
             assert connection.execute("from _store.later").fetchall() == [(2,)]
     assert query(path, "select version from _store.format") == [(version + 2,)]
     assert removed(path) == before != []
@@ -75,7 +75,7 @@ def test_migrations_run_once_in_order_and_keep_the_runs(path, next_release):
 def test_a_failed_migration_undoes_those_before_it(path, next_release):
     version, before = schema.format_version(), removed(path)
     next_release("delete from _store.removals;", "select error('halfway');")
-    with pytest.raises(duckdb.Error, match="halfway"), Warehouse(path).write():
+    with pytest.raises(duckdb.Error, match="halfway"), Warehouse.at(path).write():
         pass
     assert query(path, "select version from _store.format") == [(version,)]
     assert removed(path) == before != []

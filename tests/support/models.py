@@ -35,13 +35,16 @@ def styled_corpus(n_authors=6, n_docs=12, *, prefix="author", seed=0):
 def trained_folder(parent, encoder="bag", *, name="model", corpus=None, progress=None, **settings):
     """The folder of a model trained with no database, by default on `styled_corpus()`."""
     from blackgram.progress import silent
+    from blackgram.settings import resolved
     from blackgram.settings.training import TrainSettings
     from blackgram.training.data.dataset import ArmFiles
     from blackgram.training.fit.trainer import train
 
     data = parent / f"{name}.parquet"
     (styled_corpus() if corpus is None else corpus).write_parquet(data)
-    chosen = TrainSettings(str(encoder), **{"steps": 20, "batch_size": 24} | settings)
+    chosen = resolved(
+        TrainSettings, settings, {"encoder": str(encoder), "steps": 20, "batch_size": 24}
+    )
     train(ArmFiles.find(data, None), parent / name, chosen, progress=progress or silent)
     return parent / name
 

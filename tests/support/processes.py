@@ -73,16 +73,20 @@ def _run(args, limits, signal_at):
 
 def _arm(number, step):
     sql = import_module("blackgram.sql")
-    run, pending = sql.run, [step]
+    pending = [step]
 
-    def run_then_signal(connection, name, /, **values):
-        result = run(connection, name, **values)
-        if name in pending:
-            pending.clear()
-            os.kill(os.getpid(), number)
-        return result
+    def then_signal(execute):
+        def signalling(connection, name, /, **values):
+            result = execute(connection, name, **values)
+            if name in pending:
+                pending.clear()
+                os.kill(os.getpid(), number)
+            return result
 
-    sql.run = sql.schema.run = run_then_signal
+        return signalling
+
+    sql.run = sql.schema.run = then_signal(sql.run)
+    sql.table = then_signal(sql.table)
 
 
 if __name__ == "__main__":

@@ -11,11 +11,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ...catalog.arms import ARMS, TRAINING_ARMS
 from ...errors import BlackgramError
-from ...settings.training import digest
-from ..encoders.base import Sample
+from ...settings import digest
 from .origin import Origin
-from .texts import TOKEN_LISTS, Texts
+from .texts import TOKEN_LISTS, Sample, Texts
 
 COLUMNS = ("doc_id", "author", "text")
 ROWS_AT_ONCE = 1000
@@ -46,7 +46,7 @@ class ArmFiles:
         files = sorted(path.glob("*.parquet")) if path.is_dir() else [path]
         if not files or not path.exists():
             raise BlackgramError(f"There is no Parquet file at {path}.\n{EXPORT_CURE}")
-        arms = {file.stem: file for file in files if file.stem in Origin.ARMS}
+        arms = {file.stem: file for file in files if file.stem in TRAINING_ARMS}
         if not arms:
             return cls(Origin(arm, _fingerprint(files)), files, files)
         likely = [name for name in arms if name != "raw"] or ["raw"]
@@ -64,16 +64,17 @@ class ArmFiles:
         return cls(origin, [chosen], [raw])
 
     def __post_init__(self) -> None:
-        if self.origin.arm == "distorted" and self.origin.distortion is None:
+        arm = ARMS.get(self.origin.arm or "")
+        if arm and arm.rewriter and self.origin.distortion is None:
             raise BlackgramError(
-                "An export lacks the word list with which a distorted model masks new text.\n"
-                "Write the arm with `blackgram prepare DIR --arm distorted`."
+                f"An export lacks the word list with which a {arm.name} model masks new text.\n"
+                f"Write the arm with `blackgram prepare DIR --arm {arm.name}`."
             )
 
     @property
     def whole(self) -> list[Path]:
         """The documents with no sentence removed: every arm's vocabulary and validation text."""
-        return self.arm if self.origin.arm == "distorted" else self.raw
+        return self.raw if self.origin.distortion is None else self.arm
 
     def read(
         self, files: list[Path], only: np.ndarray | None = None, *, tokens: bool = True

@@ -3,16 +3,15 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, ClassVar, get_args
+from typing import Any
 
 from ...errors import BlackgramError
-from ...settings.training import TrainingArm, TrainSettings, digest
+from ...settings import digest, resolved
+from ...settings.training import FitSettings
 
 
 @dataclass(frozen=True)
 class Origin:
-    ARMS: ClassVar[tuple[str, ...]] = get_args(TrainingArm)
-
     arm: str | None
     fingerprint: str  # of the arm's contents
     lang: str = "en"
@@ -20,7 +19,7 @@ class Origin:
     corpus_fingerprint: str | None = None
     run: str | None = None
     ratio: float | None = None
-    distortion: dict[str, Any] | None = None
+    distortion: dict[str, Any] | None = None  # what the arm's rewriter learned
 
     @classmethod
     def beside(cls, parquet: Path) -> "Origin | None":
@@ -35,10 +34,9 @@ class Origin:
     def write_beside(self, parquet: Path) -> None:
         parquet.with_suffix(".json").write_text(json.dumps(asdict(self), indent=2))
 
-    def identity(self, settings: TrainSettings) -> str:
+    def identity(self, settings: FitSettings) -> str:
         """Equal for two trainings that would give the same model."""
-        vectors = settings.vectors and (
-            Path(settings.vectors).name,
-            Path(settings.vectors).stat().st_size,
-        )
-        return digest(self.arm, self.fingerprint, asdict(settings) | {"vectors": vectors})
+        path = settings["vectors"]
+        vectors = path and (Path(path).name, Path(path).stat().st_size)
+        fit = {**resolved(FitSettings, settings), "vectors": vectors}
+        return digest(self.arm, self.fingerprint, fit)

@@ -7,7 +7,9 @@ from typing import Any, Protocol
 import numpy as np
 import pyarrow as pa
 
+from ...settings import resolved
 from ...settings.etl import TextSettings
+from .origin import Origin
 
 ATTENDED_TOKENS = 1200
 TOKEN_LISTS = pa.large_list(pa.large_string())
@@ -40,18 +42,18 @@ class Texts:
             self._tokens = pa.chunked_array(parts, TOKEN_LISTS).combine_chunks()
         return self._tokens
 
-    def as_read_by(self, lang: str, distortion: dict[str, Any] | None) -> "Texts":
-        """These texts for a model of that language, masked as its training texts were."""
-        if self.lang is not None and distortion is None:
+    def as_read_by(self, origin: Origin) -> "Texts":
+        """These texts in a model's language, and rewritten as its training texts were."""
+        if self.lang is not None and origin.distortion is None:
             return self
-        key = repr((lang, distortion))
+        key = repr((origin.lang, origin.arm, origin.distortion))
         if key not in self._forms:
             strings = self.strings
-            if distortion is not None:
-                from ...etl.arms.distortion import Distortion
+            if origin.distortion is not None:
+                from ...etl.arms.documents import rewritten
 
-                strings = Distortion(**distortion).of_strings(strings)
-            self._forms[key] = Texts(strings, self.lang or lang)
+                strings = rewritten(strings, str(origin.arm), origin.distortion).to_list()
+            self._forms[key] = Texts(strings, self.lang or origin.lang)
         return self._forms[key]
 
 
@@ -63,13 +65,22 @@ def _tokenize(strings: list[str], lang: str | None) -> pa.Array:
     rows = [row for row, string in enumerate(strings) if string.strip()]
     if not rows:
         return pa.array([[]] * len(strings), TOKEN_LISTS)
-    settings = TextSettings(lang) if lang else TextSettings()
+    settings = resolved(TextSettings, {"lang": lang or None})
     sentences = split_sentences(pl.Series([strings[row] for row in rows]), settings)
     lengths = np.bincount(
         np.array(rows)[sentences["doc"]], sentences["n_tokens"], minlength=len(strings)
     )
     tokens = sentences["tokens"].explode().to_arrow().cast(pa.large_string())
     return pa.LargeListArray.from_arrays(np.r_[0, lengths.cumsum()].astype(np.int64), tokens)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Unfiltered training documents from every author: the source of a vocabulary."""
+
+    texts: Texts
+    authors: np.ndarray
+    n_authors: int
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from scipy import sparse
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...settings.training import TrainSettings
-from ..data.texts import Texts
-from .base import Batch, Encoder, Recipe, Sample
+from ...settings.training import FitSettings
+from ..data.texts import Sample, Texts
+from .base import Batch, Encoder, Recipe
 from .features import FAMILIES, HASH_BITS, N_FEATURES, code_units, count_features, scrambled
 
 COMMON_FEATURES = 65_536
@@ -28,7 +28,15 @@ N_CLASSES = len(FAMILIES) * RARITIES
 FEWEST_AUTHORS = 3  # a feature that fewer use stands in for those of authors not yet seen
 SOFTMAX_SCALE = 12
 WEIGHT_RATE = 8  # times the projection's learning rate
+WEIGHT_DECAY = 0.1  # draws a common feature's weight back to its class's
 MOMENTUM = 0.2
+# A class's first weight is about its IDF, which falls by ln 2 as the frequency doubles.
+RAREST_IDF, IDF_STEP = 12.5, 0.72
+FIRST_LOG_SCALE = 3.0  # the contrastive loss starts at a temperature of 1/20
+# Standard deviations of the first weights: small, so that what is learned soon outweighs them.
+PROJECTION_NOISE, CENTRE_NOISE = 0.005, 0.05
+NO_CHANCE = -1e4  # a logit that half precision can still hold
+MOST_COUNTED_WINDOWS = 1000  # of an author: a whole novel tells little more
 SPARSE_PARTS = ("indices", "indptr", "data")
 
 
@@ -53,24 +61,23 @@ class BagEncoder(Encoder):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config)
         n_common, projection_width = config["n_common"], config["projection_width"]
-        self.width = config["sketch_width"] + projection_width
+        n_authors, self.width = config["n_authors"], config["sketch_width"] + projection_width
         self.register_buffer("common", torch.zeros(n_common, dtype=torch.int64))
         self.register_buffer("classes", torch.zeros(N_FEATURES, dtype=torch.uint8))
         self.register_buffer("idf", torch.ones(n_common))
         self.register_buffer("sketch_mean", torch.zeros(config["sketch_width"]))
-        # A feature's log weight is its class's, at first about its IDF, plus its own if common.
-        self.class_weights = nn.Parameter(
-            (12.5 - 0.72 * (torch.arange(N_CLASSES) % RARITIES)).log()
-        )
+        # A feature's log weight is its class's, plus its own if it is common.
+        first_weights = RAREST_IDF - IDF_STEP * (torch.arange(N_CLASSES) % RARITIES)
+        self.class_weights = nn.Parameter(first_weights.log())
         self.own_weights = nn.Parameter(torch.zeros(n_common))
-        self.log_scale = nn.Parameter(torch.tensor(3.0))
-        self.projection = nn.Parameter(0.005 * torch.randn(n_common, projection_width))
+        self.log_scale = nn.Parameter(torch.tensor(FIRST_LOG_SCALE))
+        self.projection = nn.Parameter(PROJECTION_NOISE * torch.randn(n_common, projection_width))
         self.standardise = nn.BatchNorm1d(projection_width, affine=False, momentum=MOMENTUM)
-        self.centres = nn.Parameter(0.05 * torch.randn(config["n_authors"], projection_width))
+        self.centres = nn.Parameter(CENTRE_NOISE * torch.randn(n_authors, projection_width))
         self.register_load_state_dict_post_hook(BagEncoder.index_features)
 
     @classmethod
-    def create(cls, settings: TrainSettings, sample: Sample) -> Self:
+    def create(cls, settings: FitSettings, sample: Sample) -> Self:
         n_authors, n_windows, total = _frequencies(sample, cls.recipe.window)
         shared = np.flatnonzero(n_authors >= min(FEWEST_AUTHORS, sample.n_authors))
         common = shared[np.lexsort((-n_windows[shared], -n_authors[shared]))[:COMMON_FEATURES]]
@@ -86,6 +93,7 @@ class BagEncoder(Encoder):
         )
         classes = encoder.classes.numpy()
         classes[:] = np.arange(0, N_CLASSES, RARITIES, dtype=np.uint8).repeat(1 << HASH_BITS)
+        # Class 0 is for features that few authors use; the last is for those in most windows.
         rarities = np.log2(n_windows[shared] / total) + RARITIES - 0.5
         classes[shared] += rarities.clip(1, RARITIES - 1).astype(np.uint8)
         encoder.common.copy_(torch.from_numpy(common))
@@ -103,7 +111,7 @@ class BagEncoder(Encoder):
         fast = WEIGHT_RATE * learning_rate
         return [
             {"params": [self.projection, self.centres]},
-            {"params": [self.own_weights], "lr": fast, "weight_decay": 0.1},
+            {"params": [self.own_weights], "lr": fast, "weight_decay": WEIGHT_DECAY},
             {"params": [self.class_weights, self.log_scale], "lr": fast},
         ]
 
@@ -170,7 +178,7 @@ class BagEncoder(Encoder):
         """Each window should pick out those from its author's other documents."""
         same_document = documents[:, None] == documents
         similarities = (vectors @ vectors.T).float() * self.log_scale.exp()
-        chances = similarities.masked_fill(same_document, -1e4).log_softmax(1)
+        chances = similarities.masked_fill(same_document, NO_CHANCE).log_softmax(1)
         wanted = (authors[:, None] == authors) & ~same_document
         return -(chances * wanted).sum() / wanted.sum().clamp(min=1)
 
@@ -228,7 +236,7 @@ def _frequencies(sample: Sample, window: int) -> tuple[np.ndarray, np.ndarray, i
             for units in texts
             for start in range(0, len(units), window)
         ]
-        windows = windows[:: 1 + len(windows) // 1000]  # a whole novel tells little more
+        windows = windows[:: 1 + len(windows) // MOST_COUNTED_WINDOWS]
         features, counts = np.unique(count_features(windows).features, return_counts=True)
         n_authors[features] += 1
         n_windows[features] += counts

@@ -8,8 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...settings.training import TrainSettings
-from ..data.texts import Texts
+from ...catalog import implementation
+from ...catalog.encoders import KINDS
+from ...settings.training import FitSettings
+from ..data.texts import Sample, Texts
 
 Batch = dict[str, Tensor]
 
@@ -33,15 +35,6 @@ class Recipe:
     units_per_token: float = 1  # only to estimate a pass's steps, and tokens per second
 
 
-@dataclass(frozen=True)
-class Sample:
-    """Unfiltered training documents from every author: the source of a vocabulary."""
-
-    texts: Texts
-    authors: np.ndarray
-    n_authors: int
-
-
 class Encoder(nn.Module, ABC):
     """An author classifier with a style vector inside. `config` and the weights are all of it."""
 
@@ -56,12 +49,12 @@ class Encoder(nn.Module, ABC):
         self.config = config
 
     @classmethod
-    def check(cls, settings: TrainSettings) -> None:
+    def check(cls, settings: FitSettings) -> None:
         """Refuse, before any data is read, settings that `create` could not follow."""
 
     @classmethod
     @abstractmethod
-    def create(cls, settings: TrainSettings, sample: Sample) -> Self:
+    def create(cls, settings: FitSettings, sample: Sample) -> Self:
         """An encoder that is ready to train."""
 
     @abstractmethod
@@ -97,6 +90,10 @@ class Encoder(nn.Module, ABC):
     def placed(self, batch: Batch) -> Batch:
         device = next(self.parameters()).device
         return {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
+
+
+def encoder_class(kind: str) -> type[Encoder]:
+    return implementation(KINDS[kind])
 
 
 def padded(windows: list[np.ndarray], padding: int) -> Batch:

@@ -9,6 +9,8 @@ from functools import cache
 
 import numpy as np
 
+from ...etl.text.normal_forms import plain_text
+
 # A feature is its family's number, followed by HASH_BITS bits of its hash.
 FAMILIES = (
     *(("characters", n) for n in (1, 2, 3, 4)),
@@ -37,9 +39,7 @@ class Counts:
 
 
 def code_units(text: str) -> np.ndarray:
-    """The same units however the text's accents and line ends were saved, without outer space."""
-    plain = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").strip()
-    return np.frombuffer(plain.encode("utf-16-le", "surrogatepass"), "<u2")
+    return np.frombuffer(plain_text(text).encode("utf-16-le", "surrogatepass"), "<u2")
 
 
 def count_features(windows: list[np.ndarray]) -> Counts:

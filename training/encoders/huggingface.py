@@ -7,14 +7,14 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...errors import BlackgramError
-from ...settings.training import TrainSettings
-from ..data.texts import Texts
-from .base import Batch, Encoder, Recipe, Sample, padded
+from ...catalog.encoders import ENCODER_NAMES, encoder_named
+from ...errors import BlackgramError, first_line
+from ...settings.training import FitSettings
+from ..data.texts import Sample, Texts
+from .base import Batch, Encoder, Recipe, padded
 
-ALIASES = {"distilbert": "distilbert/distilbert-base-uncased"}
 MOST_POSITIONS = 512
-CHOICES = "Choose --encoder from bag, sna, sna-small, distilbert, or a Hugging Face name or folder."
+CHOICES = f"Choose --encoder from {ENCODER_NAMES}."
 
 
 class TransformerEncoder(Encoder):
@@ -42,12 +42,12 @@ class TransformerEncoder(Encoder):
         self.classifier = nn.Sequential(nn.Dropout(0.1), nn.Linear(self.width, config["n_authors"]))
 
     @classmethod
-    def check(cls, settings: TrainSettings) -> None:
-        _pretrained("AutoConfig", settings.encoder)
+    def check(cls, settings: FitSettings) -> None:
+        _pretrained("AutoConfig", settings["encoder"])
 
     @classmethod
-    def create(cls, settings: TrainSettings, sample: Sample) -> Self:
-        name = settings.encoder
+    def create(cls, settings: FitSettings, sample: Sample) -> Self:
+        name = settings["encoder"]
         body = _pretrained("AutoModel", name, dtype="float32")
         tokenizer = _pretrained("AutoTokenizer", name)
         if tokenizer.cls_token is None or body.config.is_encoder_decoder:
@@ -109,11 +109,11 @@ class TransformerEncoder(Encoder):
 def _pretrained(part: str, name: str, **options: Any) -> Any:
     transformers = _import_transformers(name)
     transformers.logging.disable_progress_bar()  # it would be drawn over ours
-    loader = getattr(transformers, part)
+    loader, source = getattr(transformers, part), encoder_named(name).pretrained
     try:
-        return loader.from_pretrained(ALIASES.get(name, name), trust_remote_code=False, **options)
+        return loader.from_pretrained(source, trust_remote_code=False, **options)
     except (OSError, ValueError) as error:
-        cause = str(error).strip().partition("\n")[0]
+        cause = first_line(error)
         raise BlackgramError(f"The encoder {name} cannot be loaded: {cause}\n{CHOICES}") from error
 
 

@@ -11,9 +11,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...settings.training import TrainSettings
-from ..data.texts import TOKEN_LISTS, Texts
-from .base import Batch, Encoder, Recipe, Sample, padded
+from ...settings.training import FitSettings
+from ..data.texts import TOKEN_LISTS, Sample, Texts
+from .base import Batch, Encoder, Recipe, padded
 from .glove import read_glove
 
 PADDING, UNKNOWN, FIRST_WORD = 0, 1, 2
@@ -72,15 +72,15 @@ class SnaEncoder(Encoder):
         self.classifier.append(nn.Linear(widths[-1], config["n_authors"]))
 
     @classmethod
-    def create(cls, settings: TrainSettings, sample: Sample) -> Self:
-        size = SIZES[settings.encoder]
-        if settings.vectors is None:
+    def create(cls, settings: FitSettings, sample: Sample) -> Self:
+        size = SIZES[settings["encoder"]]
+        if settings["vectors"] is None:
             words, vectors = _most_frequent(sample.texts, size.n_words), None
         else:
-            words, vectors = read_glove(settings.vectors)
+            words, vectors = read_glove(settings["vectors"])
         encoder = cls(
             {
-                "size": settings.encoder,
+                "size": settings["encoder"],
                 "word_width": size.word_width if vectors is None else vectors.shape[1],
                 "units": size.units,
                 "dense_widths": size.dense_widths,

@@ -1,7 +1,7 @@
 """Scoring models on unseen corpora, and writing the results to the database."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,18 +9,19 @@ import polars as pl
 from scipy import sparse
 
 from ... import sql
+from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
 from ...etl.store.corpora import Corpus, find_corpus
-from ...etl.store.waiting import WaitingWarehouse
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
-from ...settings.training import ScoreSettings, digest
+from ...settings import digest
+from ...settings.training import ScoreSettings
 from ...sql import Connection
 from ..data.overlap import describe_overlap, refuse_overlaps
-from ..data.texts import StyleModel, Vectors
-from ..models.baselines import BASELINES
-from ..models.registry import find_model, record_model
-from . import metrics
+from ..data.texts import StyleModel
+from ..models.registry import find_model, load_model, record_model
+from . import measures, metrics
+from .measures import Trial
 from .unseen import UnseenSet, distinct_corpora, matching_corpora
 
 Scores = dict[str, float]
@@ -37,20 +38,19 @@ def evaluate(
     models: Sequence[str | Path],
     patterns: Sequence[str],
     settings: ScoreSettings,
-    device: str,
     progress: Progress,
 ) -> Evaluation:
     if not models or not patterns:
         raise BlackgramError("There is nothing to score.\nName a MODEL and a --corpus.")
     with warehouse.read() as connection:
         corpora = distinct_corpora(matching_corpora(connection, patterns))
-        sets = [UnseenSet.load(connection, corpus, settings.group_by) for corpus in corpora]
-        warehouse = WaitingWarehouse.of(warehouse, progress)
+        sets = [UnseenSet.load(connection, corpus, settings["group_by"]) for corpus in corpora]
+        warehouse = warehouse.waiting(progress)
         scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
-    loaded = _load_distinct(models, warehouse, device)
+    loaded = _load_distinct(models, warehouse, settings["device"])
     checked = [*sets, scorer.tuning] if scorer.tuning else sets
     overlaps = [_overlap(model, unseen) for model, _ in loaded for unseen in checked]
-    warnings = refuse_overlaps(list(filter(None, overlaps)), settings.allow_overlap)
+    warnings = refuse_overlaps(list(filter(None, overlaps)), settings["allow_overlap"])
     rows = []
     for model, folder in loaded:
         if folder is not None:  # it may have been trained elsewhere
@@ -70,7 +70,7 @@ def _load_distinct(
     loaded: dict[str, tuple[StyleModel, Path | None]] = {}
     for given in models:
         if isinstance(given, str) and given in BASELINES:
-            loaded[given] = BASELINES[given], None
+            loaded[given] = load_model(given), None
             continue
         from ..models.trained import TrainedModel
 
@@ -108,9 +108,9 @@ class Scorer:
         settings: ScoreSettings,
         progress: Progress,
     ) -> "Scorer":
-        if settings.tune_on is None:
-            return cls(warehouse, settings.group_by, None, progress)
-        corpus = find_corpus(connection, settings.tune_on)
+        if settings["tune_on"] is None:
+            return cls(warehouse, settings["group_by"], None, progress)
+        corpus = find_corpus(connection, settings["tune_on"])
         overlaps = sql.rows(
             connection, "training/evaluation/overlaps", corpus_key=corpus.key, wholes=True
         )
@@ -120,36 +120,31 @@ class Scorer:
                 f"Documents of {shared[0]} would be both tuned on and scored.\n"
                 "Give --tune-on a corpus that shares no text with those being scored."
             )
-        tuning = UnseenSet.load(connection, corpus, settings.group_by)
+        tuning = UnseenSet.load(connection, corpus, settings["group_by"])
         if not tuning.folds:
             raise BlackgramError(tuning.warnings[0])
-        return cls(warehouse, settings.group_by, tuning, progress)
+        return cls(warehouse, settings["group_by"], tuning, progress)
 
     def stored(self, model: str, unseen: UnseenSet) -> Scores:
-        """The scores of an earlier call with the same documents and settings, if any."""
+        """The scores of an earlier call with the same documents and settings, if none lacks."""
         with self.warehouse.read() as connection:
             keys = self._keys(model, unseen)
-            return dict(sql.run(connection, "training/evaluation/find", **keys).fetchall())
+            found = dict(sql.run(connection, "training/evaluation/find", **keys).fetchall())
+        return found if found.keys() >= set(unseen.metrics_for(model)) else {}
 
     def score(
         self, model: StyleModel, sets: Sequence[UnseenSet], *, keep_vectors: bool = True
     ) -> list[Scores]:
         self.progress(f"Scoring {model.name}", 0, len(sets))
         svm_c = 1.0
-        if (tuning := self.tuning) is not None:
-            rows = tuning.attributable
-            vectors = _embed(model, tuning)[rows]
-            svm_c = metrics.best_svm_cost(vectors, tuning.labels[rows], tuning.folds)
+        if self.tuning is not None:
+            svm_c = metrics.best_svm_cost(*Trial(model, self.tuning).attributable)
         results = []
         for unseen in sets:
-            vectors = _embed(model, unseen)
-            scores, documents = _measure(model, unseen, vectors, svm_c)
-            is_kept = keep_vectors and not sparse.issparse(vectors)
-            stored_vectors = pl.Series(vectors) if is_kept else pl.lit(None, pl.List(pl.Float32))
+            trial, names = Trial(model, unseen, svm_c), unseen.metrics_for(model.name)
+            scores = {name: getattr(measures, name)(trial) for name in names}
             with self.warehouse.write() as connection:
-                connection.register(
-                    "scored", documents.with_columns(vector=stored_vectors).to_arrow()
-                )
+                connection.register("scored", _scored_documents(trial, keep_vectors).to_arrow())
                 sql.run(
                     connection,
                     "training/evaluation/add",
@@ -168,33 +163,16 @@ class Scorer:
         return {"model": model, "corpus": unseen.name, "identity": identity}
 
 
-def _embed(model: StyleModel, unseen: UnseenSet) -> Vectors:
-    return model.fitted(unseen.texts).embed(unseen.texts)
-
-
-def _measure(
-    model: StyleModel, unseen: UnseenSet, vectors: Vectors, svm_c: float
-) -> tuple[Scores, pl.DataFrame]:
-    """The scores that suit the set, and its documents with their predicted authors and folds."""
-    labels, rows = unseen.labels, unseen.attributable
-    scores = {
-        "davies_bouldin": metrics.davies_bouldin(vectors, labels),
-        "simrank": metrics.simrank(vectors, labels),
-    }
-    predicted = pl.Series([None] * len(labels), dtype=pl.String)
-    fold = np.zeros(len(labels), np.int32)
+def _scored_documents(trial: Trial, keep_vectors: bool) -> pl.DataFrame:
+    """With their predicted authors and their folds, and perhaps their vectors."""
+    unseen, documents = trial.unseen, trial.unseen.documents
+    predicted = documents["author"].clear(documents.height)
+    fold = np.zeros(documents.height, np.int32)
     if unseen.folds:
-        chosen = metrics.svm_predictions(vectors[rows], labels[rows], unseen.folds, svm_c)
-        scores["accuracy"] = metrics.accuracy(labels[rows], chosen, unseen.folds)
-        predicted.scatter(
-            rows, unseen.documents["author"].unique(maintain_order=True).gather(chosen)
-        )
+        authors = documents["author"].unique(maintain_order=True)
+        predicted.scatter(unseen.attributable, authors.gather(trial.predicted))
         for number, (_, test) in enumerate(unseen.folds, 1):
-            fold[rows[test]] = number
-    if attention := model.attention(unseen.texts):
-        scores["tfidf_focus"], scores["tfidf_focus_uniform"] = metrics.tfidf_focus(
-            [one.weights for one in attention], model.as_read(unseen.texts).tokens
-        )
-    if unseen.has_pairs:
-        scores |= asdict(metrics.retrieval(vectors, labels, unseen.groups))
-    return scores, unseen.documents.with_columns(predicted=predicted, fold=fold)
+            fold[unseen.attributable[test]] = number
+    is_kept = keep_vectors and not sparse.issparse(trial.vectors)
+    vector = pl.Series(trial.vectors) if is_kept else pl.lit(None, pl.List(pl.Float32))
+    return documents.with_columns(predicted=predicted, fold=fold, vector=vector)

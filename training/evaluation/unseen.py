@@ -9,10 +9,12 @@ import numpy as np
 import polars as pl
 
 from ... import sql
+from ...catalog.encoders import BASELINES
+from ...catalog.metrics import METRICS, metrics_needing
 from ...errors import BlackgramError
 from ...etl.store.corpora import Corpus, stored_corpora
 from ...etl.store.runs import Run
-from ...settings.training import digest
+from ...settings import digest
 from ...sql import Connection
 from ..data.texts import Texts
 from . import metrics
@@ -68,7 +70,7 @@ class UnseenSet:
             "training/evaluation/documents",
             corpus_key=corpus.key,
             run=run and run.name,
-            group_pointer=group_by and "/" + group_by.replace("~", "~0").replace("/", "~1"),
+            group_pointer=group_by and sql.json_pointer(group_by),
         )
         if not 2 <= rows["author"].n_unique() < rows.height:
             raise BlackgramError(
@@ -84,9 +86,9 @@ class UnseenSet:
             label=pl.col("author").rle_id().cast(pl.Int64),
             group=pl.struct("group", alone).rank("dense").cast(pl.Int64),
         )
-        texts = Texts(rows["text"], corpus.settings.lang)
+        texts = Texts(rows["text"], corpus.settings["lang"])
         name = f"{corpus.name} (filtered)" if run else corpus.name
-        return cls(name, digest(rows.rows(), corpus.settings.lang), documents, texts)
+        return cls(name, digest(rows.rows(), corpus.settings["lang"]), documents, texts)
 
     @property
     def labels(self) -> np.ndarray:
@@ -116,12 +118,17 @@ class UnseenSet:
         folds = metrics.folds(labels, groups if n_groups < len(groups) else None)
         return folds if all(len(np.unique(labels[training])) > 1 for training, _ in folds) else []
 
+    def metrics_for(self, model: str) -> list[str]:
+        met = {"pairs": self.has_pairs, "folds": self.folds, "attention": model not in BASELINES}
+        return [name for name, metric in METRICS.items() if met.get(metric.needs, True)]
+
     @property
     def warnings(self) -> list[str]:
         unit = "documents" if len(np.unique(self.groups)) == len(self.groups) else "groups"
         if not self.has_pairs:
+            *others, last = metrics_needing("folds", "pairs")
             return [
-                f"{self.name} gets no accuracy, mrr, recall_at_8 or verification_auc: no author "
+                f"{self.name} gets no {', '.join(others)} or {last}: no author "
                 "has two groups.\nGroup by a column with more values."
             ]
         if not self.folds:

@@ -3,39 +3,35 @@
 import json
 import re
 import shutil
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import polars as pl
 
 from ... import sql
+from ...catalog.arms import ARMS
+from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
 from ...etl.filter.cut import filter_corpus
 from ...etl.filter.overrides import Overrides, stored_overrides
-from ...etl.store.corpora import Corpus
+from ...etl.store.corpora import Corpus, find_corpus
 from ...etl.store.runs import Run, find_run
-from ...etl.store.waiting import WaitingWarehouse
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
-from ...settings.etl import LARGEST_COUNT, FilterSettings, check_name
-from ...settings.training import (
-    ARMS_OF_A_RUN,
-    ExperimentSettings,
-    ScoreSettings,
-    TrainSettings,
-    digest,
-)
+from ...settings import LARGEST_COUNT, check_name, digest, resolved
+from ...settings.training import ExperimentSettings, TrainSettings
 from ..data.origin import Origin
 from ..data.overlap import overlaps_with, refuse_overlaps
-from ..data.prepare import ArmChoice
+from ..data.prepare import origin_of, training_documents
 from ..evaluation.scoring import Scorer, Scores
 from ..evaluation.unseen import UnseenSet, distinct_corpora, matching_corpora
 from ..fit.from_database import train_arm
-from ..models.baselines import BASELINES
 from ..models.card import finished_card
-from ..models.registry import load_model, models_folder, record_model, utc_now
+from ..models.registry import load_model, models_folder, record_model
 
+NOT_OF_THE_DESIGN = ("name", "run", "corpus", "device")
 SCORE_COLUMNS = {
     "place": pl.Int32,
     "arm": pl.String,
@@ -60,25 +56,25 @@ class Experiment:
 
 
 def run_experiment(
-    warehouse: Warehouse,
-    name: str | None,
-    reference: ArmChoice,
-    design: ExperimentSettings,
-    training: TrainSettings,
-    scoring: ScoreSettings,
-    device: str,
-    progress: Progress,
+    warehouse: Warehouse, unseen: Sequence[str], settings: ExperimentSettings, progress: Progress
 ) -> Experiment:
     """Models and scores are known by their data and settings, so nothing finished is done again."""
-    if name is not None:
+    if not unseen or not settings["arms"]:
+        raise BlackgramError(
+            "An experiment needs an arm and an unseen corpus.\nName them with --arms and --unseen."
+        )
+    if (name := settings["name"]) is not None:
         check_name("--name", name)
     # Stopping early would give the arms unequal steps. Each still keeps its best epoch.
-    training = replace(training, patience=training.patience or LARGEST_COUNT)
-    reference.distortion.check_used_by(design.arms)
-    needs_run = design.filter_unseen or any(arm in ARMS_OF_A_RUN for arm in design.arms)
+    settings = {**settings, "patience": settings["patience"] or LARGEST_COUNT}
+    training = cast(TrainSettings, {**resolved(TrainSettings), **settings})
+    needs_run = settings["filter_unseen"] or any(ARMS[arm].cuts for arm in settings["arms"])
     with warehouse.read() as connection:
-        corpus, run = replace(reference, arm="filtered" if needs_run else "raw").source(connection)
-        matches = matching_corpora(connection, design.unseen)
+        reference = training_documents(
+            connection, training | {"arm": "filtered" if needs_run else "raw"}
+        )
+        corpus, run = find_corpus(connection, reference.corpus), reference.run
+        matches = matching_corpora(connection, unseen)
         corpora = distinct_corpora(matches)
         if corpus in corpora:
             raise BlackgramError(
@@ -87,20 +83,27 @@ def run_experiment(
             )
         overlaps = overlaps_with(connection, corpus, wholes=True)
         shared = [overlaps[one.name] for one in corpora if one.name in overlaps]
-        warnings = refuse_overlaps(shared, scoring.allow_overlap)
-        sets = [UnseenSet.load(connection, one, scoring.group_by) for one in corpora]
-        warehouse = WaitingWarehouse.of(warehouse, progress)
-        scorer = Scorer.of(warehouse, connection, corpora, scoring, progress)
-    if run and design.filter_unseen:
-        sets = [_filtered(warehouse, one, run, scoring, progress) for one in corpora]
-    arms = _arms(warehouse, replace(reference, corpus=corpus.name), run, design, progress)
-    settings = asdict(design) | asdict(training) | asdict(scoring) | asdict(reference.distortion)
-    key = digest(corpus.name, run and run.name, settings)
+        warnings = refuse_overlaps(shared, settings["allow_overlap"])
+        sets = [UnseenSet.load(connection, one, settings["group_by"]) for one in corpora]
+        warehouse = warehouse.waiting(progress)
+        scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
+    if run and settings["filter_unseen"]:
+        sets = [_filtered(scorer, one, run) for one in corpora]
+    arms = [
+        training | {"corpus": corpus.name, "arm": arm, "run": own_run}
+        for arm in dict.fromkeys(settings["arms"])
+        for own_run in _runs_of(scorer, run if ARMS[arm].cuts else None, settings)
+    ]
+    design = {key: value for key, value in settings.items() if key not in NOT_OF_THE_DESIGN}
+    design |= {"unseen": unseen, "seed": training["seed"]}
+    key = digest(corpus.name, run and run.name, design)
     name = name or f"experiment-{key[:6]}"
-    bench = _Bench(scorer, sets, models_folder(warehouse) / f".experiment-{key}", device)
-    rows = bench.trained_rows(arms, design.seeds, training) + bench.untrained_rows(len(arms))
+    bench = _Bench(
+        scorer, sets, models_folder(warehouse) / f".experiment-{key}", settings["device"]
+    )
+    rows = bench.trained_rows(arms, settings["seeds"]) + bench.untrained_rows(len(arms))
     with warehouse.write() as connection:
-        set_names = {one.name: unseen.name for one, unseen in zip(corpora, sets, strict=True)}
+        set_names = {one.name: scored.name for one, scored in zip(corpora, sets, strict=True)}
         connection.register("sets", _table_rows(matches, set_names).to_arrow())
         connection.register("scores", pl.DataFrame(rows, SCORE_COLUMNS, orient="row").to_arrow())
         sql.run(
@@ -109,11 +112,11 @@ def run_experiment(
             experiment=name,
             corpus=corpus.name,
             run=run and run.name,
-            encoder=training.encoder,
-            n_seeds=design.seeds,
-            filter_unseen=design.filter_unseen,
-            settings=json.dumps(settings, default=str),
-            created_at=utc_now(),
+            encoder=settings["encoder"],
+            n_seeds=settings["seeds"],
+            filter_unseen=settings["filter_unseen"],
+            settings=json.dumps(design, default=str),
+            created_at=sql.utc_now(),
         )
         scores, results, differences = (
             sql.frame(connection, f"training/experiment/{view}", experiment=name)
@@ -127,7 +130,7 @@ def run_experiment(
             "differ in more than their text.\nLimit them with --steps, not --max-minutes or "
             "--patience."
         )
-    warnings += [warning for unseen in sets for warning in unseen.warnings]
+    warnings += [warning for one in sets for warning in one.warnings]
     return Experiment(name, scores, results, differences, warnings)
 
 
@@ -140,15 +143,13 @@ class _Bench:
     exports: Path
     device: str
 
-    def trained_rows(
-        self, arms: list[ArmChoice], n_seeds: int, training: TrainSettings
-    ) -> list[Any]:
+    def trained_rows(self, arms: list[TrainSettings], n_seeds: int) -> list[Any]:
         rows = []
         for seed in range(n_seeds):  # seed by seed, so that an interrupted run has whole pairs
             for place, arm in enumerate(arms):
-                model, origin = self._train(replace(arm, seed=seed), replace(training, seed=seed))
+                model, origin = self._train({**arm, "seed": seed})
                 for unseen, scores in self._scores(model, keep_vectors=seed == 0):
-                    head = (place, arm.arm, origin.ratio, seed, model, unseen.name)
+                    head = (place, origin.arm, origin.ratio, seed, model, unseen.name)
                     rows += [(*head, *score) for score in scores.items()]
         shutil.rmtree(self.exports, ignore_errors=True)
         return rows
@@ -163,16 +164,16 @@ class _Bench:
             for score in scores.items()
         ]
 
-    def _train(self, arm: ArmChoice, settings: TrainSettings) -> tuple[str, Origin]:
+    def _train(self, settings: TrainSettings) -> tuple[str, Origin]:
         warehouse, progress = self.scorer.warehouse, self.scorer.progress
         with warehouse.read() as connection:
-            origin = arm.origin(connection)
+            origin = origin_of(connection, settings)
         identity = origin.identity(settings)
-        encoder = re.sub(r"[^\w-]", "", Path(settings.encoder).name)[:40]
-        name = f"{encoder}-{arm.arm}-seed{settings.seed}-{identity[:8]}"
+        encoder = re.sub(r"[^\w-]", "", Path(settings["encoder"]).name)[:40]
+        name = f"{encoder}-{origin.arm}-seed{settings['seed']}-{identity[:8]}"
         folder = models_folder(warehouse).absolute() / name
         if finished_card(folder, identity, replace_model=False) is None:
-            train_arm(warehouse, arm, folder, self.exports, settings, self.device, progress)
+            train_arm(warehouse, folder, self.exports, settings, progress)
         record_model(warehouse, name, folder)
         return name, origin
 
@@ -185,51 +186,31 @@ class _Bench:
         return [(unseen, found[unseen.name]) for unseen in self.sets]
 
 
-def _arms(
-    warehouse: Warehouse,
-    reference: ArmChoice,
-    run: Run | None,
-    design: ExperimentSettings,
-    progress: Progress,
-) -> list[ArmChoice]:
-    """Each arm of the tables. Those that remove sentences come once for each ratio."""
-    arms = []
-    for arm in dict.fromkeys(design.arms):
-        if run is None or arm not in ARMS_OF_A_RUN:
-            arms.append(replace(reference, arm=arm, run=None))
-            continue
-        for ratio in sorted(set(design.ratios or [run.ratio])):
-            like = _run_like(warehouse, run, run.corpus, ratio, progress)
-            arms.append(replace(reference, arm=arm, run=like.name))
-    return arms
+def _runs_of(scorer: Scorer, run: Run | None, settings: ExperimentSettings) -> Sequence[str | None]:
+    """An arm that cuts sentences comes once for each ratio."""
+    if run is None:
+        return [None]
+    ratios = sorted(set(cast(Sequence[float], settings["ratios"]) or [run.settings["ratio"]]))
+    return [_run_like(scorer, run, run.corpus, ratio).name for ratio in ratios]
 
 
-def _filtered(
-    warehouse: Warehouse, corpus: Corpus, run: Run, scoring: ScoreSettings, progress: Progress
-) -> UnseenSet:
-    own_run = _run_like(warehouse, run, corpus.name, run.ratio, progress)
-    with warehouse.read() as connection:
-        return UnseenSet.load(connection, corpus, scoring.group_by, own_run)
+def _filtered(scorer: Scorer, corpus: Corpus, run: Run) -> UnseenSet:
+    own_run = _run_like(scorer, run, corpus.name, run.settings["ratio"])
+    with scorer.warehouse.read() as connection:
+        return UnseenSet.load(connection, corpus, scorer.group_by, own_run)
 
 
-def _run_like(warehouse: Warehouse, run: Run, corpus: str, ratio: float, progress: Progress) -> Run:
+def _run_like(scorer: Scorer, run: Run, corpus: str, ratio: float) -> Run:
     """A run with `run`'s other settings. The user's latest run stays the latest."""
-    if (corpus, ratio) == (run.corpus, run.ratio):
+    if (corpus, ratio) == (run.corpus, run.settings["ratio"]):
         return run
+    warehouse = scorer.warehouse
     with warehouse.read() as connection:
         latest = find_run(connection, None)
-        settings = FilterSettings(**sql.row(connection, "store/runs/settings", name=run.name))
         overrides = Overrides(stored_overrides(connection, run.key) if corpus == run.corpus else ())
     name = f"{run.name}@{ratio if corpus == run.corpus else corpus}"
-    filter_corpus(
-        warehouse,
-        corpus,
-        replace(settings, ratio=ratio),
-        name,
-        replace=True,
-        progress=progress,
-        overrides=overrides,
-    )
+    settings = run.settings | {"ratio": ratio, "name": name}
+    filter_corpus(warehouse, corpus, settings, overrides, replace=True, progress=scorer.progress)
     with warehouse.write() as connection:
         if latest.name != name:
             sql.run(connection, "store/runs/make_latest", run_key=latest.key)

@@ -1,7 +1,6 @@
 """Where training runs: the device, and this process's place among those that torchrun started."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -9,27 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import distributed
 
-from ...errors import BlackgramError
-
-
-def pick_device(name: str) -> torch.device:
-    """`auto` takes CUDA, then MPS, then the CPU."""
-    available = {
-        "cuda": torch.cuda.is_available(),
-        "mps": torch.backends.mps.is_available(),
-        "cpu": True,
-    }
-    if name == "auto":
-        name = next(kind for kind, is_there in available.items() if is_there)
-    if not re.fullmatch(r"cpu|mps|cuda(:\d{1,2})?", name):
-        raise BlackgramError(
-            f"--device {name} is unknown.\nChoose from: auto, cpu, cuda, cuda:N, mps."
-        )
-    device = torch.device(f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if name == "cuda" else name)
-    is_beyond_the_last = device.type == "cuda" and device.index >= torch.cuda.device_count()
-    if not available[device.type] or is_beyond_the_last:
-        raise BlackgramError(f"PyTorch finds no {device} device here.\nUse --device auto or cpu.")
-    return device
+from ..models.devices import pick_device
 
 
 @dataclass(frozen=True)

@@ -4,9 +4,12 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
+from ...files import user_path
 from ...progress import Progress
-from ...settings.training import BASELINE_NAMES, TrainSettings
+from ...settings import resolved
+from ...settings.training import TrainSettings
 from ..data.dataset import ArmFiles
 from ..models.card import Card
 from .trainer import train
@@ -27,24 +30,16 @@ def check_model_name(name: str) -> None:
             f"--name {name!r} cannot be a folder's name.\n"
             "Use up to 100 letters, digits, dots and hyphens. --out says where the folder goes."
         )
-    if name in BASELINE_NAMES:
+    if name in BASELINES:
         raise BlackgramError(f"{name} is a baseline's name.\nChoose another --name.")
 
 
 def train_exported(
-    data: Path,
-    arm: str | None,
-    name: str,
-    out: Path | None,
-    settings: TrainSettings,
-    *,
-    device: str,
-    replace: bool,
-    progress: Progress,
+    data: Path, name: str, given: TrainSettings, progress: Progress
 ) -> Training | None:
     """None in all but the first of torchrun's processes."""
     check_model_name(name)
-    folder = (out or Path(name)).absolute()
-    files = ArmFiles.find(data, arm)
-    card = train(files, folder, settings, device=device, replace_model=replace, progress=progress)
+    settings = resolved(TrainSettings, given)
+    folder = user_path(settings["out"] or name).absolute()
+    card = train(ArmFiles.find(data, given.get("arm")), folder, settings, progress)
     return None if card is None else Training(name, folder, card, [])

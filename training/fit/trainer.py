@@ -4,19 +4,19 @@ import math
 import shutil
 import time
 from collections.abc import Iterator
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import torch
 
+from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
 from ...progress import Progress, silent
-from ...settings.etl import with_given
-from ...settings.training import DEFAULT_PATIENCE, TrainSettings, digest
+from ...settings import digest, resolved
+from ...settings.training import DEFAULT_PATIENCE, FitSettings, TrainSettings
 from ..data.dataset import ArmFiles, Census, Rows
-from ..encoders.base import Encoder, Recipe
-from ..encoders.catalog import encoder_class
+from ..encoders.base import Encoder, Recipe, encoder_class
 from ..models.card import Card, finished_card
 from ..models.trained import TrainedModel
 from .batches import Documents
@@ -29,19 +29,13 @@ VALIDATION_GRACE = 1.1  # of --max-minutes
 
 
 def train(
-    files: ArmFiles,
-    folder: Path,
-    settings: TrainSettings,
-    *,
-    device: str = "auto",
-    replace_model: bool = False,
-    progress: Progress = silent,
+    files: ArmFiles, folder: Path, settings: TrainSettings, progress: Progress
 ) -> Card | None:
     """Train a model, or finish one. Under torchrun only the first process returns its card."""
     started = time.monotonic()
     identity = files.origin.identity(settings)
-    with worker_on(device) as worker:
-        card = finished_card(folder, identity, replace_model)
+    with worker_on(settings["device"]) as worker:
+        card = finished_card(folder, identity, settings["replace"])
         if card is not None:
             return card if worker.is_first else None
         progress = progress if worker.is_first else silent
@@ -51,7 +45,7 @@ def train(
         scratch = scratch_folder(folder)
         schedule = _schedule(encoder.recipe, census, settings, worker.count, started)
         # A time limit changes no step, so another may be given when resuming.
-        resumable = digest(files.origin.identity(replace(settings, max_minutes=None)), worker.count)
+        resumable = digest(files.origin.identity(settings | {"max_minutes": None}), worker.count)
         loop = Loop(
             encoder,
             *_encoded(files, census, encoder, worker, scratch, progress),
@@ -65,7 +59,8 @@ def train(
     card = Card(
         identity=identity,
         origin=files.origin,
-        settings=asdict(settings) | _as_used(settings, encoder.recipe, schedule, worker),
+        settings={**resolved(FitSettings, settings)}
+        | _as_used(settings, encoder.recipe, schedule, worker),
         kind=encoder.kind,
         authors=census.authors,
         epochs=loop.state.epochs,
@@ -91,17 +86,18 @@ def scratch_folder(folder: Path) -> Path:
 
 
 def _new_encoder(files: ArmFiles, census: Census, settings: TrainSettings) -> Encoder:
-    kind = encoder_class(settings.encoder)
+    kind = encoder_class(encoder_named(settings["encoder"]).kind)
     sample = census.sample(files, tokens=kind.reads_tokens)
-    torch.manual_seed(settings.seed)
+    torch.manual_seed(settings["seed"])
     encoder = kind.create(settings, sample)
     # A batch that is larger than the corpus would only repeat it.
     fitting = min(encoder.recipe.batch_size, max(SMALL_BATCH, _one_pass(encoder.recipe, census)))
-    encoder.recipe = with_given(
-        encoder.recipe,
-        epochs=settings.epochs,
-        batch_size=settings.batch_size or fitting - fitting % encoder.recipe.per_author,
-        learning_rate=settings.learning_rate,
+    recipe = encoder.recipe
+    encoder.recipe = replace(
+        recipe,
+        epochs=settings["epochs"] or recipe.epochs,
+        batch_size=settings["batch_size"] or fitting - fitting % recipe.per_author,
+        learning_rate=settings["learning_rate"] or recipe.learning_rate,
     )
     return encoder
 
@@ -142,19 +138,19 @@ def _schedule(
     recipe: Recipe, census: Census, settings: TrainSettings, n_workers: int, started: float
 ) -> Schedule:
     """It follows from the raw documents, so that every arm gets the same steps."""
-    if settings.steps is not None:
-        steps, per_epoch = settings.steps, math.ceil(settings.steps / recipe.epochs)
-        if settings.epochs is None:
+    if settings["steps"] is not None:
+        steps, per_epoch = settings["steps"], math.ceil(settings["steps"] / recipe.epochs)
+        if settings["epochs"] is None:
             per_epoch = max(per_epoch, min(steps, SHORTEST_EPOCH))
     else:
         one_pass = _one_pass(recipe, census)
         per_epoch = max(SHORTEST_EPOCH, math.ceil(one_pass / (recipe.batch_size * n_workers)))
         per_epoch = min(per_epoch, recipe.longest_epoch or per_epoch)
         steps = per_epoch * recipe.epochs
-    limit = 60 * (settings.max_minutes or math.inf)
+    limit = 60 * (settings["max_minutes"] or math.inf)
     deadlines = started + limit, started + limit * VALIDATION_GRACE
     return Schedule(
-        steps, per_epoch, settings.patience or DEFAULT_PATIENCE, settings.seed, *deadlines
+        steps, per_epoch, settings["patience"] or DEFAULT_PATIENCE, settings["seed"], *deadlines
     )
 
 
@@ -174,7 +170,7 @@ def _as_used(
         "patience": schedule.patience,
         "batch_size": recipe.batch_size,
         "learning_rate": recipe.learning_rate,
-        "vectors": settings.vectors and Path(settings.vectors).name,
+        "vectors": settings["vectors"] and Path(settings["vectors"]).name,
         "device": worker.device.type,
         "processes": worker.count,
     }

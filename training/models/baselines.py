@@ -1,6 +1,5 @@
 """Models that need no training. They take their statistics from the texts at hand, unlabelled."""
 
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -9,7 +8,8 @@ import numpy as np
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from ...errors import BlackgramError
-from ..data.texts import Overlap, StyleModel, Texts, Vectors
+from ...etl.text.normal_forms import in_lower_case, plain_text
+from ..data.texts import Overlap, Texts, Vectors
 
 DELTA_WORDS = 500
 
@@ -46,7 +46,7 @@ class CharNgrams(Untrained):
         vectorizer = TfidfVectorizer(
             analyzer="char",
             ngram_range=(3, 3),
-            preprocessor=_as_typed,
+            preprocessor=plain_text,
             sublinear_tf=True,
             dtype=np.float32,
         )
@@ -67,7 +67,7 @@ class CosineDelta(Untrained):
 
     def fitted(self, texts: Texts) -> "CosineDelta":
         vectorizer = CountVectorizer(
-            preprocessor=_in_lower_case, token_pattern=r"\w+", max_features=DELTA_WORDS
+            preprocessor=in_lower_case, token_pattern=r"\w+", max_features=DELTA_WORDS
         )
         shares = CosineDelta(self._fit(vectorizer, texts)).embed(texts)
         deviation = shares.std(0)
@@ -78,14 +78,3 @@ class CosineDelta(Untrained):
         n_words = np.array([len(self.vectorizer.build_analyzer()(one)) for one in texts.strings])
         scores = (counts / n_words.clip(min=1)[:, None] - self.mean) / self.deviation
         return (scores * (n_words > 0)[:, None]).astype(np.float32)
-
-
-def _as_typed(text: str) -> str:
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip()
-
-
-def _in_lower_case(text: str) -> str:
-    return _as_typed(text).lower()
-
-
-BASELINES: dict[str, StyleModel] = {model.name: model for model in (CharNgrams(), CosineDelta())}

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ...errors import BlackgramError
+from ...errors import BlackgramError, first_line
 from ..data.origin import Origin
 
 FORMAT = 1
@@ -46,9 +46,8 @@ class Card:
 
 
 def damaged(folder: Path, error: Exception) -> BlackgramError:
-    cause = str(error).partition("\n")[0]
     return BlackgramError(
-        f"{folder} is not a whole model folder: {cause}\n"
+        f"{folder} is not a whole model folder: {first_line(error)}\n"
         "Name a folder that `blackgram train` wrote, or train the model again."
     )
 

@@ -2,14 +2,15 @@
 
 import json
 from dataclasses import asdict, dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from ... import sql
+from ...catalog import implementation
+from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
+from ...etl.store.drop import DropResult, check_droppable
 from ...etl.store.warehouse import Warehouse
 from ..data.texts import StyleModel
-from .baselines import BASELINES
 from .card import CARD_FILE, Card, remove_model_files
 
 
@@ -39,7 +40,7 @@ def load_model(
 ) -> StyleModel:
     """A baseline, else a model of that name in the database, else the model in that folder."""
     if isinstance(model, str) and model in BASELINES:
-        return BASELINES[model]
+        return implementation(BASELINES[model])()
     from .trained import TrainedModel
 
     name, folder = find_model(model, warehouse)
@@ -80,22 +81,16 @@ def record_model(warehouse: Warehouse, name: str, folder: Path) -> None:
             seed=card.settings["seed"],
             n_authors=len(card.authors),
             steps=card.epochs[-1]["steps"],
-            created_at=utc_now(),
+            created_at=sql.utc_now(),
         )
 
 
-def drop_model(warehouse: Warehouse, name: str) -> None:
+def drop_model(warehouse: Warehouse, name: str, force: bool) -> DropResult:
     """With its scores; and with its files, unless the user chose their folder."""
     stored = stored_models(warehouse)
-    if name not in stored:
-        raise BlackgramError(
-            f"There is no model named {name}.\nThe models are: {', '.join(stored) or 'none'}."
-        )
     with warehouse.write() as connection:
+        check_droppable(connection, "model", name, list(stored), force)
         sql.run(connection, "training/models/delete", model=name)
     if stored[name].folder.resolve().parent == models_folder(warehouse).resolve():
         remove_model_files(stored[name].folder)
-
-
-def utc_now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None, microsecond=0)
+    return DropResult([f"model {name}"])

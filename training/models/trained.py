@@ -13,10 +13,9 @@ from safetensors.torch import load_file, save
 
 from ..data.dataset import is_among, text_hashes
 from ..data.texts import ATTENDED_TOKENS, Attention, Overlap, Texts
-from ..encoders.base import Encoder
-from ..encoders.catalog import KINDS
-from ..fit.devices import pick_device
+from ..encoders.base import Encoder, encoder_class
 from .card import CARD_FILE, ENCODER_FILE, HASHES_FILE, MODEL_FILES, WEIGHTS_FILE, Card, damaged
+from .devices import pick_device
 
 TOKENS_AT_ONCE = 8192
 MOST_WINDOWS_AT_ONCE = 512
@@ -34,7 +33,7 @@ class TrainedModel:
         folder = Path(folder)
         card = Card.read(folder)
         try:
-            encoder = KINDS[card.kind](json.loads((folder / ENCODER_FILE).read_bytes()))
+            encoder = encoder_class(card.kind)(json.loads((folder / ENCODER_FILE).read_bytes()))
             encoder.load_state_dict(load_file(folder / WEIGHTS_FILE))
             hashes = load_file(folder / HASHES_FILE)["md5"].numpy().copy()
         except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
@@ -92,7 +91,7 @@ class TrainedModel:
         return Overlap(sorted(set(authors) & set(self.card.authors)), np.flatnonzero(seen).tolist())
 
     def as_read(self, texts: Texts) -> Texts:
-        return texts.as_read_by(self.card.origin.lang, self.card.origin.distortion)
+        return texts.as_read_by(self.card.origin)
 
 
 def _of_like_length(lengths: Sequence[float]) -> Iterator[list[int]]:

@@ -1,12 +1,4 @@
-select level_set
+-- The level sets of a corpus as it is now, each with its settings.
+select * exclude (corpus_key, fingerprint, last_doc_key, n_documents, n_sentences, n_tokens)
 from _store.level_sets
-where corpus_key = $corpus_key
-    and fingerprint = $fingerprint
-    and bucket_tokens = $bucket_tokens
-    and bucket_authors = $bucket_authors
-    and variation = $variation
-    and min_n = $min_n
-    and max_n = $max_n
-    and min_count = $min_count
-    and max_df = $max_df
-    and seed = $seed;
+where corpus_key = $corpus_key and fingerprint = $fingerprint;

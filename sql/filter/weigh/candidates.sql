@@ -5,7 +5,8 @@ with strengths as (
     from weights
     where tf >= $min_count and df <= $most_authors
 )
-select ngram_id, author_id, (ngram_id % 8)::tinyint as n, tf, df, tfidf, strength, sentence_ids
+-- An id's remainder is the n-gram's order: see etl/filter/ngram_index.py.
+select ngram_id, author_id, (ngram_id % $id_span)::tinyint as n, tf, df, tfidf, strength, sentence_ids
 from counts
 join strengths using (author_id, tf, df)
 where counts.tf >= $min_count and counts.df <= $most_authors;

@@ -14,19 +14,17 @@ copy (
     with sides as (
         select
             doc_key as doc,
-            string_agg(if(is_removed, '', text) || space_after, '' order by position) as kept,
-            string_agg(if(is_removed, text, '') || space_after, '' order by position) as removed,
+            rebuilt_text(space_before, text, space_after, position, not is_removed) as text,
+            rebuilt_text(space_before, text, space_after, position, is_removed) as removed_text,
             count(*) filter (not is_removed) as n_kept,
             count(*) filter (is_removed) as n_removed,
             sum(if(is_removed, n_tokens, 0))::bigint as n_removed_tokens
         from judged
+        join (select doc as doc_key, space_before from new_documents) using (doc_key)
         group by doc_key
     )
     select
-        doc_id, author,
-        if(n_kept = 0, '', space_before || kept) as text,
-        if(n_removed = 0, '', space_before || removed) as removed_text,
-        n_kept, n_removed, n_tokens, n_removed_tokens,
+        doc_id, author, text, removed_text, n_kept, n_removed, n_tokens, n_removed_tokens,
         if($is_chunked, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata
     from new_documents
     join sides using (doc)

@@ -11,13 +11,12 @@ select
     $name as name,
     (select coalesce(max(recency), 0) + 1 from _store.runs) as recency,
     $level_set as level_set,
-    $ratio as ratio,
-    $scope as scope,
     (select count(*) from _store.black_ngrams where run_key = $run_key) as n_black_ngrams,
     coalesce(sum(n_removed), 0) as n_removed,
     coalesce(sum(n_removed_tokens), 0) as n_removed_tokens,
     count(*) filter (n_removed = n_sentences) as n_emptied,
     $seconds as seconds,
-    $created_at as created_at
+    $created_at as created_at,
+    unnest($settings)
 from losses
 join _store.documents using (doc_key);

@@ -1,7 +1,5 @@
-select
-    name, corpus, run_key as key, level_set, corpus_key, level_sets.last_doc_key,
-    runs.ratio, runs.scope, stale
-from _store.runs
+select filter_runs.*, run_key as key, level_set, corpus_key, last_doc_key
+from filter_runs
+join _store.runs using (name)
 join _store.level_sets using (level_set)
-join filter_runs using (name)
 order by recency;

@@ -6,10 +6,14 @@ import polars as pl
 import pytest
 
 from blackgram import Database
-from blackgram.etl.arms.distortion import Distortion
+from blackgram.etl.arms.documents import rewritten
 from support.cli import blackgram
 
 TEXT = "The cat's 12.5 lives,\n  in  Zürich!"
+
+
+def distorted(texts, words, marks):
+    return rewritten(texts, "distorted", {"words": words, "marks": marks}).to_list()
 
 
 @pytest.mark.parametrize(
@@ -18,7 +22,7 @@ TEXT = "The cat's 12.5 lives,\n  in  Zürich!"
 )
 def test_by_hand(marks, expected):
     decomposed = unicodedata.normalize("NFD", TEXT)
-    masked = Distortion(["the", "in"], marks).of_strings([TEXT, decomposed, ""])
+    masked = distorted([TEXT, decomposed, ""], ["the", "in"], marks)
     assert masked == [expected, expected, ""]
 
 
@@ -34,7 +38,7 @@ def test_against_plain_python(marks):
 
     rng = random.Random(0)
     texts = ["".join(rng.choices("aAЯ語1٣ _*#.\n😀", k=30)) for _ in range(200)]
-    assert Distortion(["a", "яa"], marks).of_strings(texts) == ["".join(plainly(t)) for t in texts]
+    assert distorted(texts, ["a", "яa"], marks) == ["".join(plainly(t)) for t in texts]
 
 
 def test_the_export_keeps_the_most_frequent_words_and_needs_no_run(tmp_path):

@@ -10,6 +10,7 @@ import pytest
 from blackgram import BlackgramError
 from blackgram.etl.filter.buckets import plan_buckets
 from blackgram.etl.filter.tape import Tape
+from blackgram.settings import resolved
 from blackgram.settings.etl import FilterSettings
 
 
@@ -23,7 +24,7 @@ def plan(authors, **settings):
         n_tokens=pl.col("sizes").list.sum(),
     )
     tape = Tape(documents.drop("sizes"), lambda keys: documents.select("doc_key", "sizes")[keys])
-    made = plan_buckets(tape, max(map(max, sizes)), FilterSettings(**settings))
+    made = plan_buckets(tape, max(map(max, sizes)), resolved(FilterSettings, settings))
     buckets = defaultdict(lambda: defaultdict(list))
     for bucket, author, doc, first, last in made.placements.iter_rows():
         assert owners[doc] == author and 0 <= first <= last < len(sizes[doc])

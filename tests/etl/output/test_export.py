@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from blackgram import BlackgramError, Database
-from blackgram.etl.output import export
+from blackgram.etl.arms import documents
 from support.corpora import generated
 
 SOURCE = generated().with_columns(
@@ -105,7 +105,7 @@ def test_columns_that_differ_between_sources_all_come_out(tmp_path):
 @pytest.mark.parametrize("suffix", ["parquet", "jsonl", "csv"])
 def test_a_file_is_the_same_in_many_batches(db, tmp_path, monkeypatch, suffix):
     whole = exported(db, tmp_path / f"whole.{suffix}")
-    monkeypatch.setattr(export, "BATCH_TOKENS", 500)
+    monkeypatch.setattr(documents, "BATCH_TOKENS", 500)
     assert exported(db, tmp_path / f"batched.{suffix}").equals(whole)
 
 

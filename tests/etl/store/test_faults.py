@@ -82,7 +82,7 @@ def folder(job, tmp_path):
         ("SIGKILL", "ingest/write_batches", -9),
         ("SIGKILL", "ingest/store", -9),
         ("SIGKILL", "filter/levels/store", -9),
-        ("SIGKILL", "output/export/totals", -9),
+        ("SIGKILL", "output/typed_columns", -9),
         ("SIGINT", "store/runs/add", 130),
     ],
 )
@@ -93,7 +93,7 @@ def test_a_signal_at_any_stage(process, job, folder, name, step, code):
 
 
 def test_ctrl_c_inside_a_query_is_an_interrupt(folder):
-    with pytest.raises(KeyboardInterrupt), Warehouse(folder / "db.duckdb").write():
+    with pytest.raises(KeyboardInterrupt), Warehouse.at(folder / "db.duckdb").write():
         raise RuntimeError("Query interrupted")  # all that DuckDB lets out
 
 

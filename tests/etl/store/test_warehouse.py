@@ -2,11 +2,10 @@ import pytest
 
 from blackgram import BlackgramError
 from blackgram.etl.store.warehouse import Warehouse
-from blackgram.settings.etl import Resources
 
 
 def test_work_beyond_the_memory_limit_spills_beside_the_database_and_is_cleared(tmp_path):
-    warehouse = Warehouse(tmp_path / "db.duckdb", Resources(threads=1, memory_limit="256MB"))
+    warehouse = Warehouse.at(tmp_path / "db.duckdb", threads=1, memory_limit="256MB")
     (tmp_path / "db.duckdb.spill-1").mkdir()  # as a killed process leaves it
     with warehouse.write(create=True) as connection:
         connection.execute(
@@ -19,4 +18,4 @@ def test_work_beyond_the_memory_limit_spills_beside_the_database_and_is_cleared(
 @pytest.mark.parametrize("name", ["_store.duckdb", "Information_Schema.v2.db", ".pg_catalog"])
 def test_a_file_named_after_a_schema_is_refused(name, tmp_path):
     with pytest.raises(BlackgramError, match="holds a schema of that name"):
-        Warehouse(tmp_path / name)
+        Warehouse.at(tmp_path / name)

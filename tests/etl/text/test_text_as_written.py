@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from blackgram import Database
 from blackgram.etl.text.documents import tokenize
 from blackgram.etl.text.tokenizer import LONGEST_CHUNK
+from blackgram.settings import resolved
 from blackgram.settings.etl import TextSettings
 from support.cli import blackgram
 from support.corpora import generated
@@ -30,7 +31,7 @@ PROSE = [
 
 def split(*texts, **text_settings):
     rows = pl.DataFrame({"text": texts}).with_columns(doc_id=pl.lit("d"), author=pl.lit("a"))
-    return tokenize(rows, TextSettings(**text_settings))[1]
+    return tokenize(rows, resolved(TextSettings, text_settings))[1]
 
 
 def sentences(text, **text_settings):

@@ -9,11 +9,12 @@ from blackgram.data.demo import addresses
 from blackgram.etl.text.documents import tokenize
 from blackgram.etl.text.sentences import split_sentences
 from blackgram.etl.text.tokenizer import blank_tokenizer
+from blackgram.settings import resolved
 from blackgram.settings.etl import TextSettings
 
 
 def our_tokens(texts, lang="en"):
-    sentences = split_sentences(pl.Series(texts), TextSettings(lang=lang))
+    sentences = split_sentences(pl.Series(texts), resolved(TextSettings, {"lang": lang}))
     by_text = sentences.explode("tokens").group_by("doc", maintain_order=True).agg("tokens")
     return by_text["tokens"].to_list()
 
@@ -26,7 +27,7 @@ def spacys_tokens(texts, lang="en"):
 
 
 def sentences_of(text, **settings):
-    return split_sentences(pl.Series([text]), TextSettings(**settings))["text"].to_list()
+    return split_sentences(pl.Series([text]), resolved(TextSettings, settings))["text"].to_list()
 
 
 def test_tokens_equal_spacys_on_the_demos_addresses():
@@ -86,7 +87,7 @@ def test_unpunctuated_text_is_cut():
 def test_passages_are_whole_sentences_of_about_the_size_asked_for():
     text = " ".join(f"This is sentence {number}." for number in range(100))
     rows = pl.DataFrame({"doc_id": ["book"], "author": ["ann"], "text": [text]})
-    passages, sentences = tokenize(rows, TextSettings(chunk_tokens=52))
+    passages, sentences = tokenize(rows, resolved(TextSettings, {"chunk_tokens": 52}))
     assert " ".join(passages["text"]) == text
     assert passages["doc_id"].to_list() == [f"book#{number:04}" for number in range(1, 11)]
     assert set(passages["n_tokens"]) == {50}

@@ -11,15 +11,15 @@ import torch
 from safetensors.numpy import load_file
 
 from blackgram import BlackgramError
+from blackgram.settings import resolved
 from blackgram.settings.training import TrainSettings
-from blackgram.training.data.texts import Texts
+from blackgram.training.data.texts import Sample, Texts
 from blackgram.training.encoders import features
 from blackgram.training.encoders.bag import Project
-from blackgram.training.encoders.base import Sample
 from blackgram.training.encoders.glove import read_glove
 from blackgram.training.encoders.sna import SnaEncoder
 from blackgram.training.evaluation import metrics
-from blackgram.training.models.baselines import BASELINES
+from blackgram.training.models.registry import load_model
 from blackgram.training.models.trained import TrainedModel
 from support.models import WORDS, styled_corpus, trained_folder
 
@@ -107,7 +107,9 @@ def test_a_folder_that_holds_no_transformer_is_explained(tmp_path):
 
 
 def test_sna_has_the_papers_sizes():
-    encoder = SnaEncoder.create(TrainSettings("sna"), Sample(Texts(STRINGS), np.zeros(40), 7))
+    encoder = SnaEncoder.create(
+        resolved(TrainSettings, {"encoder": "sna"}), Sample(Texts(STRINGS), np.zeros(40), 7)
+    )
     dense = [layer.out_features for layer in encoder.classifier if hasattr(layer, "out_features")]
     assert (encoder.embedding.embedding_dim, encoder.rightward.hidden_size) == (300, 500)
     assert (dense, encoder.recipe.window) == ([500, 500, 7], 1200)
@@ -204,12 +206,12 @@ def test_the_sparse_product_has_the_gradient_of_the_dense_one(folders):
 
 def test_cosine_delta_by_hand():
     # The shares of "a" are 3/4 and 1/4, so its z-scores are 1 and -1; a share of 1 scores 2.
-    delta = BASELINES["cosine-delta"].fitted(Texts(["A a a b", "a b, b b"]))
+    delta = load_model("cosine-delta").fitted(Texts(["A a a b", "a b, b b"]))
     assert delta.embed(Texts(["a a a b", "a", ""])).tolist() == [[1, -1], [2, -2], [0, 0]]
 
 
 def test_char_ngrams_by_hand():
     # abc is in both texts and bcd in one; case counts.
-    vectors = BASELINES["char-ngrams"].fitted(Texts(["abcd", "abc"])).embed(Texts(["abcd", "ABC"]))
+    vectors = load_model("char-ngrams").fitted(Texts(["abcd", "abc"])).embed(Texts(["abcd", "ABC"]))
     weights = np.array([1, np.log(3 / 2) + 1])
     np.testing.assert_allclose(vectors.toarray(), [weights / np.linalg.norm(weights), [0, 0]], 1e-6)

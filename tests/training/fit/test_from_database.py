@@ -11,7 +11,7 @@ from blackgram import BlackgramError, Database
 from blackgram.training.data.dataset import ArmFiles, Census
 from blackgram.training.data.texts import Texts
 from blackgram.training.models.card import Card
-from blackgram.training.models.registry import drop_model, load_model
+from blackgram.training.models.registry import load_model
 from support.cli import blackgram
 from support.models import rows_of, styled_corpus
 
@@ -129,8 +129,8 @@ def test_a_model_is_replaced_only_when_asked_and_its_scores_go_with_it(db):
 
 def test_dropping_a_model_spares_a_folder_that_the_user_chose(db, tmp_path):
     own, chosen = db.train("a", **QUICK), db.train("b", out=tmp_path / "mine", **QUICK)
-    drop_model(db._warehouse, "a")
-    drop_model(db._warehouse, "b")
+    db.drop("model", "a")
+    db.drop("model", "b")
     assert (own.folder.exists(), chosen.folder.exists()) == (False, True)
     assert rows_of(db, "from training_epochs") == []
 

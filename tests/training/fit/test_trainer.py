@@ -14,8 +14,8 @@ from blackgram.training.data.dataset import ArmFiles, Census
 from blackgram.training.encoders.base import Recipe
 from blackgram.training.fit import loop
 from blackgram.training.fit.batches import Documents, plan_epoch
-from blackgram.training.fit.devices import pick_device
 from blackgram.training.models.card import Card
+from blackgram.training.models.devices import pick_device
 from support.cli import blackgram
 from support.models import styled_corpus, trained_folder
 

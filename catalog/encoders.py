@@ -1,0 +1,34 @@
+"""The encoders that can be trained, and the baselines that need no training."""
+
+from dataclasses import dataclass
+
+# By the `kind` that a model's folder records.
+KINDS = {
+    "bag": "training.encoders.bag:BagEncoder",
+    "sna": "training.encoders.sna:SnaEncoder",
+    "transformer": "training.encoders.huggingface:TransformerEncoder",
+}
+BASELINES = {
+    "char-ngrams": "training.models.baselines:CharNgrams",
+    "cosine-delta": "training.models.baselines:CosineDelta",
+}
+
+
+@dataclass(frozen=True)
+class EncoderChoice:
+    kind: str
+    reads_vectors: bool = False  # whether --vectors may give it word vectors
+    pretrained: str | None = None  # a Hugging Face name or folder
+
+
+ENCODERS = {
+    "bag": EncoderChoice("bag"),
+    "sna": EncoderChoice("sna", reads_vectors=True),
+    "sna-small": EncoderChoice("sna", reads_vectors=True),
+    "distilbert": EncoderChoice("transformer", pretrained="distilbert/distilbert-base-uncased"),
+}
+ENCODER_NAMES = f"{', '.join(ENCODERS)}, or a Hugging Face name or folder"
+
+
+def encoder_named(name: str) -> EncoderChoice:
+    return ENCODERS.get(name) or EncoderChoice("transformer", pretrained=name)

@@ -1,0 +1,44 @@
+"""The forms in which texts, names and terms are compared. A bare node imports this too."""
+
+from __future__ import annotations
+
+import unicodedata
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def plain_text(text: str) -> str:
+    """The same however its accents and line ends were saved. Saved models depend on it."""
+    return composed(text).replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
+def plain_texts(texts: pl.Expr) -> pl.Expr:
+    """As `plain_text`, for a column."""
+    return in_form(texts, "NFC").str.replace_all("\r\n?", "\n").str.strip_chars()
+
+
+def in_lower_case(text: str) -> str:
+    return plain_text(text).lower()
+
+
+def in_form(texts: pl.Expr, form: Literal["NFC", "NFD"]) -> pl.Expr:
+    """Normalizing is slow, and changes nothing in ASCII."""
+    return beyond_ascii(texts).str.normalize(form).fill_null(texts)
+
+
+def beyond_ascii(texts: pl.Expr) -> pl.Expr:
+    """Null where a text is all ASCII."""
+    import polars as pl
+
+    return pl.when(texts.str.len_bytes() != texts.str.len_chars()).then(texts)
+
+
+def terms_of(tokens: pl.Expr) -> pl.Expr:
+    """Tokens in the lower case that n-grams are spelled in, which is Python's."""
+    return in_form(tokens.str.to_lowercase(), "NFC")

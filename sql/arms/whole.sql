@@ -1,0 +1,1 @@
+create or replace temp table cuts (doc_key bigint, position integer);

@@ -1,1 +1,0 @@
-create or replace temp table exported as from distorted;

@@ -1,0 +1,28 @@
+"""The device that `--device` names."""
+
+import os
+import re
+
+import torch
+
+from ...errors import BlackgramError
+
+
+def pick_device(name: str) -> torch.device:
+    """`auto` takes CUDA, then MPS, then the CPU."""
+    available = {
+        "cuda": torch.cuda.is_available(),
+        "mps": torch.backends.mps.is_available(),
+        "cpu": True,
+    }
+    if name == "auto":
+        name = next(kind for kind, is_there in available.items() if is_there)
+    if not re.fullmatch(r"cpu|mps|cuda(:\d{1,2})?", name):
+        raise BlackgramError(
+            f"--device {name} is unknown.\nChoose from: auto, cpu, cuda, cuda:N, mps."
+        )
+    device = torch.device(f"cuda:{os.environ.get('LOCAL_RANK', 0)}" if name == "cuda" else name)
+    is_beyond_the_last = device.type == "cuda" and device.index >= torch.cuda.device_count()
+    if not available[device.type] or is_beyond_the_last:
+        raise BlackgramError(f"PyTorch finds no {device} device here.\nUse --device auto or cpu.")
+    return device
