@@ -1,7 +1,6 @@
 """How long jobs tell their caller how far they are."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Protocol
 
 
@@ -16,10 +15,4 @@ def silent(stage: str, done: int, total: int | None = None, note: str = "") -> N
 
 def in_full(progress: Callable[[str, int, int | None, str], object]) -> Progress:
     """For a user's function, which need not have defaults: it is always given all four."""
-    return partial(_report, progress)
-
-
-def _report(
-    progress: Callable[..., object], stage: str, done: int, total: int | None = None, note: str = ""
-) -> None:
-    progress(stage, done, total, note)
+    return lambda stage, done, total=None, note="": progress(stage, done, total, note)

@@ -16,6 +16,7 @@ from ..settings import resolved
 from ..settings.answers import GroupedTexts
 from ..settings.etl import ReadSettings
 from ..training.data.texts import StyleModel
+from ..wording import some
 from .documents import Sources, as_list, is_on_disk, labelled_documents, without_repeats
 
 FEWEST_AUTHORS = 5
@@ -59,11 +60,8 @@ def chosen_texts(
         name = f"the corpus {first}"
         documents = _stored(warehouse, first, corpora[first], group_by)
     else:
-        names = (
-            os.fspath(one) if isinstance(one, str | os.PathLike) else "a table"
-            for one in (first, *others)
-        )
-        name = ", ".join(names) if len(others) < 3 else f"{len(others) + 1:,} sources"
+        paths = [os.fspath(one) for one in (first, *others) if isinstance(one, str | os.PathLike)]
+        name = some(paths) or "a table"
         documents = labelled_documents(sources, settings, warnings)
     rows = _sampled(_unmet(model, documents))
     if (n_authors := rows["author"].n_unique()) < FEWEST_AUTHORS:

@@ -13,6 +13,7 @@ from ..etl.text.normal_forms import plain_texts
 from ..files import user_path
 from ..settings.answers import AttributeSettings, GroupedTexts
 from ..settings.etl import ReadSettings
+from ..wording import tallies
 
 Sources = Source | list[Source]
 PASSAGE_CHARS = 10_000
@@ -67,8 +68,7 @@ def labelled_documents(
         )
     rows = pl.concat(frames)
     whole = rows.filter(pl.col("author") != "", ~IS_BLANK)
-    if n_left_out := rows.height - whole.height:
-        warnings.append(f"Rows left out for lack of an author or a text: {n_left_out:,}.")
+    warnings += tallies({"Rows left out for lack of an author or a text": len(rows) - len(whole)})
     kept = without_repeats(whole.with_columns(PLAIN_TEXT), warnings)
     warnings += lost_authors(rows["author"].drop_nulls(), kept)
     return kept
@@ -112,10 +112,8 @@ def without_repeats(documents: pl.DataFrame, warnings: list[str]) -> pl.DataFram
     kept = documents.sort("author", "doc_id", "text", "group").filter(
         pl.col("text").is_first_distinct(), pl.col("author").n_unique().over("text") == 1
     )
-    if n_left_out := documents.height - kept.height:
-        warnings.append(
-            f"Texts left out as repeats, or for being filed under two authors: {n_left_out:,}."
-        )
+    why = "Texts left out as repeats, or for being filed under two authors"
+    warnings += tallies({why: documents.height - kept.height})
     return kept
 
 

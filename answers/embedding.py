@@ -13,6 +13,7 @@ from ..progress import Progress
 from ..settings.answers import EmbedSettings
 from ..training.data.texts import StyleModel, Texts
 from ..training.models.baselines import Untrained
+from ..wording import tallies
 from .documents import IS_BLANK, Sources, numbered_batches
 
 TEXTS_AT_ONCE = 500
@@ -57,8 +58,7 @@ def embed(
         is_csv = out.suffix.lower() == ".csv"
         write_table(out, ((_unnested(one) if is_csv else one).to_arrow() for one in frames()))
     rows = pl.concat(frames() if out is None else listed)
-    if n_blank:
-        warnings.append(f"Blank texts, whose vectors are zeros: {n_blank:,}.")
+    warnings += tallies({"Blank texts, whose vectors are zeros": n_blank})
     return Embeddings(rows, width, warnings)
 
 

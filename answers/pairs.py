@@ -14,6 +14,7 @@ from ..errors import BlackgramError
 from ..etl.readers.records import JsonObjects
 from ..etl.readers.streams import InputFile, whole_characters
 from ..files import user_path
+from ..wording import tallies
 
 ABSTENTION = 0.5
 
@@ -108,11 +109,11 @@ def unmatched_ids(ids: Iterable[Id], truth: Mapping[str, bool]) -> list[str]:
     answered = set(map(str, ids))
     if not answered & truth.keys():
         raise BlackgramError("The truth has none of these pairs' ids.\nGive the truth that does.")
-    counts = {
-        "Pairs of the truth with no answer, which count as abstentions": truth.keys() - answered,
-        "Pairs that the truth lacks, which are not scored": answered - truth.keys(),
-    }
-    return [f"{what}: {len(keys):,}." for what, keys in counts.items() if keys]
+    unanswered, unscored = len(truth.keys() - answered), len(answered - truth.keys())
+    warnings = tallies(
+        {"Pairs of the truth with no answer, which count as abstentions": unanswered}
+    )
+    return warnings + tallies({"Pairs that the truth lacks, which are not scored": unscored})
 
 
 def score(answers: Mapping[Id, float], truth: Mapping[str, bool]) -> VerificationScores:
@@ -126,10 +127,8 @@ def score(answers: Mapping[Id, float], truth: Mapping[str, bool]) -> Verificatio
     return VerificationScores(
         auc=float(roc_auc_score(same, values)) if 0 < same.sum() < n_pairs else None,
         c_at_1=(n_right + n_abstentions * n_right / n_pairs) / n_pairs,
-        f1=2 * hits / (2 * hits + false_alarms + misses) if hits else 0.0,
-        f05u=1.25 * hits / (1.25 * hits + 0.25 * (misses + n_abstentions) + false_alarms)
-        if hits
-        else 0.0,
+        f1=2 * hits / (2 * hits + false_alarms + misses or 1),
+        f05u=1.25 * hits / (1.25 * hits + 0.25 * (misses + n_abstentions) + false_alarms or 1),
         one_minus_brier=float(1 - np.mean((values - same) ** 2)),
         n_pairs=n_pairs,
         n_abstentions=n_abstentions,

@@ -18,6 +18,7 @@ from ..etl.store.warehouse import Warehouse
 from ..progress import Progress
 from ..training.data.texts import StyleModel, Texts, Vectors
 from ..training.evaluation.metrics import unit_length
+from ..wording import tallies
 from .calibration import CalibrationTexts, default_texts
 from .documents import PLAIN_TEXT
 from .pairs import ABSTENTION, Id, VerificationScores
@@ -138,8 +139,7 @@ def _same_author_chances(
         is_unread.append(_paired_dots(placed.units, placed.units) == 0)
     is_blank = (texts == "").to_numpy().reshape(-1, 2).any(1)
     warnings = _warnings(model, distinct, known, calibration)
-    if is_blank.any():
-        warnings.append(f"Pairs that get {ABSTENTION} for a blank text: {is_blank.sum():,}.")
+    warnings += tallies({f"Pairs that get {ABSTENTION} for a blank text": is_blank.sum()})
     abstains = is_blank | np.concatenate(is_unread).reshape(-1, 2).any(1)
     if n_unread := (abstains & ~is_blank).sum():
         warnings.append(

@@ -3,8 +3,7 @@
 import polars as pl
 
 from .. import sql
-from ..errors import BlackgramError
-from ..etl.store.names import nearest_names
+from ..etl.store.names import check_known
 from ..etl.store.warehouse import Warehouse
 from ..sql.lineage import lineage
 
@@ -14,8 +13,8 @@ def describe(warehouse: Warehouse, table: str | None) -> pl.DataFrame:
     with warehouse.read() as connection:
         columns = sql.frame(connection, "audit/show/catalogue")
     tables = columns["table"].unique(maintain_order=True).to_list()
-    if table is not None and table.lower() not in tables:
-        raise BlackgramError(f"There is no table named {table}.\n{nearest_names(table, tables)}")
+    if table is not None:
+        check_known("table", table.lower(), tables)
     inputs = pl.DataFrame(
         {"table": tables, "derived_from": [", ".join(_inputs(name, tables)) for name in tables]}
     )

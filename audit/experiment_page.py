@@ -10,7 +10,7 @@ from .. import sql
 from ..catalog.metrics import METRICS
 from ..errors import BlackgramError
 from ..etl.output.targets import protected_paths
-from ..etl.store.names import nearest_names
+from ..etl.store.names import check_known
 from ..etl.store.runs import stored_runs
 from ..etl.store.warehouse import Warehouse
 from ..progress import Progress
@@ -78,8 +78,8 @@ def _find_experiment(connection: Connection, name: str | None) -> dict[str, Any]
     stored = {found["name"]: found for found in sql.rows(connection, "audit/experiments")}
     if not stored:
         raise BlackgramError("The database has no experiment.\nRun `blackgram experiment`.")
-    if name is not None and name not in stored:
-        raise BlackgramError(f"There is no experiment named {name}.\n{nearest_names(name, stored)}")
+    if name is not None:
+        check_known("experiment", name, stored)
     return stored[name or list(stored)[-1]]
 
 

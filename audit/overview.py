@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from ..errors import BlackgramError
-from ..etl.store.names import nearest_names
+from ..etl.store.names import check_known
 from ..etl.store.runs import stored_runs
 from ..settings import check_range
 from ..settings.etl import Scope
@@ -86,11 +86,7 @@ def audit_author(opened: OpenRun, name: str, top: int) -> AuthorAudit:
 
 def diff(opened: OpenRun, other_name: str) -> RunDiff:
     run, runs = opened.run, stored_runs(opened.connection)
-    if other_name not in runs:
-        raise BlackgramError(
-            f"--diff names no run: there is none named {other_name}.\n"
-            + nearest_names(other_name, runs)
-        )
+    check_known("run", other_name, runs)
     other = runs[other_name]
     if other == run:
         raise BlackgramError(

@@ -43,13 +43,8 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
         opened.execute("audit/turning_points")
     sample = Sample.within(sample_tokens, found.authors.height)
     authors = sampled_authors(opened, found.authors, sample)
-    cited = {
-        sentence[-1]
-        for author in authors
-        for document in author["documents"]
-        for sentence in document["sentences"]
-        if isinstance(sentence[-1], int)
-    }
+    sampled = [sentences for author in authors for *_, sentences in author["documents"]]
+    cited = {one[-1] for sentences in sampled for one in sentences if isinstance(one[-1], int)}
     overrides = found.overrides.select("override", "action", "ngram", "note").rows()
     return {
         "overview": found,
@@ -57,7 +52,7 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
         "curve_scope": curve_scope,
         "n_undersized": balance["n_undersized"].sum(),
         "sample": sample,
-        "n_sampled": sum(len(author["documents"]) for author in authors),
+        "n_sampled": len(sampled),
         "data": {
             "step": round(found.ratio * 100, 6),
             "authors": authors,

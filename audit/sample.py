@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import polars as pl
@@ -14,6 +15,13 @@ MOST_DOCUMENTS = 8  # of an author
 DOCUMENT_TOKENS = (200, 1_200)  # the least worth reading, and the most
 MOST_NGRAMS = 20
 MOST_LINE_BREAKS = 2
+_STEPS = (
+    "audit/sample",
+    "audit/turns",
+    "filter/overrides/rules",
+    "audit/any_ratio",
+    "filter/overrides/hits",
+)
 
 
 @dataclass(frozen=True)
@@ -37,46 +45,19 @@ def sampled_authors(opened: OpenRun, authors: pl.DataFrame, sample: Sample) -> l
     last, gaps = authors.height - 1, max(1, sample.n_authors - 1)
     chosen = authors[[last * index // gaps for index in range(sample.n_authors)]]
     asked = vars(sample) | {"authors": chosen["author"].to_list()}
-    for step in (
-        "audit/sample",
-        "audit/turns",
-        "filter/overrides/rules",
-        "audit/any_ratio",
-        "filter/overrides/hits",
-    ):
+    for step in _STEPS:
         opened.execute(step, **asked)
-    documents: dict[str, list[dict[str, Any]]] = {}
+    documents: dict[str, list[Any]] = {}
     sentences = opened.frame("audit/sampled_documents").iter_rows(named=True)
-    for (author, doc_id, n_sentences), rows in groupby(
-        sentences, lambda row: (row["author"], row["doc_id"], row["n_sentences"])
-    ):
-        document = {
-            "id": doc_id,
-            "nSentences": n_sentences,
-            "sentences": list(map(_sentence, rows)),
-        }
-        documents.setdefault(author, []).append(document)
-    ngrams = opened.frame("audit/show/black_ngrams", author=None, top=sample.n_ngrams).partition_by(
-        "author", as_dict=True
-    )
+    for (author, *head), rows in groupby(sentences, itemgetter("author", "doc_id", "n_sentences")):
+        documents.setdefault(author, []).append([*head, list(map(_sentence, rows))])
+    listed = opened.frame("audit/show/black_ngrams", author=None, top=sample.n_ngrams)
+    chips = listed.select("author", "ngram", "n_sentences", pl.col("level").round_sig_figs(3))
+    ngrams = chips.rows_by_key("author")
     return [
-        {
-            "name": row["author"],
-            "nDocuments": row["n_documents"],
-            "nSentences": row["n_sentences"],
-            "nRemoved": row["n_removed"],
-            "nNgrams": row["n_black_ngrams"],
-            "ngrams": _ngrams(ngrams.get((row["author"],))),
-            "documents": documents[row["author"]],
-        }
+        row | {"ngrams": ngrams.get(row["author"], []), "documents": documents[row["author"]]}
         for row in chosen.iter_rows(named=True)
     ]
-
-
-def _ngrams(rows: pl.DataFrame | None) -> list[tuple[Any, ...]]:
-    if rows is None:
-        return []
-    return rows.select("ngram", "n_sentences", pl.col("level").round_sig_figs(3)).rows()
 
 
 def _sentence(row: dict[str, Any]) -> list[Any]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from ..errors import BlackgramError
 from ..settings import declared, resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
+from ..wording import counted
 from .options import Format, Job, OutFile, Sources, argument, flag, opened, watched
-from .output import console, counted, print_rows, safe, say, warn
+from .output import print_rows, say, warn
 
 if TYPE_CHECKING:
     from ..answers.attribution import Attribution
@@ -80,7 +81,7 @@ def _print_attribution(result: "Attribution", out: Path | None, format: str) -> 
 
     warn(result.warnings)
     if out is not None:
-        _remark(f"Wrote {counted(result.rows.height, 'row')} to {out}.", format)
+        say(f"Wrote {counted(result.rows.height, 'row')} to {out}.", beside=format)
     elif format == "table":
         shown = pl.col("author").fill_null("(none of them)"), pl.col("probability").round(3)
         print_rows(result.rows.with_columns(shown))
@@ -88,26 +89,29 @@ def _print_attribution(result: "Attribution", out: Path | None, format: str) -> 
     else:
         print_rows(result.rows, format)
     trust = result.reliability
-    _remark(
+    say(
         f"Cross-validated accuracy: {trust.accuracy:.1%} on {trust.held_out.height:,} known texts "
         f"by {len(result.authors):,} authors (chance {trust.chance:.1%}), at a mean probability "
         f"of {trust.confidence:.1%}.\nExpect less on another topic or genre.",
-        format,
+        beside=format,
     )
     if trust.strangers_rejected is not None:
-        _remark(
+        say(
             f'With "none of them" allowed, {trust.open_set_accuracy:.1%} of the known texts get '
             f"their author, and {trust.strangers_rejected:.1%} get none once theirs is left out.",
-            format,
+            beside=format,
         )
 
 
 def _print_problems(result: "PanResult", out: Path, format: str) -> None:
     warn(result.warnings)
     print_rows(result.problems, format)
-    _remark(f"Wrote the answers to {counted(result.problems.height, 'problem')} in {out}.", format)
+    say(
+        f"Wrote the answers to {counted(result.problems.height, 'problem')} in {out}.",
+        beside=format,
+    )
     if result.macro_f1 is not None:
-        _remark(f"Mean macro-F1: {result.macro_f1:.3f}", format)
+        say(f"Mean macro-F1: {result.macro_f1:.3f}", beside=format)
 
 
 def verify(
@@ -138,11 +142,11 @@ def verify(
         )
     warn(result.warnings)
     used = result.calibration
-    _remark(
+    say(
         f"Calibrated on {used.source}: {used.n_texts:,} texts by {used.n_authors:,} authors that "
         f"{model} was not trained on, where its AUC is {used.auc:.3f}.\n"
         f"Wrote {counted(result.rows.height, 'answer')} to {out}.",
-        format,
+        beside=format,
     )
     if result.scores:
         _print_scores(result.scores, format)
@@ -168,11 +172,6 @@ def _print_scores(scores: "VerificationScores", format: str) -> None:
     import polars as pl
 
     print_rows(pl.DataFrame([asdict(scores)], schema_overrides={"auc": pl.Float64}), format)
-
-
-def _remark(text: str, format: str) -> None:
-    """Beside a table, and out of the way of CSV or JSON."""
-    console(stderr=format != "table").print(safe(text), soft_wrap=True)
 
 
 COMMANDS = [embed, attribute, verify, score_answers]

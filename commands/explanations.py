@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 from rich.text import Text
 
-from .output import console, counted, print_rows, safe, say, warn
+from ..wording import counted, some
+from .output import console, print_rows, safe, say, warn
 
 if TYPE_CHECKING:
     import polars as pl
@@ -135,17 +136,13 @@ def print_ngram(found: NgramAudit, top: int, format: str) -> None:
         return say("It is not black: it never occurs within a sentence of the corpus.")
     removals = counted(int(authors["n_removed"].sum()), "removal")
     black = authors.filter("black")["author"].to_list()
-    named = ", ".join(black[:top]) + (f" and {len(black) - top:,} more" if len(black) > top else "")
     say(
         f"Used {counted(int(authors['n_uses'].sum()), 'time')} in "
         f"{counted(int(authors['n_sentences'].sum()), 'sentence')} by "
-        f"{counted(authors.height, 'author')}.\n"
-        + (
-            f"Black for {named}; the reason for {removals}."
-            if black
-            else "It is not black for anyone."
-        )
+        f"{counted(authors.height, 'author')}."
     )
+    verdict = f"Black for {some(black, top)}; the reason for {removals}."
+    say(verdict if black else "It is not black for anyone.")
     say(f"\nWho uses it{f' ({top:,} of {authors.height:,})' * (authors.height > top)}", "bold")
     for row in authors.head(top).iter_rows(named=True):
         verdict = f"{'black' if row['black'] else 'not black'}: {row['why']}"

@@ -4,7 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from rich.console import Console
@@ -45,8 +45,9 @@ def console(*, stderr: bool = False) -> Console:
     return made
 
 
-def say(text: str = "", style: str = "") -> None:
-    console().print(Text(safe(text), style), soft_wrap=True)
+def say(text: str = "", style: str = "", *, beside: str = "table") -> None:
+    """`beside` CSV or JSON, it keeps out of their way on stderr."""
+    console(stderr=beside != "table").print(Text(safe(text), style), soft_wrap=True)
 
 
 def warn(warnings: Iterable[str]) -> None:
@@ -60,10 +61,6 @@ def print_error(message: str) -> None:
 
 def _labelled(label: str, style: str, message: str) -> None:
     console(stderr=True).print(Text.assemble((label, style), safe(message)), soft_wrap=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def print_rows(rows: "pl.DataFrame | Iterable[pl.DataFrame]", format: str = "table") -> None:
@@ -175,8 +172,5 @@ def progress_bar() -> Iterator[Progress]:
                 stderr.print(safe(f"{stage}... {note}".strip()))
         bar.update(current[stage], completed=done, total=total, detail=detail)
 
-    if not stderr.is_terminal:
-        yield show
-        return
-    with bar:
+    with bar if stderr.is_terminal else nullcontext():
         yield show

@@ -53,21 +53,21 @@ def _flag(name: str, setting: Setting) -> Parameter:
     )
 
 
-class _BareSwitches:
+class _WithoutPythonTypes:
     def get_params(self, ctx: Any) -> list[Any]:
-        """A switch takes no value, and typer would show `<bool>` as if it did."""
+        """typer's help would show `<bool>` beside a switch, and `<list[str]>` beside a SOURCE."""
         parameters = super().get_params(ctx)  # type: ignore[misc]
-        for parameter in parameters:
-            if getattr(parameter, "is_flag", False):
-                parameter.metavar = ""
+        for one in parameters:
+            if one.param_type_name == "argument" or one.is_flag:
+                one.display_type_rich = lambda ctx: None
         return parameters
 
 
-class Group(_BareSwitches, TyperGroup):
+class Group(_WithoutPythonTypes, TyperGroup):
     pass
 
 
-class ListingCommand(_BareSwitches, TyperCommand):
+class ListingCommand(_WithoutPythonTypes, TyperCommand):
     """A flag whose metavar ends in `...` takes every word up to the next flag."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from .output import counted, print_rows, say, warn
+from ..wording import counted
+from .output import print_rows, say, warn
 
 if TYPE_CHECKING:
     from ..etl.ingest.preview import Preview

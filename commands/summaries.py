@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..settings.resources import DEFAULT_DATABASE
+from ..wording import counted, some
 from .options import Job
-from .output import counted, say, warn
+from .output import say, warn
 
 if TYPE_CHECKING:
     from ..etl.filter.summary import FilterResult
@@ -24,8 +25,7 @@ def print_ingest(result: "IngestResult") -> None:
     read = counted(result.n_rows, "row")
     say(f"Read {read} in {result.seconds:.1f} s: {result.n_new:,} new{stored}.")
     if 0 < len(result.new_authors) < result.n_authors:
-        more = ", ..." * (len(result.new_authors) > MOST_NAMED)
-        say(f"New authors: {', '.join(result.new_authors[:MOST_NAMED])}{more}")
+        say(f"New authors: {some(result.new_authors, MOST_NAMED)}")
     say(
         f"The corpus {result.corpus} has {counted(result.n_documents, 'document')} by "
         f"{counted(result.n_authors, 'author')}: {counted(result.n_sentences, 'sentence')}, "

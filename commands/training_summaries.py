@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..catalog.metrics import METRICS
-from .output import counted, print_rows, say, warn
+from ..wording import counted
+from .output import print_rows, say, warn
 
 if TYPE_CHECKING:
     import polars as pl

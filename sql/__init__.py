@@ -3,13 +3,14 @@
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import duckdb
 import polars as pl
 
 Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
+Record = TypeVar("Record")
 ROOT = Path(__file__).parent
 _ALWAYS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -87,6 +88,11 @@ def row(connection: Connection, name: str, /, **values: Any) -> dict[str, Any]:
     """The one row that a file returns."""
     (only,) = rows(connection, name, **values)
     return only
+
+
+def as_record(kind: type[Record], row: dict[str, Any]) -> Record:
+    """A dataclass of those of a row's columns that are its fields."""
+    return kind(**{name: row[name] for name in kind.__annotations__})
 
 
 def json_pointer(key: str) -> str:

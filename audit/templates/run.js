@@ -45,7 +45,7 @@ function underlined(text, marks) {
   return pieces;
 }
 
-function article({ id, nSentences, sentences }) {
+function article([id, nSentences, sentences]) {
   const body = element("p", "text");
   for (const [text, space, marks, reasons, override] of sentences) {
     const { removed, why, overruled } = verdict(reasons, override);
@@ -87,11 +87,11 @@ function showAuthor(index) {
     if (other === index) button.setAttribute("aria-current", "true");
     else button.removeAttribute("aria-current");
   });
-  byId("name").textContent = author.name;
+  byId("name").textContent = author.author;
   byId("summary").textContent =
-    `This run removed ${author.nRemoved.toLocaleString("en")} of ` +
-    `${counted(author.nSentences, "sentence")} (${percent(author.nRemoved / author.nSentences)}) ` +
-    `from ${counted(author.nDocuments, "document")}, with ${counted(author.nNgrams, "black n-gram")}` +
+    `This run removed ${author.n_removed.toLocaleString("en")} of ` +
+    `${counted(author.n_sentences, "sentence")} (${percent(author.removed_ratio)}) ` +
+    `from ${counted(author.n_documents, "document")}, with ${counted(author.n_black_ngrams, "black n-gram")}` +
     (author.ngrams.length ? ". The most revealing:" : ".");
   byId("ngrams").replaceChildren(...author.ngrams.map(chip));
   showDocuments(shown.step);
@@ -99,7 +99,7 @@ function showAuthor(index) {
 
 function search() {
   const wanted = byId("search").value.trim().normalize().toLowerCase();
-  data.authors.forEach(({ name, ngrams }, index) => {
+  data.authors.forEach(({ author: name, ngrams }, index) => {
     const words = [name.toLowerCase(), ...ngrams.map(([ngram]) => ngram)];
     buttons[index].hidden = !words.some((word) => word.includes(wanted));
   });
@@ -120,8 +120,8 @@ function explain(event) {
   tip.style.top = `${y + 60 < innerHeight ? y + 16 : y - tip.offsetHeight - 12}px`;
 }
 
-const buttons = data.authors.map(({ name, nRemoved, nSentences }, index) => {
-  const share = percent(nRemoved / nSentences);
+const buttons = data.authors.map(({ author: name, removed_ratio }, index) => {
+  const share = percent(removed_ratio);
   const button = element("button", "", element("bdi", "", name), element("small", "", share));
   button.style.setProperty("--share", share);
   button.addEventListener("click", () => {

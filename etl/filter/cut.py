@@ -8,13 +8,13 @@ from ... import sql
 from ...errors import BlackgramError
 from ...progress import Progress
 from ...settings import check_name, resolved
-from ...settings.etl import CutSettings, FilterSettings, LevelSettings, orders
+from ...settings.etl import CutSettings, FilterSettings, orders
 from ...sql import Connection, utc_now
 from ..store.corpora import Corpus, add_sources, find_corpus
 from ..store.runs import Run, delete_run, stored_runs
 from ..store.warehouse import Warehouse
 from .buckets import check_room
-from .levels import build_level_set, find_level_set, longest_sentence
+from .levels import find_level_set, level_set_for, longest_sentence
 from .overrides import Overrides, stage_overrides, stored_overrides
 from .summary import FilterResult, summarize
 
@@ -29,7 +29,6 @@ def filter_corpus(
 ) -> FilterResult:
     """A run stored with these settings and overrides is not repeated, but becomes the latest."""
     started = time.perf_counter()
-    levels = resolved(LevelSettings, settings)
     with warehouse.write() as connection:
         corpus = find_corpus(connection, corpus_name)
         if alike := prepare_run(connection, corpus, settings, overrides, replace):
@@ -39,9 +38,7 @@ def filter_corpus(
         runs = stored_runs(connection)
         unused = (f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
         name = settings["name"] or next(unused)
-        level_set = find_level_set(connection, corpus, levels)
-        if level_set is None:
-            level_set = build_level_set(warehouse, connection, corpus, levels, progress)
+        level_set = level_set_for(warehouse, connection, corpus, settings, progress)
         progress("Cutting", 0)
         run_key = max((run.key for run in runs.values()), default=0) + 1
         keys = {"run_key": run_key, "level_set": level_set, "corpus_key": corpus.key}
@@ -78,14 +75,22 @@ def prepare_run(
     if overrides.path is not None:  # so that no export overwrites it
         add_sources(connection, corpus, [overrides.path])
     runs = stored_runs(connection)
-    level_set = find_level_set(connection, corpus, resolved(LevelSettings, settings))
+    level_set = find_level_set(connection, corpus, settings)
     wanted = level_set, resolved(CutSettings, settings), name
     for run in reversed(runs.values()):
         is_alike = (run.level_set, resolved(CutSettings, run.settings), name and run.name) == wanted
         if is_alike and stored_overrides(connection, run.key) == overrides.rows:
             return run
     if name in runs and not replace:
-        raise _name_taken(runs[name])
+        why = (
+            "from before the corpus changed"
+            if runs[name].stale
+            else "with other settings or overrides"
+        )
+        raise BlackgramError(
+            f"There is already a run named {name}, {why}.\n"
+            "Give another --name, or overwrite that run with `blackgram filter --replace`."
+        )
     if overrides.rows:
         stage_overrides(connection, overrides, corpus)
     return None
@@ -108,13 +113,3 @@ def _overrule(connection: Connection, keys: dict[str, int]) -> None:
     authors = sql.frame(connection, "filter/overrides/authors", **keys)["author"].to_list()
     for step in ("store", "rules", "suspects", "hits", "verdicts", "amend"):
         sql.run(connection, f"filter/overrides/{step}", **keys, authors=authors)
-
-
-def _name_taken(run: Run) -> BlackgramError:
-    difference = (
-        "from before the corpus changed" if run.stale else "with other settings or overrides"
-    )
-    return BlackgramError(
-        f"There is already a run named {run.name}, {difference}.\n"
-        "Give another --name, or overwrite that run with `blackgram filter --replace`."
-    )

@@ -1,19 +1,23 @@
 """A corpus's level set: plan buckets, weigh each, then match every author's sentences."""
 
+from functools import partial
+from typing import Any
+
 import polars as pl
 
 from ... import sql
 from ...progress import Progress
+from ...settings import resolved
 from ...settings.etl import LevelSettings
 from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.warehouse import Warehouse
-from ..tasks.exchange import literal_paths, write_partitions
-from ..tasks.workers import Workers, workers_for
+from ..tasks.exchange import files_of, write_partitions
+from ..tasks.workers import workers_for
 from .buckets import Plan, plan_buckets
-from .match import MatchTask
+from .match import match
 from .tape import Tape
-from .weigh import WeighTask
+from .weigh import weigh
 
 BATCH_TOKENS = 400_000
 
@@ -22,18 +26,21 @@ def find_level_set(connection: Connection, corpus: Corpus, settings: LevelSettin
     identity = {"corpus_key": corpus.key, "fingerprint": corpus.fingerprint}
     for found in sql.rows(connection, "filter/levels/find", **identity):
         level_set = found.pop("level_set")
-        if found == settings:
+        if found == resolved(LevelSettings, settings):
             return level_set
     return None
 
 
-def build_level_set(
+def level_set_for(
     warehouse: Warehouse,
     connection: Connection,
     corpus: Corpus,
     settings: LevelSettings,
     progress: Progress,
 ) -> int:
+    if (stored := find_level_set(connection, corpus, settings)) is not None:
+        return stored
+    settings = resolved(LevelSettings, settings)
     progress("Planning buckets", 0)
     authors = sql.frame(
         connection, "filter/buckets/authors", corpus_key=corpus.key, batch_tokens=BATCH_TOKENS
@@ -44,20 +51,15 @@ def build_level_set(
     keys = plan.placements["doc_key"].hash().bitwise_xor()  # they differ between two ingests
     inputs = (corpus, keys, settings, BATCH_TOKENS)
     with workers_for(warehouse, "filter", inputs, progress) as workers:
-        folder = workers.folder
-        write_partitions(
-            connection, "filter/buckets/write_buckets", folder / "buckets", corpus_key=corpus.key
-        )
-        write_partitions(
-            connection, "filter/buckets/write_batches", folder / "batches", corpus_key=corpus.key
-        )
-        weighing = {
-            bucket: WeighTask(folder, bucket, settings, workers.task_memory)
-            for bucket in plan.shares["bucket"].unique(maintain_order=True)
-        }
-        workers.run("Weighing buckets", list(weighing.values()))
-        matching = _match_tasks(workers, authors.join(plan.shares, on="author_id"), weighing)
-        workers.run("Matching sentences", matching)
+        for part in ("buckets", "batches"):
+            step, folder = f"filter/buckets/write_{part}", workers.folder / part
+            write_partitions(connection, step, folder, corpus_key=corpus.key)
+        buckets = plan.shares["bucket"].unique(maintain_order=True)
+        work = partial(weigh, settings=settings)
+        weights = files_of(workers.run("Weighing buckets", work, buckets, "weights"), "weights")
+        batches = _batches(authors.join(plan.shares, on="author_id"), weights)
+        work = partial(match, batches=batches, settings=settings)
+        matched = workers.run("Matching sentences", work, sorted(batches), "sentence_levels")
 
         progress("Storing levels", 0)
         added = sql.row(connection, "filter/levels/add", corpus_key=corpus.key, settings=settings)
@@ -67,9 +69,8 @@ def build_level_set(
             level_set=added["level_set"],
             names=authors["author"].to_list(),
             pruned=plan.pruned,
-            weights=literal_paths(task.output for task in weighing.values()),
-            ngram_levels=literal_paths(task.ngrams_file for task in matching),
-            sentence_levels=literal_paths(task.output for task in matching),
+            weights=weights,
+            **{kind: files_of(matched, kind) for kind in ("ngram_levels", "sentence_levels")},
         )
     return added["level_set"]
 
@@ -78,9 +79,7 @@ def _plan(connection: Connection, corpus: Corpus, settings: LevelSettings) -> Pl
     def sentence_sizes(doc_keys: list[int]) -> pl.DataFrame:
         return sql.frame(connection, "filter/buckets/sentence_sizes", doc_keys=doc_keys)
 
-    documents = sql.frame(
-        connection, "filter/buckets/tape", corpus_key=corpus.key, seed=settings["seed"]
-    )
+    documents = sql.frame(connection, "filter/buckets/tape", **settings, corpus_key=corpus.key)
     tape = Tape(documents, sentence_sizes)
     return plan_buckets(tape, longest_sentence(connection, corpus), settings)
 
@@ -89,23 +88,9 @@ def longest_sentence(connection: Connection, corpus: Corpus) -> int:
     return sql.row(connection, "filter/buckets/longest_sentence", corpus_key=corpus.key)["n_tokens"]
 
 
-def _match_tasks(
-    workers: Workers, shares: pl.DataFrame, weighing: dict[int, WeighTask]
-) -> list[MatchTask]:
+def _batches(shares: pl.DataFrame, weights: list[str]) -> dict[int, dict[str, Any]]:
+    file = pl.col("bucket").unique().sort().replace_strict(range(1, len(weights) + 1), weights)
     batches = shares.group_by("batch").agg(
-        first=pl.min("author_id"),
-        last=pl.max("author_id"),
-        buckets=pl.col("bucket").unique().sort(),
+        first_author=pl.min("author_id"), last_author=pl.max("author_id"), weights=file
     )
-    return [
-        MatchTask(
-            workers.folder,
-            batch,
-            first,
-            last,
-            tuple(weighing[bucket].output for bucket in buckets),
-            weighing[1].settings,
-            workers.task_memory,
-        )
-        for batch, first, last, buckets in batches.sort("batch").iter_rows()
-    ]
+    return batches.rows_by_key("batch", named=True, unique=True)

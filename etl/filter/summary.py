@@ -8,9 +8,9 @@ from typing import Any
 from ... import sql
 from ...settings.etl import Scope
 from ...sql import Connection
+from ...wording import some
 
 TOLERANCE = 0.01  # between the ratio asked for and the one achieved
-MOST_NAMED = 3
 
 
 @dataclass(frozen=True)
@@ -44,15 +44,8 @@ def summarize(
     warnings = [*notes, *_warnings(found)]
     if found["n_overrides"]:
         warnings += _override_warnings(sql.rows(connection, "filter/overrides/effects", name=name))
-    for only_for_warnings in (
-        "n_unbalanced",
-        "n_removable",
-        "undersized",
-        "peerless",
-        "hardest_hit",
-    ):
-        del found[only_for_warnings]
-    return FilterResult(**found, seconds=time.perf_counter() - started, warnings=warnings)
+    found |= {"seconds": time.perf_counter() - started, "warnings": warnings}
+    return sql.as_record(FilterResult, found)
 
 
 def _warnings(run: dict[str, Any]) -> Iterator[str]:
@@ -64,7 +57,7 @@ def _warnings(run: dict[str, Any]) -> Iterator[str]:
             + _why_off_ratio(run)
         )
     if hit := run["hardest_hit"]:
-        named = _some([f"{author} ({share:.0%})" for author, share in hit])
+        named = some([f"{author} ({share:.0%})" for author, share in hit])
         yield (
             f"Some authors lost most of their sentences: {named}.\n"
             + (
@@ -77,7 +70,7 @@ def _warnings(run: dict[str, Any]) -> Iterator[str]:
         )
     if undersized := run["undersized"]:
         yield (
-            f"Some authors have too little text for a share of a bucket: {_some(undersized)}.\n"
+            f"Some authors have too little text for a share of a bucket: {some(undersized)}.\n"
             "They are filtered, but their weights run high: use --scope author, or leave them out."
             + (
                 " They are so many that --max-df lets common phrases through: lower it."
@@ -87,7 +80,7 @@ def _warnings(run: dict[str, Any]) -> Iterator[str]:
         )
     if peerless := run["peerless"]:
         yield (
-            f"Some authors have far more text than anyone else: {_some(peerless)}.\n"
+            f"Some authors have far more text than anyone else: {some(peerless)}.\n"
             "With little to compare them with, even their common phrases turn black. "
             "Add text by the others, or take less of theirs."
         )
@@ -101,13 +94,13 @@ def _warnings(run: dict[str, Any]) -> Iterator[str]:
 
 def _override_warnings(effects: list[dict[str, Any]]) -> Iterator[str]:
     if idle := [one for one in effects if not one["n_sentences"]]:
-        named = _some([f"{one['override']} ({one['action']} {_target(one)})" for one in idle])
+        named = some([f"{one['override']} ({one['action']} {_target(one)})" for one in idle])
         yield (
             f"Some overrides decide no sentence: {named}.\n"
             "`blackgram audit --ngram` shows who uses an n-gram, and where it is black."
         )
     if inside := [one for one in effects if one["longer"]]:
-        named = _some([f"“{one['ngram']}” in “{one['longer']}”" for one in inside])
+        named = some([f"“{one['ngram']}” in “{one['longer']}”" for one in inside])
         yield (
             f"Some kept n-grams are still inside longer black ones: {named}.\n"
             "To cover those too, give the overrides a column `match`, and write overlap in it."
@@ -136,8 +129,3 @@ def _why_off_ratio(run: dict[str, Any]) -> str:
         "n-grams of one level remove all their sentences together, and no level comes nearer.\n"
         "More text gives finer steps; or try another --ratio."
     )
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + more

@@ -4,7 +4,10 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+
+import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
@@ -12,14 +15,15 @@ from ...progress import Progress
 from ...settings import check_name, flag_of, resolved
 from ...settings.etl import IngestSettings, TextSettings
 from ...sql import Connection
+from ...wording import tallies
 from ..readers import Source, source_files
 from ..store.corpora import Corpus, add_sources, find_corpus, stored_corpora
 from ..store.warehouse import Warehouse
-from ..tasks.exchange import literal_paths
+from ..tasks.exchange import files_of, write_frame
+from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
-from ..text.tokenizer import check_language
-from .staging import deal_batches, stage_rows
-from .tokenize_task import TokenizeTask
+from ..text.normal_forms import beyond_ascii, terms_of
+from .staging import deal_batches, left_out, stage_rows, tokenize_staged
 
 
 @dataclass(frozen=True)
@@ -47,15 +51,8 @@ class IngestResult:
 
     @property
     def warnings(self) -> list[str]:
-        counted = {
-            "Rows left out for having no author": self.n_without_author,
-            "Rows left out for having no text": self.n_without_text,
-            "Rows left out for repeating another's id, author and text": self.n_repeated_rows,
-            "Rows with a duplicate id, kept with a suffix after ~": self.n_duplicate_ids,
-            "Rows with a duplicate text, all kept": self.n_duplicate_texts,
-        }
-        warnings = list(self.notes)
-        warnings += [f"{what}: {count:,}." for what, count in counted.items() if count]
+        warnings = left_out(vars(self))
+        warnings += tallies({"Rows with a duplicate text, all kept": self.n_duplicate_texts})
         if self.n_not_updated:
             warnings.append(
                 f"Rows already stored, but with other values in their other columns: "
@@ -88,15 +85,21 @@ def ingest(
     with warehouse.write(create=True) as connection, staging_folder(warehouse, "ingest") as staged:
         corpus = _corpus_to_fill(connection, name, given, replace)
         counts, column_types = stage_rows(
-            connection, staged, sources, settings, corpus.settings, corpus.column_types, progress
+            connection, staged, sources, settings, corpus.settings, corpus, progress
         )
-        sql.run(connection, "ingest/identify", corpus_key=corpus.key)
-        counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
-        _refuse_conflicts(counts.pop("n_conflicts"), counts.pop("first_conflict"), name)
-        contents = counts.pop("contents")
+        _refuse_conflicts(counts["n_conflicts"], counts["first_conflict"], name)
         counts["new_authors"] = tuple(counts["new_authors"] or ())
         if counts["n_new"]:
-            _tokenize(warehouse, connection, staged, corpus, contents, progress)
+            batches = deal_batches(connection, staged)
+            inputs = counts["contents"], corpus.settings, batches
+            with workers_for(warehouse, "ingest", inputs, progress) as workers:
+                work = partial(_tokenize, staged=staged, settings=corpus.settings)
+                tasks = workers.run("Tokenizing", work, batches, "documents")
+                progress("Storing", 0)
+                files = {kind: files_of(tasks, kind) for kind in ("documents", "sentences")}
+                sql.run(
+                    connection, "ingest/store", **files, **corpus.settings, corpus_key=corpus.key
+                )
             types = json.dumps(column_types)
             sql.run(connection, "store/corpora/refresh", corpus_key=corpus.key, column_types=types)
         if replace:
@@ -107,16 +110,8 @@ def ingest(
         if check is not None:
             check(connection, corpus)
         stale = sql.rows(connection, "ingest/stale_runs", corpus=name) if counts["n_new"] else []
-    return IngestResult(
-        corpus=name,
-        **counts,
-        n_authors=corpus.n_authors,
-        n_documents=corpus.n_documents,
-        n_sentences=corpus.n_sentences,
-        n_tokens=corpus.n_tokens,
-        stale_runs=tuple(run["name"] for run in stale),
-        seconds=time.perf_counter() - started,
-    )
+    counts |= {"corpus": name, "stale_runs": tuple(run["name"] for run in stale), **corpus.totals}
+    return sql.as_record(IngestResult, counts | {"seconds": time.perf_counter() - started})
 
 
 def _corpus_to_fill(
@@ -124,7 +119,6 @@ def _corpus_to_fill(
 ) -> Corpus:
     stored = None if replace else stored_corpora(connection).get(name)
     settings = resolved(TextSettings, given, stored.settings if stored else {})
-    check_language(settings["lang"])
     if stored is None:
         sql.run(connection, "store/corpora/add", corpus=name, settings=settings)
         return find_corpus(connection, name)
@@ -146,30 +140,14 @@ def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
             f"The id {doc_id} in {source} is already in the corpus {corpus}, with another text or "
             f"author ({count:,} such in all).\n"
             "If the documents were edited, ingest every source again, with the same flags and "
-            "--replace. If they are "
-            "different documents, name both sources in one command, and the ids get a suffix."
+            "--replace. If they are different documents, name both sources in one command, and "
+            "the ids get a suffix."
         )
 
 
-def _tokenize(
-    warehouse: Warehouse,
-    connection: Connection,
-    staged: Path,
-    corpus: Corpus,
-    contents: int,
-    progress: Progress,
-) -> None:
-    batches = deal_batches(connection, staged)
-    inputs = (contents, corpus.settings, batches)
-    with workers_for(warehouse, "ingest", inputs, progress) as workers:
-        tasks = [TokenizeTask(staged, workers.folder, batch, corpus.settings) for batch in batches]
-        workers.run("Tokenizing", tasks)
-        progress("Storing", 0)
-        sql.run(
-            connection,
-            "ingest/store",
-            corpus_key=corpus.key,
-            is_chunked=corpus.settings["chunk_tokens"] is not None,
-            documents=literal_paths(task.output for task in tasks),
-            sentences=literal_paths(task.sentences_file for task in tasks),
-        )
+def _tokenize(task: Task, staged: Path, settings: TextSettings) -> None:
+    documents, sentences = tokenize_staged(staged, task.number, settings)
+    spaced = sentences.with_columns(spaced_tokens=pl.col("tokens").list.join(" ")).drop("tokens")
+    sentences = spaced.with_columns(non_ascii_terms=terms_of(beyond_ascii(pl.col("spaced_tokens"))))
+    for kind, frame in (("sentences", sentences), ("documents", documents)):
+        write_frame(frame.with_columns(batch=task.number), task.file(kind))

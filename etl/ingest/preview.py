@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ...errors import BlackgramError
 from ...settings.etl import ReadSettings, TextSettings
+from ...wording import tallies
 from ..readers import Batch, Source, read_batches
 from ..text.sentences import split_sentences
 from ..text.tokenizer import SPACE, check_language, is_written
+from .staging import nothing_to_ingest
 
 SAMPLED_AUTHORS = 3
 SAMPLED_SENTENCES = 3
@@ -33,13 +34,13 @@ class Preview:
 
     @property
     def warnings(self) -> list[str]:
-        counted = {
-            "no author": self.n_without_author,
-            "no text": self.n_without_text,
-            "a duplicate id": self.n_duplicate_ids,
-            "a duplicate text": self.n_duplicate_texts,
+        odd_rows = {
+            "Rows with no author": self.n_without_author,
+            "Rows with no text": self.n_without_text,
+            "Rows with a duplicate id": self.n_duplicate_ids,
+            "Rows with a duplicate text": self.n_duplicate_texts,
         }
-        return [*self.notes, *(f"Rows with {what}: {n:,}." for what, n in counted.items() if n)]
+        return [*self.notes, *tallies(odd_rows)]
 
 
 def preview(
@@ -50,7 +51,7 @@ def preview(
     described, digests = [], []
     samples = pl.DataFrame(schema=dict.fromkeys(("doc_id", "author", "text"), pl.String))
     notes: dict[str, None] = {}
-    n_rows = n_with_author = 0
+    n_rows, n_with_author, is_first = 0, 0, pl.col("author").is_first_distinct()
     for batch in read_batches(sources, read_settings):
         with_author = batch.documents.filter(is_written("author"))
         documents = with_author.filter(is_written("text"))
@@ -59,12 +60,9 @@ def preview(
         notes.update(dict.fromkeys(batch.notes))
         described.append(_described(batch))
         digests.append(_digests(documents))
-        samples = _first_of_each_author(pl.concat([samples, documents]))
+        samples = pl.concat([samples, documents]).filter(is_first).head(SAMPLED_AUTHORS)
     if samples.is_empty():
-        raise BlackgramError(
-            f"The corpus is empty: of {n_rows:,} rows, none has both an author and a text.\n"
-            "Check the source, --author-column and --text-column."
-        )
+        raise nothing_to_ingest(n_rows)
     read = pl.concat(digests)
     ids = read["id_hash"].drop_nulls()
     return Preview(
@@ -103,10 +101,6 @@ def _digests(documents: pl.DataFrame) -> pl.DataFrame:
         text_hash=pl.col("text").hash(),
         n_characters=pl.col("text").str.len_chars().cast(pl.Int64),
     )
-
-
-def _first_of_each_author(documents: pl.DataFrame) -> pl.DataFrame:
-    return documents.filter(pl.col("author").is_first_distinct()).head(SAMPLED_AUTHORS)
 
 
 def _first_sentences(documents: pl.DataFrame, settings: TextSettings) -> pl.DataFrame:

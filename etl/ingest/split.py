@@ -10,10 +10,9 @@ from ... import sql
 from ...errors import BlackgramError
 from ...settings.etl import DEFAULT_CORPUS, SplitSettings
 from ...sql import Connection
+from ...wording import tallies
 from ..store.corpora import Corpus, find_corpus, stored_corpora
 from ..store.warehouse import Warehouse
-
-TOTALS = ("n_authors", "n_documents", "n_sentences", "n_tokens")
 
 
 @dataclass(frozen=True)
@@ -33,13 +32,8 @@ def split(warehouse: Warehouse, name: str, settings: SplitSettings) -> SplitResu
                 "Ingest it under another name, such as `--corpus all`; or add --replace, "
                 "and lose the documents that the split leaves out."
             )
-        counts = sql.row(
-            connection,
-            "ingest/split/assign",
-            **settings,
-            corpus_key=source.key,
-            reference=DEFAULT_CORPUS,
-        )
+        keys = {"corpus_key": source.key, "reference": DEFAULT_CORPUS}
+        counts = sql.row(connection, "ingest/split/assign", **settings, **keys)
         warnings = _check(counts, source, settings)
         for target in targets:
             if target in stored and _is_stored(connection, stored[target], source):
@@ -59,10 +53,7 @@ def split(warehouse: Warehouse, name: str, settings: SplitSettings) -> SplitResu
                 "Remove them with `blackgram drop`."
             )
         stored = stored_corpora(connection)
-    totals = [
-        {"corpus": target} | {total: getattr(stored[target], total) for total in TOTALS}
-        for target in targets
-    ]
+    totals = [{"corpus": target} | stored[target].totals for target in targets]
     return SplitResult(pl.DataFrame(totals), warnings)
 
 
@@ -82,12 +73,8 @@ def _check(counts: dict[str, int], source: Corpus, settings: SplitSettings) -> l
             "with enough documents.\n"
             "Lower --authors, --unseen-sets, --min-docs or --reference-authors."
         )
-    if not counts["n_copies"]:
-        return []
-    return [
-        "Documents left out for repeating a text, or for sharing it with another author: "
-        f"{counts['n_copies']:,}."
-    ]
+    why = "Documents left out for repeating a text, or for sharing it with another author"
+    return tallies({why: counts["n_copies"]})
 
 
 def _is_stored(connection: Connection, target: Corpus, source: Corpus) -> bool:

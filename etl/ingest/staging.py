@@ -5,7 +5,7 @@ DuckDB holds 2048 values of a column at once, which is too many if they are nove
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +18,12 @@ from ...errors import BlackgramError
 from ...progress import Progress
 from ...settings.etl import ReadSettings, TextSettings
 from ...sql import Connection
+from ...wording import tallies
 from ..readers import Batch, Source, read_batches
+from ..store.corpora import Corpus
 from ..tasks.exchange import read_partition, write_partitions
-from ..text.tokenizer import is_written
+from ..text.documents import tokenize
+from ..text.tokenizer import check_language, is_written
 
 BATCH_BYTES = 4_000_000
 
@@ -31,13 +34,14 @@ def stage_rows(
     sources: Sequence[Source],
     settings: ReadSettings,
     text: TextSettings,
-    known_types: dict[str, str],
+    corpus: Corpus | None,
     progress: Progress,
 ) -> tuple[dict[str, Any], dict[str, str]]:
-    """Fill `incoming` and `folder`. Returns counts of rows, and the other columns' types."""
+    """Fill `identified` and `folder`. Returns counts of rows, and the other columns' types."""
+    check_language(text["lang"])
     sql.run(connection, "ingest/begin")
     counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
-    column_types = dict(known_types)
+    column_types = dict(corpus.column_types) if corpus else {}
     progress("Reading", 0)
     for part, batch in enumerate(read_batches(sources, settings)):
         rows = _with_other_columns(batch, text, column_types)
@@ -57,10 +61,22 @@ def stage_rows(
         connection.unregister("batch")
         progress("Reading", counts["n_rows"])
     if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
-        raise _nothing_to_ingest(counts)
+        raise nothing_to_ingest(counts["n_rows"])
     if text["chunk_tokens"]:
         column_types["work"] = "VARCHAR"
-    return counts, column_types
+    sql.run(connection, "ingest/identify", corpus_key=corpus and corpus.key)
+    tally = sql.row(connection, "ingest/tally", corpus_key=corpus and corpus.key)
+    return counts | tally, column_types
+
+
+def left_out(counts: Mapping[str, Any]) -> list[str]:
+    odd_rows = {
+        "Rows left out for having no author": counts["n_without_author"],
+        "Rows left out for having no text": counts["n_without_text"],
+        "Rows left out for repeating another's id, author and text": counts["n_repeated_rows"],
+        "Rows with a duplicate id, kept with a suffix after ~": counts["n_duplicate_ids"],
+    }
+    return [*counts["notes"], *tallies(odd_rows)]
 
 
 def deal_batches(connection: Connection, folder: Path) -> range:
@@ -71,14 +87,16 @@ def deal_batches(connection: Connection, folder: Path) -> range:
     return range(1, n_batches + 1)
 
 
-def read_staged(folder: Path, batch: int) -> pl.DataFrame:
-    """A batch's doc_id, author, source_id, source_hash, text and metadata, by author and id."""
+def tokenize_staged(
+    folder: Path, batch: int, settings: TextSettings
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """A batch's documents and sentences, by author and id."""
     picked = []
     for rows in read_partition(folder / "batches", "batch", batch).partition_by("part"):
         with pa.memory_map(str(folder / f"{rows['part'][0]}.arrow")) as file:
             bulk = pa.ipc.open_file(file).read_all().take(rows["part_row"].to_arrow())
         picked.append(rows.drop("part", "part_row").hstack(pl.DataFrame(bulk)))
-    return pl.concat(picked).sort("author", "doc_id")
+    return tokenize(pl.concat(picked).sort("author", "doc_id"), settings)
 
 
 def _with_other_columns(batch: Batch, settings: TextSettings, known: Iterable[str]) -> pl.DataFrame:
@@ -110,10 +128,10 @@ def _common_type(first: str, second: str) -> str:
             return "VARCHAR"
 
 
-def _nothing_to_ingest(counts: dict[str, Any]) -> BlackgramError:
-    if counts["n_rows"]:
+def nothing_to_ingest(n_rows: int) -> BlackgramError:
+    if n_rows:
         return BlackgramError(
-            f"The corpus is empty: of {counts['n_rows']:,} rows, none has both an author and a "
+            f"The corpus is empty: of {n_rows:,} rows, none has both an author and a "
             "text.\nCheck --author-column and --text-column; `ingest --dry-run` shows them."
         )
     return BlackgramError("The corpus is empty: the sources have no rows.\nGive one that has.")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from ... import sql
 from ...errors import BlackgramError
@@ -25,6 +26,10 @@ class Corpus:
     n_sentences: int
     n_tokens: int
 
+    @property
+    def totals(self) -> dict[str, Any]:
+        return {name: total for name, total in vars(self).items() if name.startswith("n_")}
+
     def check_filterable(self) -> None:
         if self.n_authors < 2:
             raise BlackgramError(
@@ -36,10 +41,9 @@ class Corpus:
 def stored_corpora(connection: Connection) -> dict[str, Corpus]:
     corpora = {}
     for found in sql.rows(connection, "store/corpora/list"):
-        settings = resolved(TextSettings, found)
-        totals = {name: value for name, value in found.items() if name not in settings}
-        totals["column_types"] = json.loads(found["column_types"])
-        corpora[found["name"]] = Corpus(**totals, settings=settings)
+        found["settings"] = resolved(TextSettings, found)
+        found["column_types"] = json.loads(found["column_types"])
+        corpora[found["name"]] = sql.as_record(Corpus, found)
     return corpora
 
 

@@ -1,6 +1,6 @@
 """Finding a stored filter run by its name."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 from ... import sql
 from ...errors import BlackgramError
@@ -33,11 +33,10 @@ class Run:
 
 def stored_runs(connection: Connection) -> dict[str, Run]:
     """By name, the latest last."""
-    runs = {}
-    for found in sql.rows(connection, "store/runs/list"):
-        found["settings"] = resolved(FilterSettings, found)
-        runs[found["name"]] = Run(*(found[field.name] for field in fields(Run)))
-    return runs
+    return {
+        found["name"]: sql.as_record(Run, found | {"settings": resolved(FilterSettings, found)})
+        for found in sql.rows(connection, "store/runs/list")
+    }
 
 
 def find_run(connection: Connection, name: str | None, corpus: str | None = None) -> Run:

@@ -11,6 +11,7 @@ import polars as pl
 from ... import sql
 from ...files import written_whole
 from ...sql import Connection
+from .task import Task
 
 
 def write_partitions(connection: Connection, name: str, folder: Path, /, **values: Any) -> None:
@@ -43,6 +44,10 @@ def write_frame(frame: pl.DataFrame, path: Path, row_group_size: int | None = No
             statistics=row_group_size is not None,
             row_group_size=row_group_size,
         )
+
+
+def files_of(tasks: Iterable[Task], kind: str) -> list[str]:
+    return literal_paths(task.file(kind) for task in tasks)
 
 
 def literal_paths(paths: Iterable[Path]) -> list[str]:

@@ -4,30 +4,20 @@ A task's output appears whole or not at all, so a job that is run again skips wh
 """
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Protocol
-from uuid import uuid4
 
 from ...progress import Progress
 from ...settings import digest
 from ...settings.resources import memory_bytes, n_threads
-from ...sql import Connection, connect
 from ..store.warehouse import Warehouse
+from .task import Task
 
 MEMORY_PER_TASK = 400 * 10**6  # the least that a task of the usual size is quick in
-
-
-class Task(Protocol):
-    @property
-    def output(self) -> Path:
-        """The last file that the task writes."""
-
-    def __call__(self) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -37,8 +27,12 @@ class Workers:
     task_memory: int
     progress: Progress
 
-    def run(self, stage: str, tasks: Sequence[Task]) -> None:
-        futures = [self.executor.submit(task) for task in tasks if not task.output.exists()]
+    def run(
+        self, stage: str, work: Callable[[Task], None], numbers: Iterable[int], last: str
+    ) -> list[Task]:
+        """`last` is the kind of file that `work` writes last: a task that has it is finished."""
+        tasks = [Task(self.folder, number, self.task_memory) for number in numbers]
+        futures = [self.executor.submit(work, one) for one in tasks if not one.file(last).exists()]
         n_resumed = len(tasks) - len(futures)
         note = f"{n_resumed:,} resumed" if n_resumed else ""
         try:
@@ -49,6 +43,7 @@ class Workers:
         finally:
             for future in futures:
                 future.cancel()
+        return tasks
 
 
 @contextmanager
@@ -105,9 +100,3 @@ def _executor(scheduler: str | None, n_workers: int, folder: Path) -> Iterator[E
 
         with cluster_executor(scheduler, folder) as executor:
             yield executor
-
-
-def task_connection(folder: Path, memory: int) -> Connection:
-    """A task's own database: in memory, on one thread, and spilling to the work folder."""
-    spill = folder / f"spill-{uuid4().hex}"
-    return connect(threads=1, memory_limit=f"{memory}B", temp_directory=str(spill))

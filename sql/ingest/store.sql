@@ -7,7 +7,7 @@ select
     $corpus_key as corpus_key,
     ((getvariable('batches_before') + batch::bigint) << 32) + doc as doc_key,
     tokenized.doc_id, tokenized.author, text, space_before, n_sentences, n_tokens,
-    if($is_chunked, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata,
+    if($chunk_tokens is not null, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata,
     md5(text) as text_hash,
     source_id, source_hash
 from read_parquet($documents, hive_partitioning = false) as tokenized;

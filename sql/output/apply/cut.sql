@@ -25,7 +25,7 @@ copy (
     )
     select
         doc_id, author, text, removed_text, n_kept, n_removed, n_tokens, n_removed_tokens,
-        if($is_chunked, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata
+        if($chunk_tokens is not null, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata
     from new_documents
     join sides using (doc)
     order by doc

@@ -1,0 +1,33 @@
+"""One of a job's independent parts. Tasks pass their rows on in Parquet files."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from uuid import uuid4
+
+from ...files import written_whole
+from ...sql import Connection, connect
+
+
+@dataclass(frozen=True)
+class Task:
+    folder: Path
+    number: int
+    memory: int
+
+    def file(self, kind: str) -> Path:
+        return self.folder / f"{kind}-{self.number}.parquet"
+
+    @contextmanager
+    def writing(self, *kinds: str) -> Iterator[dict[str, str]]:
+        """Paths to write to, by kind. The files appear in that order, if the block succeeds."""
+        with ExitStack() as stack:
+            yield {
+                one: str(stack.enter_context(written_whole(self.file(one)))) for one in kinds[::-1]
+            }
+
+    def connect(self) -> Connection:
+        """Its own database: in memory, on one thread, and spilling to the work folder."""
+        spill = self.folder / f"spill-{uuid4().hex}"
+        return connect(threads=1, memory_limit=f"{self.memory}B", temp_directory=str(spill))
