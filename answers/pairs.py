@@ -11,7 +11,7 @@ import polars as pl
 from sklearn.metrics import roc_auc_score
 
 from ..errors import BlackgramError
-from ..etl.readers.records import JsonObjects
+from ..etl.readers.records import json_objects
 from ..etl.readers.streams import InputFile, whole_characters
 from ..files import user_path
 
@@ -98,7 +98,7 @@ def _read(
 
 def _objects(file: InputFile, cure: str) -> Iterator[Mapping[str, Any]]:
     try:
-        yield from (record for record, _ in JsonObjects(file.name, file.pieces()))
+        yield from (record for record, _ in json_objects(file.name, file.pieces()))
     except BlackgramError as error:  # its cure is for a table of documents
         raise BlackgramError(f"{error.cause}\nGive a file of JSON lines. {cure}") from None
 

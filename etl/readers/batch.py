@@ -28,41 +28,25 @@ class Batch:
 
 def batch_of(source: str, rows: pl.DataFrame, columns: Columns) -> Batch:
     """A table's rows, with the chosen columns as text under their standard names."""
-    chosen = dict(zip(MAIN, (columns.doc_id, columns.author, columns.text), strict=True))
-    documents = pl.DataFrame(
-        {
-            role: pl.repeat(None, rows.height, dtype=pl.String, eager=True)
-            if name is None
-            else _as_text(source, rows[name])
-            for role, name in chosen.items()
-        }
+    chosen = (columns.doc_id, columns.author, columns.text) if columns.in_table else MAIN
+    blank = pl.repeat(None, rows.height, dtype=pl.String, eager=True)
+    doc_id, author, text = (
+        blank if name is None else as_strings(source, rows[name]) for name in chosen
     )
-    others = [column for column in rows if column.name not in chosen.values()]
-    return checked(source, documents, others, columns)
-
-
-def checked(
-    source: str, documents: pl.DataFrame, others: list[pl.Series], columns: Columns
-) -> Batch:
-    text = documents["text"]
     for index in (text.str.len_bytes() > limits.DOCUMENT_CHARS).arg_true():
         if len(text[index]) > limits.DOCUMENT_CHARS:
             raise limits.document_too_long(f"The text that starts {text[index][:30]!r} in {source}")
-    names = distinct(
-        f"source_{column.name}" if column.name.lower() in MAIN else column.name for column in others
-    )
-    return Batch(
-        source,
-        # A stray space or a decomposed accent would make two authors of one.
-        documents.with_columns(pl.col("doc_id", "author").str.strip_chars()).with_columns(
-            in_form(pl.col("author"), "NFC")
-        ),
-        pl.DataFrame(dict(zip(names, others, strict=True))),
-        columns,
-    )
+    # A stray space or a decomposed accent would make two authors of one.
+    documents = pl.DataFrame(
+        {"doc_id": doc_id.str.strip_chars(), "author": author.str.strip_chars(), "text": text}
+    ).with_columns(in_form(pl.col("author"), "NFC"))
+    others = [name for name in rows.columns if name not in chosen]
+    names = distinct(f"source_{name}" if name.lower() in MAIN else name for name in others)
+    other_columns = pl.DataFrame({new: rows[old] for new, old in zip(names, others, strict=True)})
+    return Batch(source, documents, other_columns, columns)
 
 
-def _as_text(source: str, column: pl.Series) -> pl.Series:
+def as_strings(source: str, column: pl.Series) -> pl.Series:
     if column.dtype.is_nested():
         raise not_text(source, column.name)
     if column.dtype.is_float():  # as pandas keeps whole numbers when some are missing
@@ -84,13 +68,15 @@ def not_text(place: str, column: str) -> BlackgramError:
     )
 
 
-def in_groups(rows: Iterable[Row], size: Callable[[Row], int]) -> Iterator[list[Row]]:
-    """Consecutive rows, a batch's worth at a time."""
+def in_groups(
+    rows: Iterable[Row], size: Callable[[Row], int], most: int = 0
+) -> Iterator[list[Row]]:
+    """Consecutive rows, until their sizes reach `most`, or else a batch's worth."""
     group, total = [], 0
     for row in rows:
         group.append(row)
         total += size(row)
-        if total >= limits.BATCH_BYTES:
+        if total >= (most or limits.BATCH_BYTES):
             yield group
             group, total = [], 0
     if group:

@@ -18,13 +18,7 @@ _ENTITY = re.compile(r"&(?:[a-zA-Z]\w{1,30}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
 
 def read_posts(file: InputFile) -> Iterator[dict[str, str | None]]:
     """The date and text of each post. A post that is never closed ends at the next tag."""
-    text = file.text(limits.RECORD_CHARS)
-    if text is None:
-        raise BlackgramError(
-            f"{file.name} is over the limit of {limits.RECORD_CHARS:,} characters for one XML "
-            "file.\nCut it into several files."
-        )
-    _, *parts = _TAG.split(text)
+    _, *parts = _TAG.split(file.text(limits.RECORD_CHARS))
     if not parts:
         raise BlackgramError(
             f"{file.name} is named like a file of the Blog Authorship Corpus, but has no <post>.\n"

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ...errors import BlackgramError
 from ...settings.etl import ReadSettings
@@ -42,10 +42,11 @@ class Columns:
 
 @dataclass(frozen=True)
 class Request:
-    """What the caller wants of every source."""
+    """What the caller wants of every source, and what the readers have to tell the user."""
 
     settings: ReadSettings
     need_author: bool = True
+    notes: list[str] = field(default_factory=list)  # they go out with the next batch
 
     @property
     def named(self) -> dict[str, str]:
@@ -67,11 +68,7 @@ class Request:
             if len(found) == 1:
                 chosen[role] = found[0]
             elif role in required:
-                raise (
-                    self._unclear(source, role, found)
-                    if found
-                    else self._lacks(source, role, names)
-                )
+                raise _unclear(source, role, found) if found else self._lacks(source, role, names)
         if chosen["text"] == chosen.get("author"):
             raise BlackgramError(
                 f"--author-column and --text-column both name {chosen['text']}.\n"
@@ -79,12 +76,9 @@ class Request:
             )
         return Columns(chosen.get("author"), chosen["text"], chosen.get("id"))
 
-    def header_score(self, cells: Sequence[str]) -> int:
+    def n_named(self, cells: Sequence[str]) -> int:
         """How many of the author and the text a row names."""
         return sum(bool(self.candidates(role, cells)) for role in ("author", "text"))
-
-    def names_text(self, names: Sequence[str]) -> bool:
-        return bool(self.candidates("text", names))
 
     def candidates(self, role: str, names: Sequence[str]) -> list[str]:
         if role in self.named:
@@ -105,12 +99,13 @@ class Request:
             f"Name it with --{role}-column {example}."
         )
 
-    def _unclear(self, source: str, role: str, found: Sequence[str]) -> BlackgramError:
-        cure = f"Choose with --{role}-column {_as_argument(found[0])}."
-        return BlackgramError(
-            f"{source} has several columns that may hold the {role}: {listed(found)}.\n"
-            + (cure if len(set(found)) > 1 else "Rename all but one.")
-        )
+
+def _unclear(source: str, role: str, found: Sequence[str]) -> BlackgramError:
+    cure = f"Choose with --{role}-column {_as_argument(found[0])}."
+    return BlackgramError(
+        f"{source} has several columns that may hold the {role}: {listed(found)}.\n"
+        + (cure if len(set(found)) > 1 else "Rename all but one.")
+    )
 
 
 def listed(names: Sequence[str]) -> str:

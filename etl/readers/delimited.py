@@ -2,101 +2,43 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain, islice
-from typing import Any
+from itertools import chain
 
 from ...errors import BlackgramError
 from . import limits
 from .batch import Batch
 from .columns import Request
-from .grids import Rank, empty_table, find_header, read_grid
+from .grids import CountNames, empty_table, find_header, read_grid
+from .streams import InputFile
 
 SEPARATORS = ",\t;|"
 HEADER_CHARS = 100_000
 
 
-def read_delimited(source: str, pieces: Iterator[str], request: Request) -> Iterator[Batch]:
-    """The separator is the one under which a line names the columns."""
-    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARS))
-    lines = _whole_lines(source, pieces)
-    head = []
-    for line in islice(lines, limits.HEADER_ROWS):
-        head.append(line)
-        if len(line) > HEADER_CHARS:
-            break
-    headers = {
-        separator: find_header((_cells(line, separator) for line in head), request)
-        for separator in SEPARATORS
-    }
-    separator = max(headers, key=lambda one: (headers[one][0], -headers[one][1]))
-    rank, above = headers[separator]
-    if rank == Rank():
-        raise empty_table(source)
-    reader = csv.reader(
-        chain(head[above:], lines),
-        delimiter=separator,
-        strict=True,
-        quoting=csv.QUOTE_MINIMAL if request.settings["quoting"] else csv.QUOTE_NONE,
-        # Only where the header is typed that way, since a text may begin with a space.
-        skipinitialspace=0 < head[above].count(separator) == head[above].count(f"{separator} "),
-    )
-    notes: list[str] = []
-    rows = _rows(source, reader, above, notes)
-    for batch in read_grid(source, next(rows), rows, request):
-        yield replace(batch, notes=tuple(notes))
+def read_delimited(
+    file: InputFile, request: Request, pieces: Iterator[str] | None = None
+) -> Iterator[Batch]:
+    pieces = pieces or file.pieces(newline="")
+    table = CsvRows(file.name, pieces, request.n_named, request.settings["quoting"])
+    if not table.header.separator:
+        raise empty_table(file.name)
+    rows = _filled_columns(table, request.notes)
+    yield from read_grid(file.name, next(rows), rows, request)
 
 
-def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line[:HEADER_CHARS]], delimiter=separator, skipinitialspace=True))
-
-
-def _whole_lines(source: str, pieces: Iterable[str]) -> Iterator[str]:
-    parts, size = [], 0
-    for piece in pieces:
-        parts.append(piece)
-        size += len(piece)
-        if size > limits.RECORD_CHARS:
-            raise BlackgramError(
-                f"{source} has a line over the limit of {limits.RECORD_CHARS:,} characters.\n"
-                "Keep one document a row."
-            )
-        if piece.endswith(("\n", "\r")):
-            yield "".join(parts)
-            parts, size = [], 0
-    if parts:
-        yield "".join(parts)
-
-
-def _rows(source: str, reader: Any, lines_above: int, notes: list[str]) -> Iterator[list[str]]:
+def _filled_columns(table: "CsvRows", notes: list[str]) -> Iterator[list[str]]:
     """The header, then the rows, without the empty cells that trail past its last name."""
-    line, width = lines_above + 1, None
-    try:
-        for cells in reader:
-            if width is None:
-                width = max((n for n, cell in enumerate(cells, 1) if cell.strip()), default=0)
-            if any(map(str.strip, cells[width:])):
-                raise BlackgramError(
-                    f"Line {line:,} of {source} has {len(cells):,} cells, and the header has "
-                    f"{width}.\nPut double quotes around each text that holds "
-                    f"{reader.dialect.delimiter!r}, or name every column."
-                )
-            if not notes and reader.dialect.delimiter == "\t" and _holds_rows(cells):
-                notes.append(
-                    f"A quoted cell on line {line:,} of {source} runs over lines that look like "
-                    "rows.\nIf this file never quotes its cells, add --no-quoting."
-                )
-            yield cells[:width]
-            line = lines_above + reader.line_num + 1
-    except csv.Error as error:
-        place = f"The row on line {line:,} of {source}"
-        if "field limit" in str(error):
-            raise limits.document_too_long(place) from None
-        raise BlackgramError(
-            f"{place} has a double quote that is not closed where its cell ends.\n"
-            'Inside a quoted cell, write each " twice. If this file never quotes its cells, '
-            "add --no-quoting."
-        ) from None
+    width, may_be_unquoted = None, table.header.separator == "\t"
+    for line, cells in table:
+        if width is None:
+            width = max((n for n, cell in enumerate(cells, 1) if cell.strip()), default=0)
+        if may_be_unquoted and _holds_rows(cells):
+            may_be_unquoted = False
+            notes.append(
+                f"{table.place(line)} has a quoted cell that runs over lines that look like rows.\n"
+                "If this file never quotes its cells, add --no-quoting."
+            )
+        yield table.trimmed(line, cells, width)
 
 
 def _holds_rows(cells: list[str]) -> bool:
@@ -104,3 +46,91 @@ def _holds_rows(cells: list[str]) -> bool:
     return len(cells) > 1 and any(
         "\n" in cell and cell.count("\t") == cell.count("\n") * (len(cells) - 1) for cell in cells
     )
+
+
+class CsvRows:
+    """The header and then each row, as (line number, cells).
+
+    A file that is `hand_typed` is small: its header may stand anywhere, and space before a cell
+    means nothing.
+    """
+
+    def __init__(
+        self,
+        source: str,
+        pieces: Iterable[str],
+        n_named: CountNames,
+        quoting: bool = True,
+        hand_typed: bool = False,
+    ) -> None:
+        csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_CHARS))
+        self._source, self._quoting, self._hand_typed = source, quoting, hand_typed
+        self._lines = self._whole_lines(pieces)
+        self._head: list[str] = []
+        self.header = find_header(self._first_lines(), n_named)
+
+    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
+        _, above, separator = self.header
+        names = self._head[above]
+        # Only where the header is typed that way, since a text may begin with a space.
+        is_spaced = 0 < names.count(separator) == names.count(f"{separator} ")
+        reader = csv.reader(
+            chain(self._head[above:], self._lines),
+            delimiter=separator,
+            strict=True,
+            quoting=csv.QUOTE_MINIMAL if self._quoting else csv.QUOTE_NONE,
+            skipinitialspace=is_spaced or self._hand_typed,
+        )
+        line = above + 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = above + reader.line_num + 1
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise limits.document_too_long(self.place(line)) from None
+            raise self.open_quote(line) from None
+
+    def place(self, line: int) -> str:
+        return f"Line {line:,} of {self._source}"
+
+    def trimmed(self, line: int, cells: list[str], width: int) -> list[str]:
+        """Without the empty cells that trail past the header's `width`."""
+        if any(map(str.strip, cells[width:])):
+            raise BlackgramError(
+                f"{self.place(line)} has {len(cells):,} cells, and the header has {width}.\n"
+                f"Put double quotes around each text that holds {self.header.separator!r}, or "
+                "name every column."
+            )
+        return cells[:width]
+
+    def open_quote(self, line: int) -> BlackgramError:
+        return BlackgramError(
+            f"{self.place(line)} has a double quote that is not closed where its cell ends.\n"
+            'Put the whole cell in double quotes, and inside it write each " twice.'
+            + ("" if self._hand_typed else " If this file never quotes cells, add --no-quoting.")
+        )
+
+    def _first_lines(self) -> Iterator[tuple[int, str, list[str]]]:
+        """Each line that may be the header, cut at each separator."""
+        for index, line in enumerate(self._lines):
+            self._head.append(line)
+            for separator in SEPARATORS:
+                cut = csv.reader([line[:HEADER_CHARS]], delimiter=separator, skipinitialspace=True)
+                yield index, separator, next(cut)
+            is_last = len(self._head) == limits.HEADER_ROWS or len(line) > HEADER_CHARS
+            if is_last and not self._hand_typed:
+                return
+
+    def _whole_lines(self, pieces: Iterable[str]) -> Iterator[str]:
+        line = ""
+        for piece in pieces:
+            line += piece
+            if len(line) > limits.RECORD_CHARS:
+                place, cure = f"A line of {self._source}", "Keep one document a row."
+                raise limits.exceeded(place, limits.RECORD_CHARS, "characters", cure)
+            if piece.endswith(("\n", "\r")):
+                yield line
+                line = ""
+        if line:
+            yield line

@@ -3,22 +3,20 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
 
 from ...errors import BlackgramError
 from . import blogs, limits
-from .batch import MAIN, Batch, checked, in_groups
+from .batch import MAIN, Batch, batch_of, in_groups
 from .columns import Columns, Request
+from .formats import DOCUMENT_FORMATS, Row
 from .streams import InputFile, as_text, format_of, without_compression
-from .tei import read_tei
 
-DOCUMENT_FORMATS = {".txt", ".text", ".xml", ".tei"}
 BY_FILE_NAME = "the file's name"
 _LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS"}
-Row = dict[str, str | None]
+_PATTERN_CURE = "Give a regular expression with the author in brackets, like '^(.+?) - '."
 
 
 def files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
@@ -27,8 +25,7 @@ def files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
     if real in above:
         return
     try:
-        entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-        for entry in entries:
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
             if entry.name.startswith((".", "~$")) or entry.name in _LITTER:
                 continue
             if entry.is_dir():
@@ -46,13 +43,14 @@ def is_about_the_corpus(name: str) -> bool:
 
 
 def author_pattern(pattern: str) -> re.Pattern[str]:
-    cure = "Give a regular expression with the author in brackets, like '^(.+?) - '."
     try:
         compiled = re.compile(pattern)
     except (re.error, OverflowError, RecursionError) as error:
-        raise BlackgramError(f"--author-pattern {pattern} is invalid: {error}.\n{cure}") from None
+        raise BlackgramError(
+            f"--author-pattern {pattern} is invalid: {error}.\n{_PATTERN_CURE}"
+        ) from None
     if not compiled.groups:
-        raise BlackgramError(f"--author-pattern {pattern} captures nothing.\n{cure}")
+        raise BlackgramError(f"--author-pattern {pattern} captures nothing.\n{_PATTERN_CURE}")
     return compiled
 
 
@@ -81,15 +79,19 @@ def read_documents(
                     origins[origin] = None
                 yield row | {key: value for key, value in found.items() if key != "text"}
 
-    notes = _unused_flags(source, request) + _one_folder(source, names, request)
+    request.notes.extend(
+        f"--{role}-column does not apply to {source}, which is not a table."
+        for role in request.named
+    )
+    if request.need_author and pattern is None:
+        request.notes.extend(_one_folder(source, names))
     keys = dict.fromkeys(MAIN)
     for group in in_groups(rows(), lambda row: len(row["text"] or "") + limits.CELL_BYTES):
         keys.update(dict.fromkeys(key for row in group for key in row))
         frame = pl.DataFrame(group, schema=dict.fromkeys(keys, pl.String))
         origin = " or ".join(origins) or None
         columns = Columns(origin, "the file's text", "the file's path", in_table=False)
-        batch = checked(source, frame.select(MAIN), frame.drop(MAIN).get_columns(), columns)
-        yield replace(batch, notes=notes)
+        yield batch_of(source, frame, columns)
     if request.need_author and not origins:
         raise _no_author(source, names[0], pattern)
 
@@ -98,15 +100,10 @@ def _rows_of(file: InputFile, name: str) -> Iterator[Row]:
     if blog := blogs.FILE_NAME.fullmatch(name.rpartition("/")[2]):
         for number, post in enumerate(blogs.read_posts(file), 1):
             yield {"doc_id": f"{blog['author']}-{number}"} | blog.groupdict() | post
-    elif format_of(file.path) in (".xml", ".tei"):
-        works = read_tei(file)
+    else:
+        works = DOCUMENT_FORMATS[format_of(file.path)](file)
         for number, work in enumerate(works, 1):
             yield {"doc_id": name if len(works) == 1 else f"{name}-{number}"} | work
-    else:
-        text = file.text(limits.DOCUMENT_CHARS)
-        if text is None:
-            raise limits.document_too_long(file.name)
-        yield {"doc_id": name, "text": text}
 
 
 def _author(name: str, row: Row, pattern: str | None, in_folders: bool) -> tuple[str, Row]:
@@ -126,31 +123,22 @@ def _author(name: str, row: Row, pattern: str | None, in_folders: bool) -> tuple
     return BY_FILE_NAME, {"author": author if is_named else None}
 
 
-def _unused_flags(source: str, request: Request) -> tuple[str, ...]:
-    return tuple(
-        f"--{role}-column does not apply to {source}, which is not a table."
-        for role in request.named
-    )
-
-
-def _one_folder(source: str, names: Sequence[str], request: Request) -> tuple[str, ...]:
+def _one_folder(source: str, names: Sequence[str]) -> Iterator[str]:
     """An archive unpacks into one more folder, which would pass for the only author."""
     folders = {name.partition("/")[0] for name in names if "/" in name}
-    by_folder = request.need_author and request.settings["author_pattern"] is None
-    if len(folders) != 1 or not by_folder or blogs.FILE_NAME.search(names[-1]):
-        return ()
-    (folder,) = folders
-    return (
-        f"{source} has one folder of texts, so {folder} is their author.\n"
-        f"If the authors are inside it, give {source}/{folder}.",
-    )
+    if len(folders) == 1 and not blogs.FILE_NAME.search(names[-1]):
+        (folder,) = folders
+        yield (
+            f"{source} has one folder of texts, so {folder} is their author.\n"
+            f"If the authors are inside it, give {source}/{folder}."
+        )
 
 
 def _no_author(source: str, example: str, pattern: str | None) -> BlackgramError:
     if pattern is not None:
         return BlackgramError(
             f"--author-pattern {pattern} finds no author in {source}, with names like {example}.\n"
-            "Give a regular expression with the author in brackets, like '^(.+?) - '."
+            + _PATTERN_CURE
         )
     return BlackgramError(
         f"No author can be told from names like {example} in {source}.\n"

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
@@ -9,7 +10,7 @@ import pyarrow as pa
 
 from ...errors import BlackgramError, first_line
 from . import limits
-from .batch import Batch, batch_of
+from .batch import Batch, as_strings, batch_of
 from .columns import USUAL_NAMES, Request, distinct, storable
 from .streams import InputFile
 from .values import text_column, typed_column
@@ -21,7 +22,7 @@ MOST_ROWS = 65_536
 def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:
     import pyarrow.parquet as pq
 
-    with file.open() as stream:
+    with file.open(seekable=True) as stream:
         try:
             parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
             groups = [parquet.metadata.row_group(n) for n in range(parquet.num_row_groups)]
@@ -90,10 +91,8 @@ def _read_parts(source: str, parts: Iterable[pl.DataFrame], request: Request) ->
         plain = pl.DataFrame({storable(column.name): _for_duckdb(column) for column in part})
         rows = _with_nested(plain, request)
         columns = request.columns(source, rows.columns)
-        sizes = rows[columns.text]
-        if sizes.dtype != pl.String:
-            sizes = batch_of(source, rows, columns).documents["text"]
-        sizes = sizes.str.len_bytes().fill_null(0).cast(pl.Int64) + limits.CELL_BYTES
+        texts = as_strings(source, rows[columns.text])
+        sizes = texts.str.len_bytes().fill_null(0).cast(pl.Int64) + limits.CELL_BYTES
         start = 0
         for length in (sizes.cum_sum() // (2 * limits.BATCH_BYTES)).rle().struct["len"]:
             yield batch_of(source, rows.slice(start, length), columns)
@@ -126,12 +125,10 @@ def _with_nested(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
     """Give a struct's field that the user named by its path, like `user.name`, its own column."""
     for path in request.named.values():
         outer, *fields = path.split(".")
-        column = rows.get_column(outer, default=None)
-        for field in fields:
-            known = (
-                column is not None and column.dtype == pl.Struct and field in column.struct.fields
-            )
-            column = column.struct[field] if column is not None and known else None
-        if column is not None and path not in rows.columns:
-            rows = rows.with_columns(column.alias(path))
+        with suppress(pl.exceptions.PolarsError):  # no such field: the column is reported missing
+            column = rows[outer]
+            for field in fields:
+                column = column.struct.unnest()[field]
+            if path not in rows.columns:
+                rows = rows.with_columns(column.alias(path))
     return rows

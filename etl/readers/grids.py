@@ -1,6 +1,7 @@
 """Rows of cells, as a CSV file or a worksheet has them, with a header somewhere near the top."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -11,29 +12,36 @@ from . import limits
 from .batch import Batch, batch_of, in_groups
 from .columns import Columns, Request, distinct
 
-
-class Rank(NamedTuple):
-    """How much a row looks like the header."""
-
-    n_named: int = 0  # of the author and the text
-    n_cells: int = 0  # up to two: a title loses to the real header, whose names an error lists
+# How many of the two columns that a table must have are among some cells.
+CountNames = Callable[[Sequence[str]], int]
 
 
-def find_header(rows: Iterable[Sequence[str]], request: Request) -> tuple[Rank, int]:
-    """The rank and the index of the first row that looks most like the header."""
-    best, best_index, widest = Rank(), 0, 0
-    for index, cells in enumerate(rows):
+class Header(NamedTuple):
+    # The columns named, then the cells up to two: a title loses to the real header.
+    rank: tuple[int, int] = (0, 0)
+    rows_above: int = 0
+    separator: str = ""
+
+
+def find_header(rows: Iterable[tuple[int, str, Sequence[str]]], n_named: CountNames) -> Header:
+    """The first that looks most like the header, of rows given as (index, separator, cells).
+
+    Sniffers go by shape, not by names. DuckDB's takes a title `Posts,2004` for the header, and both
+    it and Python's cut `author;text;Ort, Land, Zeit` at the commas.
+    """
+    best, widest = Header(), Counter[str]()
+    for index, separator, cells in rows:
         names = [cell for cell in cells[: limits.COLUMNS] if any(map(str.isalnum, cell))]
-        n_named = request.header_score(names)
-        if n_named == 2:
-            return Rank(2, 2), index
+        named = n_named(names)
+        if named == 2:
+            return Header((2, 2), index, separator)
         # Under a row as wide, a lone `review` or `user` is a value.
-        is_data = widest >= max(2, len(names))
-        rank = Rank(0 if is_data else n_named, min(len(names), 2))
-        if rank > best:
-            best, best_index = rank, index
-        widest = max(widest, len(names))
-    return best, best_index
+        is_data = widest[separator] >= max(2, len(names))
+        rank = (0 if is_data else named, min(len(names), 2))
+        if rank > best.rank:
+            best = Header(rank, index, separator)
+        widest[separator] = max(widest[separator], len(names))
+    return best
 
 
 def empty_table(source: str) -> BlackgramError:
@@ -49,11 +57,8 @@ def read_grid(
     found = request.columns(source, labels)
     names = distinct(label or f"column_{n}" for n, label in enumerate(labels, 1))
     name_of = dict(zip(labels, names, strict=True))
-    columns = Columns(
-        found.author and name_of[found.author],
-        name_of[found.text],
-        found.doc_id and name_of[found.doc_id],
-    )
+    author, doc_id = (label and name_of[label] for label in (found.author, found.doc_id))
+    columns = Columns(author, name_of[found.text], doc_id)
     filled = (row for row in rows if any(map(str.strip, row)) and not _repeats(row, header))
     overhead = limits.CELL_BYTES * len(header)
     for group in in_groups(filled, lambda row: sum(map(len, row)) + overhead):

@@ -15,22 +15,23 @@ BATCH_BYTES = 16_000_000
 CELL_BYTES = 60  # what a value costs in Python beside its characters
 
 
+def exceeded(place: str, limit: int, unit: str, cure: str) -> BlackgramError:
+    return BlackgramError(f"{place} is over the limit of {limit:,} {unit}.\n{cure}")
+
+
 def document_too_long(place: str) -> BlackgramError:
-    return BlackgramError(
-        f"{place} is over the limit of {DOCUMENT_CHARS:,} characters for one document.\n"
-        "Cut it into several documents."
-    )
+    return exceeded(place, DOCUMENT_CHARS, "characters", "Cut it into several documents.")
+
+
+def file_too_long(source: str, limit: int) -> BlackgramError:
+    return exceeded(source, limit, "characters", "Check that it is the right file, or cut it up.")
 
 
 def nested_too_deeply(place: str) -> BlackgramError:
-    return BlackgramError(
-        f"{place} is nested deeper than the limit of {NESTING} levels.\nFlatten it."
-    )
+    return exceeded(place, NESTING, "levels of nested parts", "Flatten it.")
 
 
 def check_width(source: str, n_columns: int) -> None:
     if n_columns > COLUMNS:
-        raise BlackgramError(
-            f"{source} has more columns than the limit of {COLUMNS:,}.\n"
-            "Keep one document a row, and only the columns that you need."
-        )
+        cure = "Keep one document a row, and only the columns that you need."
+        raise exceeded(source, COLUMNS, "columns", cure)

@@ -11,21 +11,23 @@ from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of, in_groups
 from .columns import Request, storable
-from .streams import PIECE_CHARS
+from .streams import PIECE_CHARS, InputFile
 from .values import WrittenNumber, levels, text_column, typed_column
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, parse_constant=lambda _: None)
-_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff]*")
+_OBJECT_START = re.compile(r"[^\s,\[\]\ufeff]")
 _LONGEST_LITERAL = 16  # an error this near the end of what was read may only mean "read on"
 
 
-def read_records(source: str, pieces: Iterator[str], request: Request) -> Iterator[Batch]:
+def read_records(
+    file: InputFile, request: Request, pieces: Iterator[str] | None = None
+) -> Iterator[Batch]:
     keys: dict[str, None] = {}  # of all batches so far, since a rare key may skip one
-    columns = None
+    source, columns = file.name, None
 
     def sized() -> Iterator[tuple[Record, int]]:
-        for outer, size in JsonObjects(source, pieces):
+        for outer, size in json_objects(source, pieces or file.pieces()):
             records = _unwrapped(outer, request)
             for record in records:
                 _lift_nested(record, request)
@@ -60,7 +62,7 @@ def _unwrapped(outer: Record, request: Request) -> list[Record]:
     if len(lists) != 1:
         return [outer]
     own = {key: value for key, value in outer.items() if not isinstance(value, list | dict)}
-    if request.names_text(list(own)) or not request.names_text(list(lists[0][0])):
+    if request.candidates("text", list(own)) or not request.candidates("text", list(lists[0][0])):
         return [outer]
     # {"author": "Austen", "posts": [...]} gives each post its author.
     shared = {key: own[key] for key in request.candidates("author", list(own))}
@@ -73,7 +75,7 @@ def _transposed(outer: Record, request: Request) -> list[Record]:
         return []
     columns = [one if isinstance(one, dict) else dict(enumerate(one)) for one in outer.values()]
     is_table = len(columns) > 1 and all(one.keys() == columns[0].keys() for one in columns)
-    if not is_table or not request.names_text(list(outer)):
+    if not is_table or not request.candidates("text", list(outer)):
         return []
     return [dict(zip(outer, (one[row] for one in columns), strict=True)) for row in columns[0]]
 
@@ -89,78 +91,61 @@ def _lift_nested(record: Record, request: Request) -> None:
                 record[path] = value
 
 
-class JsonObjects:
-    """The outermost objects of a text with their lengths, read a little at a time."""
+def json_objects(source: str, pieces: Iterator[str]) -> Iterator[tuple[Record, int]]:
+    """The outermost objects of a text with their lengths, read a little at a time.
 
-    def __init__(self, source: str, pieces: Iterator[str]) -> None:
-        self._source, self._pieces = source, pieces
-        self._text, self._at, self._lines_dropped = "", 0, 0
+    ijson would change documents: its C parser turns half an emoji into `?` or joins it to the next
+    escape, and its Python parser too refuses NaN and respells the id 1e5.
+    """
+    text, at, lines_dropped, open_arrays, has_more = "", 0, 0, 0, True
 
-    def __iter__(self) -> Iterator[tuple[Record, int]]:
-        open_arrays = 0
-        while True:
-            gap = _BETWEEN_OBJECTS.match(self._text, self._at)
-            assert gap is not None
-            open_arrays += gap[0].count("[") - gap[0].count("]")
-            self._at = gap.end()
-            if open_arrays > limits.NESTING:
-                raise limits.nested_too_deeply(self._place(self._at))
-            if self._at < len(self._text):
-                yield self._next_object()
-            elif not self._read_on():
-                break
-        if open_arrays:
-            raise self._invalid(self._at, "the array's brackets do not match")
+    def place(index: int) -> str:
+        line = lines_dropped + text.count("\n", 0, index) + 1
+        return f"Line {line:,} of {source}"
 
-    def _next_object(self) -> tuple[Record, int]:
-        if self._text[self._at] != "{":
+    while True:
+        start = found.start() if (found := _OBJECT_START.search(text, at)) else len(text)
+        open_arrays += text.count("[", at, start) - text.count("]", at, start)
+        at = start
+        if open_arrays > limits.NESTING:
+            raise limits.nested_too_deeply(place(at))
+        if found and found[0] != "{":
             raise BlackgramError(
-                f"{self._place(self._at)} has {self._text[self._at : self._at + 20]!r} where a "
-                'JSON object should start.\nWrite each document like {"author": "…", "text": "…"}.'
+                f"{place(at)} has {text[at : at + 20]!r} where a JSON object should start.\n"
+                'Write each document like {"author": "…", "text": "…"}.'
             )
-        while True:
-            try:
-                record, end = _DECODER.raw_decode(self._text, self._at)
-                break
-            except json.JSONDecodeError as error:
-                near_end = error.pos > len(self._text) - _LONGEST_LITERAL
-                if not ((near_end or error.msg.startswith("Unterminated")) and self._read_on()):
-                    raise self._invalid(error.pos, error.msg.removesuffix(" at").lower()) from None
-            except RecursionError:
-                raise limits.nested_too_deeply(self._place(self._at)) from None
-            except ValueError:
-                raise self._invalid(self._at, "a number has thousands of digits") from None
-        if sum(1 for _ in levels(record.values())) >= limits.NESTING:
-            raise limits.nested_too_deeply(self._place(self._at))
-        size, self._at = end - self._at, end
-        return record, size
+        if not found and not has_more:
+            break
+        try:
+            record, at = _DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            is_cut = error.pos > len(text) - _LONGEST_LITERAL or "Unterminated" in error.msg
+            if not (is_cut and has_more):
+                raise _invalid(place(error.pos), error.msg.removesuffix(" at").lower()) from None
+            if len(text) - at > limits.RECORD_CHARS:
+                cure = "Give each document a JSON object of its own, one a line."
+                raise limits.exceeded(place(at), limits.RECORD_CHARS, "characters", cure) from None
+        except RecursionError:
+            raise limits.nested_too_deeply(place(start)) from None
+        except ValueError:
+            raise _invalid(place(start), "a number has thousands of digits") from None
+        else:
+            if sum(1 for _ in levels(record.values())) >= limits.NESTING:
+                raise limits.nested_too_deeply(place(start))
+            yield record, at - start
+            continue
+        # Double the unread text, so that trying a long object again and again stays linear.
+        unread = len(text) - at
+        wanted = max(PIECE_CHARS, min(unread, limits.RECORD_CHARS - unread))
+        more = next(in_groups(pieces, len, wanted), [])
+        lines_dropped += text.count("\n", 0, at)
+        text, at, has_more = "".join([text[at:], *more]), 0, bool(more)
+    if open_arrays:
+        raise _invalid(place(at), "the array's brackets do not match")
 
-    def _read_on(self) -> bool:
-        """Double the unread text, so that trying a long object again and again stays linear."""
-        unread = len(self._text) - self._at
-        if unread > limits.RECORD_CHARS:
-            raise BlackgramError(
-                f"{self._place(self._at)} starts a JSON object that is over the limit of "
-                f"{limits.RECORD_CHARS:,} characters.\nGive each document an object of its own, "
-                "one a line."
-            )
-        more, wanted = [], max(PIECE_CHARS, min(unread, limits.RECORD_CHARS - unread))
-        for piece in self._pieces:
-            more.append(piece)
-            wanted -= len(piece)
-            if wanted <= 0:
-                break
-        if more:
-            self._lines_dropped += self._text.count("\n", 0, self._at)
-            self._text, self._at = "".join([self._text[self._at :], *more]), 0
-        return bool(more)
 
-    def _place(self, at: int) -> str:
-        line = self._lines_dropped + self._text.count("\n", 0, at) + 1
-        return f"Line {line:,} of {self._source}"
-
-    def _invalid(self, at: int, cause: str) -> BlackgramError:
-        return BlackgramError(
-            f"{self._place(at)} is not valid JSON: {cause}.\n"
-            "Mend or remove it, and check that the file was not cut short."
-        )
+def _invalid(place: str, cause: str) -> BlackgramError:
+    return BlackgramError(
+        f"{place} is not valid JSON: {cause}.\n"
+        "Mend or remove it, and check that the file was not cut short."
+    )

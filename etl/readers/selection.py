@@ -1,5 +1,6 @@
 """`--where`: a SQL condition on each row."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import duckdb
@@ -14,29 +15,14 @@ from .columns import listed
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Between, exp.In)
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.IntDiv, exp.Mod)
+_ACROSS_ROWS = (exp.Query, exp.Window, exp.AggFunc)  # their results would depend on the batches
 
 
-class Selection:
-    def __init__(self, where: str, flag: str) -> None:
-        self._as_typed = f"{flag} {where}"
-        try:
-            conditions = sqlglot.parse(where, read="duckdb")
-        except (sqlglot.errors.SqlglotError, RecursionError):
-            conditions = []
-        condition = conditions[0] if len(conditions) == 1 else None
-        # Rows are read in batches, so a condition across rows would depend on the batches.
-        if not isinstance(condition, exp.Condition) or condition.find(
-            exp.Query, exp.Window, exp.AggFunc
-        ):
-            raise BlackgramError(
-                f"{self._as_typed} is not a SQL condition on a row.\n"
-                f"Give a condition on one row, like {flag} \"year >= 2004 and topic = 'Arts'\"."
-            )
-        self._condition = condition
-
-    def __call__(self, batch: Batch) -> Batch:
+def selected(batches: Iterable[Batch], where: str, flag: str) -> Iterator[Batch]:
+    condition, n_read, n_kept = _parsed(where, flag), 0, 0
+    for batch in batches:
         rows = _visible_columns(batch)
-        keep = exp.case().when(self._with_numbers(rows.schema), exp.true()).else_(exp.false())
+        keep = exp.case().when(_with_numbers(condition, rows.schema), exp.true()).else_(exp.false())
         try:
             with connect(threads=1, enable_external_access=False) as connection:
                 connection.register("source", rows.to_arrow())
@@ -44,32 +30,48 @@ class Selection:
                 mask = kept.pl().to_series()
         except duckdb.Error as error:
             raise BlackgramError(
-                f"{self._as_typed} fails on {batch.source}: {first_line(error)}\n"
+                f"{flag} {where} fails on {batch.source}: {first_line(error)}\n"
                 f"Its columns are: {listed(rows.columns)}. Text goes in single quotes."
             ) from None
-        others = batch.other_columns
-        return replace(
-            batch,
-            documents=batch.documents.filter(mask),
-            other_columns=others.filter(mask) if others.width else others,
+        n_read += rows.height
+        n_kept += int(mask.sum())
+        if mask.any():
+            others = batch.other_columns
+            others = others.filter(mask) if others.width else others
+            yield replace(batch, documents=batch.documents.filter(mask), other_columns=others)
+    if n_read and not n_kept:
+        raise BlackgramError(
+            f"{flag} {where} selects none of the {n_read:,} rows.\nLoosen the condition."
         )
 
-    def _with_numbers(self, schema: pl.Schema) -> exp.Expr:
-        """Every cell of a CSV file is text, and `year > 2000` should work on it all the same."""
-        texts = {name.lower() for name, dtype in schema.items() if dtype == pl.String}
-        condition = self._condition.copy()
-        for column in list(condition.find_all(exp.Column)):
-            parent = column.parent
-            if column.name.lower() not in texts or parent is None:
-                continue
-            beside_number = any(other.is_number for other in parent.iter_expressions())
-            if isinstance(parent, _ARITHMETIC) or (
-                isinstance(parent, _COMPARISONS) and beside_number
-            ):
-                # Not a double, under which long ids would be equal.
-                number = exp.DataType.build("decimal(38, 12)")
-                column.replace(exp.TryCast(this=column.copy(), to=number))
-        return condition
+
+def _parsed(where: str, flag: str) -> exp.Expr:
+    try:
+        (condition,) = sqlglot.parse(where, read="duckdb")
+    except (sqlglot.errors.SqlglotError, RecursionError, ValueError):
+        condition = None
+    if not isinstance(condition, exp.Condition) or condition.find(*_ACROSS_ROWS):
+        raise BlackgramError(
+            f"{flag} {where} is not a SQL condition on a row.\n"
+            f"Give a condition on one row, like {flag} \"year >= 2004 and topic = 'Arts'\"."
+        )
+    return condition
+
+
+def _with_numbers(condition: exp.Expr, schema: pl.Schema) -> exp.Expr:
+    """Every cell of a CSV file is text, and `year > 2000` should work on it all the same."""
+    texts = {name.lower() for name, dtype in schema.items() if dtype == pl.String}
+    condition = condition.copy()
+    for column in list(condition.find_all(exp.Column)):
+        parent = column.parent
+        if column.name.lower() not in texts or parent is None:
+            continue
+        beside_number = any(other.is_number for other in parent.iter_expressions())
+        if isinstance(parent, _ARITHMETIC) or (isinstance(parent, _COMPARISONS) and beside_number):
+            # Not a double, under which long ids would be equal.
+            number = exp.DataType.build("decimal(38, 12)")
+            column.replace(exp.TryCast(this=column.copy(), to=number))
+    return condition
 
 
 def _visible_columns(batch: Batch) -> pl.DataFrame:

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -14,6 +14,7 @@ import pyarrow as pa
 
 from ...errors import BlackgramError, first_line
 from ..text.normal_forms import composed
+from . import limits
 
 STDIN = Path("-")
 COMPRESSIONS = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bz2"}
@@ -52,32 +53,29 @@ def check_encoding(encoding: str) -> None:
 class InputFile:
     path: Path
     encoding: str | None = None
+    encoding_cure: str = (
+        "Name its encoding, such as --encoding cp1252 (Windows), latin-1 or utf-16."
+    )
 
     @property
     def name(self) -> str:
         return "standard input" if self.path == STDIN else as_text(self.path)
 
-    @property
-    def compression(self) -> str | None:
-        return COMPRESSIONS.get(self.path.suffix.lower())
-
     @contextmanager
-    def open(self) -> Iterator[BinaryIO]:
-        """The decompressed bytes."""
+    def open(self, seekable: bool = False) -> Iterator[BinaryIO]:
+        """The decompressed bytes. Formats that must seek are compressed in themselves."""
+        compression = COMPRESSIONS.get(self.path.suffix.lower())
+        if compression and seekable:
+            raise BlackgramError(f"{self.name} is compressed twice over.\nUnpack it first.")
         try:
-            with ExitStack() as stack:
-                stream = (
-                    sys.stdin.buffer
-                    if self.path == STDIN
-                    else stack.enter_context(self.path.open("rb"))
-                )
-                if self.compression:
-                    stream = stack.enter_context(pa.CompressedInputStream(stream, self.compression))
-                yield stream
+            with (
+                nullcontext(sys.stdin.buffer) if self.path == STDIN else self.path.open("rb") as raw
+            ):
+                yield pa.CompressedInputStream(raw, compression) if compression else raw
         except OSError as error:
             raise BlackgramError(
                 f"{self.name} cannot be read: {error.strerror or first_line(error)}.\n"
-                "Check that the file is whole, readable, and what its name says."
+                "Check the path, and that the file is whole, readable, and what its name says."
             ) from None
 
     def pieces(self, newline: str | None = None) -> Iterator[str]:
@@ -103,15 +101,14 @@ class InputFile:
             found = f"byte 0x{error.object[error.start]:02x}"
         return BlackgramError(
             f"{self.name} is not {self.encoding or 'UTF-8'} text: line {line:,} has {found}.\n"
-            "Name its encoding, such as --encoding cp1252 (Windows), latin-1 or utf-16."
+            + self.encoding_cure
         )
 
-    def text(self, most_chars: int) -> str | None:
-        """The whole text, or None if it is longer than `most_chars`."""
+    def text(self, most_chars: int, newline: str | None = None) -> str:
         pieces, size = [], 0
-        for piece in self.pieces():
+        for piece in self.pieces(newline):
             pieces.append(piece)
             size += len(piece)
             if size > most_chars:
-                return None
+                raise limits.file_too_long(self.name, most_chars)
         return "".join(pieces)

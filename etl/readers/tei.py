@@ -1,14 +1,12 @@
 """TEI XML: the running text of each `<body>`, and the author and title from its header."""
 
 import re
-from dataclasses import dataclass, field
 from html.entities import html5
 from typing import Any
 from xml.parsers import expat
 
 from ...errors import BlackgramError
 from . import limits
-from .batch import in_groups
 from .streams import InputFile
 
 ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2"}
@@ -24,35 +22,25 @@ EDITORS_CHOICES = {"corr", "reg", "expan"}
 _PARAGRAPH, _LINE, _JOIN = "\x01", "\x02", "\x03"
 
 
-@dataclass
-class Work:
-    author: list[str] = field(default_factory=list)
-    title: list[str] = field(default_factory=list)
-    body: list[str] = field(default_factory=list)
-
-
 def read_tei(file: InputFile) -> list[dict[str, str | None]]:
     """The author, title and text of each work: one, unless the file is a `<teiCorpus>`."""
+    content: str | bytes
+    if file.encoding:
+        content = file.text(limits.RECORD_CHARS)
+    else:  # XML names its own encoding
+        with file.open() as stream:
+            content = stream.read(limits.RECORD_CHARS + 1)
+        if len(content) > limits.RECORD_CHARS:
+            raise limits.file_too_long(file.name, limits.RECORD_CHARS)
     reader = _Reader(file.name)
     try:
-        if file.encoding:
-            # In large parts, since expat scans an unfinished tag anew with each.
-            for pieces in in_groups(file.pieces(), lambda piece: len(piece) + limits.CELL_BYTES):
-                reader.feed("".join(pieces))
-        else:  # XML names its own encoding
-            with file.open() as stream:
-                while block := stream.read(limits.BATCH_BYTES):
-                    reader.feed(block)
-        reader.parser.Parse(b"", True)
+        reader.parser.Parse(content, True)
     except (expat.ExpatError, ValueError, LookupError) as error:
         raise BlackgramError(
             f"{file.name} is not well-formed XML: {error}.\n"
             "Mend it there or, if it is not in the encoding that it declares, give --encoding."
         ) from None
-    return [
-        {"author": _tidy(work.author), "title": _tidy(work.title), "text": _tidy(work.body)}
-        for work in reader.works
-    ]
+    return [{part: _tidy(texts) for part, texts in work.items()} for work in reader.works]
 
 
 def _tidy(parts: list[str]) -> str | None:
@@ -69,9 +57,9 @@ def _tidy(parts: list[str]) -> str | None:
 
 class _Reader:
     def __init__(self, source: str) -> None:
-        self.works: list[Work] = []
+        self.works: list[dict[str, list[str]]] = []
         self._source = source
-        self._n_read = self._n_chars = 0
+        self._n_chars = 0
         self._after_word = False  # tagged texts may have nothing between two <w>
         # Each open element, the list that its text goes to, and whether it is left out.
         self._open: list[tuple[str, list[str] | None, bool]] = []
@@ -83,15 +71,6 @@ class _Reader:
         self.parser.EntityDeclHandler = self._entity_declared
         self.parser.SkippedEntityHandler = self._entity_skipped
         self.parser.ExternalEntityRefHandler = self._external_entity
-
-    def feed(self, data: str | bytes) -> None:
-        self._n_read += len(data)
-        if self._n_read > limits.RECORD_CHARS:
-            raise BlackgramError(
-                f"{self._source} is over the limit of {limits.RECORD_CHARS:,} characters for one "
-                "XML file.\nGive each work a file of its own."
-            )
-        self.parser.Parse(data, False)
 
     @property
     def _place(self) -> str:
@@ -108,7 +87,7 @@ class _Reader:
             raise limits.nested_too_deeply(self._place)
         parent, target, left_out = self._open[-1] if self._open else ("", None, False)
         if tag in ("TEI", "TEI.2"):
-            self.works.append(Work())
+            self.works.append({"author": [], "title": [], "text": []})
             self._n_chars = 0
         elif tag in NOT_THE_AUTHORS or (parent == "choice" and tag in EDITORS_CHOICES):
             target, left_out = None, True
@@ -128,16 +107,13 @@ class _Reader:
         self._mark_block(tag)
 
     def _in_author(self) -> bool:
-        return bool(self.works) and self._open[-1][1] is self.works[-1].author
+        return bool(self.works) and self._open[-1][1] is self.works[-1]["author"]
 
     def _target(self, tag: str, parent: str) -> list[str] | None:
         work = self.works[-1]
-        if tag == "body":
-            return work.body
-        if parent == "titleStmt" and tag in ("author", "title"):
-            found: list[str] = getattr(work, tag)
-            return None if found else found
-        return None
+        if parent == "titleStmt" and tag in ("author", "title") and not work[tag]:
+            return work[tag]
+        return work["text"] if tag == "body" else None
 
     def _end(self, qualified: str) -> None:
         self._mark_block(self._open[-1][0])
@@ -159,10 +135,9 @@ class _Reader:
     def _entity_declared(self, name: str, is_parameter: bool, value: str | None, *_: Any) -> None:
         nested = re.search(r"&(?!#|(amp|lt|gt|quot|apos);)", value or "")
         if nested or len(value or "") > limits.ENTITY_CHARS:
-            raise BlackgramError(
-                f"{self._place} declares the entity {name}, which expands to other entities or to "
-                f"more than the limit of {limits.ENTITY_CHARS:,} characters.\n"
-                "Write its text in place."
+            raise self._entity_refused(
+                f"declares the entity {name}, which expands to other entities or to more than the "
+                f"limit of {limits.ENTITY_CHARS:,} characters"
             )
 
     def _entity_skipped(self, name: str, is_parameter: bool) -> None:
@@ -170,14 +145,11 @@ class _Reader:
         if is_parameter:
             return
         if f"{name};" not in html5:
-            raise BlackgramError(
-                f"{self._place} uses the entity &{name};, which the file does not declare.\n"
-                "Write its text in place."
-            )
+            raise self._entity_refused(f"uses the entity &{name};, which the file does not declare")
         self._characters(html5[f"{name};"])
 
     def _external_entity(self, *_: Any) -> int:
-        raise BlackgramError(
-            f"{self._place} uses an external entity, and those are never opened.\n"
-            "Write its text in place."
-        )
+        raise self._entity_refused("uses an external entity, and those are never opened")
+
+    def _entity_refused(self, cause: str) -> BlackgramError:
+        return BlackgramError(f"{self._place} {cause}.\nWrite its text in place.")

@@ -5,7 +5,6 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 
-import fastexcel
 import polars as pl
 
 from ...errors import BlackgramError, first_line
@@ -23,21 +22,22 @@ def read_workbook(file: InputFile, request: Request) -> Iterator[Batch]:
     sheets = _sheets(file)
     if not sheets:
         raise empty_table(file.name)
-    headers = {
-        name: find_header(cells.head(limits.HEADER_ROWS).rows(), request)
-        for name, cells in sheets.items()
-    }
-    best, _ = max(headers.values())
-    for name, (rank, above) in headers.items():
-        if rank == best:
-            rows = sheets[name].slice(above).iter_rows()
+    headers = {}
+    for name, cells in sheets.items():
+        top = enumerate(cells.head(limits.HEADER_ROWS).rows())
+        headers[name] = find_header(((index, "", row) for index, row in top), request.n_named)
+    for name, header in headers.items():
+        if header.rank == max(headers.values()).rank:
+            rows = sheets[name].slice(header.rows_above).iter_rows()
             source = file.name if len(sheets) == 1 else f"{file.name} (sheet {name})"
             yield from read_grid(source, next(rows), rows, request)
 
 
 def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
+    import fastexcel  # slow to import
+
     try:
-        with file.open() as stream:
+        with file.open(seekable=True) as stream:
             with zipfile.ZipFile(stream) as archive:
                 _check_size(file.name, archive)
             stream.seek(0)
@@ -61,10 +61,7 @@ def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
 def _check_size(source: str, archive: zipfile.ZipFile) -> None:
     """The library lays each sheet out whole, and aborts the process where that does not fit."""
     if sum(part.file_size for part in archive.infolist()) > limits.WORKBOOK_BYTES:
-        raise BlackgramError(
-            f"{source} unpacks to more than the limit of {limits.WORKBOOK_BYTES:,} bytes.\n"
-            "Save it as CSV."
-        )
+        raise limits.exceeded(source, limits.WORKBOOK_BYTES, "bytes unpacked", "Save it as CSV.")
     for part in archive.namelist():
         if "worksheets/" not in part:
             continue
@@ -74,8 +71,6 @@ def _check_size(source: str, archive: zipfile.ZipFile) -> None:
             last_row = max(last_row, int(cell[2]))
         width = sum((letter - 64) * 26**n for n, letter in enumerate(last_column.strip()[::-1]))
         if width * last_row > limits.SHEET_CELLS:
-            raise BlackgramError(
-                f"A sheet of {source} reaches to column {last_column.strip().decode()} and row "
-                f"{last_row:,}, over the limit of {limits.SHEET_CELLS:,} cells.\n"
-                "Clear any stray cell far from the table, or save it as CSV."
-            )
+            place = f"A sheet of {source}, up to {last_column.strip().decode()}{last_row},"
+            cure = "Clear any stray cell far from the table, or save it as CSV."
+            raise limits.exceeded(place, limits.SHEET_CELLS, "cells", cure)

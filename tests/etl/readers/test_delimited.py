@@ -20,6 +20,7 @@ AS_SAVED = {
     "title": "Posts, by author; 2004\n\n" + CLEAN,
     "title that is a column's name": "Text,,\n,,\n" + CLEAN,
     "title with a stray quote": '12" records\n"Collected posts\n' + CLEAN,
+    "title as wide as the table": "Posts,by author,2004\n" + CLEAN,
     "comments": "# Exported: today\n# Source: a blog\n" + CLEAN,
     "sep line": "sep=;\n" + csv_text(delimiter=";"),
     "empty rows": csv_text([HEADER, (), ROWS[0], ("", "", ""), ("  ",), *ROWS[1:], ()]),
@@ -55,6 +56,11 @@ def test_any_text_survives(tmp_path_factory, texts, separator, quoting):
     rows = [(str(n), "ann", text) for n, text in enumerate(texts)]
     text = csv_text([HEADER, *rows], delimiter=separator, quoting=quoting, lineterminator="\r\n")
     assert read(save(tmp_path_factory.getbasetemp() / "any.csv", text)) == rows
+
+
+def test_the_names_choose_the_separator_where_the_shape_cannot(tmp_path):
+    path = save(tmp_path / "a.csv", "author;text;Ort, Land, Zeit\nann;Hi;Oslo, NO, 1\n")
+    assert read(path) == [(None, "ann", "Hi")]
 
 
 def test_quoting_that_first_appears_far_down(tmp_path):
@@ -99,7 +105,7 @@ def test_an_unquoted_separator_is_refused_with_its_line(tmp_path):
 @pytest.mark.parametrize("text", ['"Oh!" said Emma.', '"Never closed'])
 def test_a_tsv_that_never_quotes_is_refused_until_the_user_says_so(tmp_path, text):
     path = save(tmp_path / "a.tsv", f"author\ttext\nann\t{text}\nbob\tYes.\n")
-    assert "line 2" in refusal(path)
+    assert "Line 2" in refusal(path)
     assert "--no-quoting" in refusal(path)
     assert read(path, quoting=False) == [(None, "ann", text), (None, "bob", "Yes.")]
 
@@ -107,7 +113,7 @@ def test_a_tsv_that_never_quotes_is_refused_until_the_user_says_so(tmp_path, tex
 def test_stray_quotes_that_pair_up_do_not_swallow_the_rows_between(tmp_path):
     text = 'author\ttext\nann\t"Go on\nbob\tNo.\ncy\tSo be it."\ndi\tFine.\n'
     (batch,) = batches(save(tmp_path / "a.tsv", text))
-    assert "line 2" in batch.notes[0]
+    assert "Line 2" in batch.notes[0]
     assert "--no-quoting" in batch.notes[0]
 
 

@@ -54,7 +54,7 @@ def repeated_entity(length):
 
 
 def new_key_on_every_line(path):
-    save(path, jsonl_text({"author": "a", "text": "t", n: 1} for n in range(50_000)))
+    save(path, jsonl_text({"author": "a", "text": "t", n: 1} for n in range(2 * limits.COLUMNS)))
 
 
 def stray_cell(path):
@@ -68,7 +68,7 @@ PAST_A_LIMIT = {
     "Ann_endless.txt.gz": (endless(""), "32,000,000 characters"),
     "endless.csv.gz": (endless("author,text\nann,"), "128,000,000 characters"),
     "endless.jsonl.gz": (endless('{"text": "'), "128,000,000 characters"),
-    "Ann_endless.xml.gz": (endless("<TEI><text><body>"), "32,000,000 characters"),
+    "Ann_endless.xml.gz": (endless("<TEI><text><body>"), "128,000,000 characters"),
     "1.male.20.Arts.Leo.xml.gz": (endless("<post>"), "128,000,000 characters"),
     "deep.jsonl": (lambda path: save(path, nested_json(1_000_000)), "200 levels"),
     "deep.json": (lambda path: save(path, "[" * 1_000_000), "200 levels"),
@@ -123,7 +123,7 @@ def test_a_workbook_is_measured_unpacked(tmp_path, monkeypatch):
     with zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/padding.xml", " " * 10**6)
     monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10**6)
-    assert "unpacks to more" in refusal(path)
+    assert "1,000,000 bytes unpacked" in refusal(path)
 
 
 def test_long_runs_of_punctuation_are_ingested_cheaply(process, tmp_path):

@@ -85,12 +85,12 @@ ANY_JSON = st.recursive(
 )
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(st.lists(ANY_JSON, min_size=1, max_size=3))
-def test_no_value_in_another_column_disturbs_the_documents(tmp_path_factory, values):
-    objects = [{"author": "ann", "text": "Hi.", "extra": value} for value in values]
+@settings(max_examples=15, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.lists(ANY_JSON, min_size=4, max_size=4), min_size=1, max_size=3))
+def test_no_value_in_another_column_disturbs_the_documents(tmp_path_factory, rows):
+    objects = [{"author": "ann", "text": "Hi."} | dict(enumerate(row)) for row in rows]
     path = save(tmp_path_factory.getbasetemp() / "any.jsonl", jsonl_text(objects))
-    assert read(path, where="author = 'ann'") == [(None, "ann", "Hi.")] * len(values)
+    assert read(path, where="author = 'ann'") == [(None, "ann", "Hi.")] * len(rows)
 
 
 def test_a_key_that_first_appears_in_a_later_batch(tmp_path, monkeypatch):

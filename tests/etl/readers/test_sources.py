@@ -11,6 +11,7 @@ import pytest
 
 from blackgram.errors import BlackgramError
 from blackgram.etl.readers import limits, read_batches
+from blackgram.etl.readers.formats import DOCUMENT_FORMATS
 from blackgram.settings.etl import ReadSettings
 from support.sources import (
     ROWS,
@@ -61,6 +62,13 @@ def test_a_missing_source_is_refused_before_any_is_read(tmp_path):
     assert "does not exist" in refusal("")
     assert "unquoted" in refusal(tmp_path / "*.csv")
     assert "not in a known format" in refusal(save(tmp_path / "a.pdf", "%PDF"))
+
+
+def test_a_format_is_one_function_and_one_line(tmp_path, monkeypatch):
+    monkeypatch.setitem(DOCUMENT_FORMATS, ".md", lambda file: [{"text": file.text(99).strip("# ")}])
+    save(tmp_path / "ann/a.md", "# Hi.")
+    assert read(tmp_path) == [("ann/a.md", "ann", "Hi.")]
+    assert ".md" in refusal(save(tmp_path / "a.pdf", "%PDF"))
 
 
 @pytest.mark.parametrize("compression", COMPRESSORS)

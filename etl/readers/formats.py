@@ -1,0 +1,49 @@
+"""Which reader reads which suffix. A new format is a function, and a line in one of the tables."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+from . import limits
+from .batch import Batch
+from .columns import Request
+from .delimited import read_delimited
+from .frames import read_parquet
+from .records import read_records
+from .streams import COMPRESSIONS, InputFile
+from .tei import read_tei
+from .workbooks import read_workbook
+
+Row = dict[str, str | None]
+
+
+def read_plain_text(file: InputFile) -> list[Row]:
+    return [{"text": file.text(limits.DOCUMENT_CHARS)}]
+
+
+def read_piped(file: InputFile, request: Request) -> Iterator[Batch]:
+    """A pipe has no suffix, so its first character tells JSON from CSV."""
+    pieces = file.pieces(newline="")
+    first = next((piece for piece in pieces if piece.strip()), "")
+    read = read_records if first.lstrip().startswith(("{", "[")) else read_delimited
+    return read(file, request, chain([first], pieces))
+
+
+# Files with a document in each row.
+TABLE_FORMATS: dict[str, Callable[[InputFile, Request], Iterator[Batch]]] = {
+    **dict.fromkeys([".parquet", ".pq"], read_parquet),
+    **dict.fromkeys([".jsonl", ".ndjson", ".json"], read_records),
+    **dict.fromkeys([".csv", ".tsv", ".tab"], read_delimited),
+    **dict.fromkeys([".xlsx", ".xlsm"], read_workbook),
+}
+# Files that are documents themselves. A row has `text`, and may have `author` and other columns.
+DOCUMENT_FORMATS: dict[str, Callable[[InputFile], list[Row]]] = {
+    **dict.fromkeys([".txt", ".text"], read_plain_text),
+    **dict.fromkeys([".xml", ".tei"], read_tei),
+}
+
+
+def known_formats() -> str:
+    return (
+        f"Give {', '.join([*TABLE_FORMATS, *DOCUMENT_FORMATS])} files, or a folder of them. "
+        f"Text formats may also end in {', '.join(COMPRESSIONS)}."
+    )
