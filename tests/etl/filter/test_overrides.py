@@ -100,11 +100,19 @@ def expected_removals(sentences, black, overrides):
     return removed
 
 
+@pytest.fixture(scope="module")
+def generated_db(tmp_path_factory):
+    """The two scopes share its sentences and its levels."""
+    db, corpus = Database(tmp_path_factory.mktemp("generated") / "db.duckdb"), generated(n_words=60)
+    db.ingest(corpus)
+    return db, corpus
+
+
 @pytest.mark.parametrize("scope", ["corpus", "bucket"])
-def test_random_overrides_follow_the_rules_and_apply_agrees(tmp_path, scope):
-    rng, corpus, db = random.Random(scope), generated(n_words=60), Database(tmp_path / "db.duckdb")
+def test_random_overrides_follow_the_rules_and_apply_agrees(generated_db, tmp_path, scope):
+    rng, (db, corpus) = random.Random(scope), generated_db
     settings = {"scope": scope, "bucket_tokens": 1500, "bucket_authors": 3}
-    db.run(corpus, **settings)
+    db.filter(**settings)
     sentences = db.sql("select author, doc_id, position, tokens from sentences order by all").rows()
     black = db.sql(
         "select author, list(ngram order by ngram) from black_ngrams group by 1 order by 1"
@@ -163,6 +171,7 @@ def test_run_takes_overrides_and_an_ngram_may_be_typed_as_the_filter_lists_it(tm
         "Our overrides\n\nAction;N-gram;Doc ID;Position;\n\n REMOVE ;- x\n;;;\nKeep;;007;3,0;",
         "doc_id\tposition\taction\tngram\r\t\tremove\t'- x\r007\t3.0\tkeep\t",
         '"action", "ngram", "doc_id", "position"\n"remove", "- x", "", ""\nkeep, , 007, 3',
+        "# A long preface\n" * 60 + 'action,ngram,doc_id,position\nremove, "- x"\nkeep,,007,3',
     ],
 )
 def test_a_file_as_people_save_it(tmp_path, saved):
@@ -187,7 +196,7 @@ def test_a_file_as_people_save_it(tmp_path, saved):
         ("keep,Boyd,,Ames-0-0,0", "Ames-0-0 by Boyd"),
         ("keep,Amis,ohio,,", "nearest names are: Ames"),
         ("keep,,Ohio,,\nremove,,ohio,,", "Line 3 .* contradicts line 2"),
-        ("keep,,a,b,c,d", "more cells"),
+        ("keep,,a,b,c,d", "Line 2 .* 6 cells"),
         ("keep,,U.S.,,\nremove,,u.s.,,", "Line 3 .* contradicts line 2"),
         ('keep,,maine,,\nkeep,,"ohio,,\nkeep,,iowa,,', "Line 3 .* double quote"),
         ('remove,," he said,,\nkeep,,ohio,,\nremove,,said ",,', "Line 2 .* double quote"),
@@ -205,7 +214,7 @@ def test_a_faulty_override_is_refused_with_its_line(filtered, tmp_path, rows, me
     ("content", "message"),
     [
         (b"keep,,ohio\n", "no header"),
-        (b"action,ngram\nkeep,caf\xe9", "not UTF-8"),
+        (b"action,ngram\nkeep,caf\xe9", "not UTF-8 text: line 2.*Save it as CSV UTF-8"),
         (b"action,ngram,ngram\n", "two columns"),
         (b"action,ngram,autor\nkeep,ohio,Dunn", "column autor.*author"),
     ],
