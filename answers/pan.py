@@ -107,15 +107,8 @@ def _solved(
 
 
 def _documents(paths: list[Path], encoding: str | None) -> pl.DataFrame:
-    texts = [_text_of(path, encoding) for path in paths]
+    texts = [InputFile(path, encoding).text(limits.DOCUMENT_CHARS) for path in paths]
     return pl.DataFrame({"doc_id": [as_text(Path(path.name)) for path in paths], "text": texts})
-
-
-def _text_of(path: Path, encoding: str | None = None) -> str:
-    text = InputFile(path, encoding).text(limits.DOCUMENT_CHARS)
-    if text is None:
-        raise limits.document_too_long(as_text(path))
-    return text
 
 
 def read_collection(folder: Path) -> list[Problem]:
@@ -169,7 +162,7 @@ def _texts_in(folder: Path) -> list[Path]:
 def _json_of(path: Path, example: str) -> Iterator[Any]:
     """A field that the block finds missing or of the wrong kind is reported as the file's fault."""
     try:
-        yield json.loads(_text_of(path))
+        yield json.loads(InputFile(path).text(limits.DOCUMENT_CHARS))
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise BlackgramError(

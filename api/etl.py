@@ -21,7 +21,7 @@ from ..settings.etl import (
 from .base import Base, flat, with_settings
 
 if TYPE_CHECKING:
-    from ..etl.filter.overrides import Overrides, OverrideSource
+    from ..etl.filter.given_overrides import Overrides, OverrideSource
     from ..etl.filter.summary import FilterResult
     from ..etl.ingest.fill import IngestResult
     from ..etl.ingest.preview import Preview
@@ -149,7 +149,7 @@ class EtlMethods(Base):
         settings: FilterSettings,
     ) -> tuple[FilterSettings, "Overrides"]:
         """A run's settings and overrides. Mistakes are refused before any work."""
-        from ..etl.filter.overrides import read_overrides
+        from ..etl.filter.given_overrides import read_overrides
         from ..etl.output.targets import check_run_target
 
         chosen, rules = filter_settings(settings), read_overrides(overrides)

@@ -14,8 +14,9 @@ from ..store.corpora import Corpus, add_sources, find_corpus
 from ..store.runs import Run, delete_run, stored_runs
 from ..store.warehouse import Warehouse
 from .buckets import check_room
+from .given_overrides import Overrides
 from .levels import find_level_set, level_set_for, longest_sentence
-from .overrides import Overrides, stage_overrides, stored_overrides
+from .overrides import stage_overrides, stored_overrides
 from .summary import FilterResult, summarize
 
 

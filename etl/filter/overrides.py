@@ -14,8 +14,6 @@ from ..text.normal_forms import terms_of
 from ..text.token_stream import TokenStream
 from ..text.tokenizer import is_written
 from .given_overrides import Override, Overrides
-from .given_overrides import OverrideSource as OverrideSource
-from .given_overrides import read_overrides as read_overrides
 
 MOST_TOKENS = 100
 

@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 from blackgram import BlackgramError, Database
-from blackgram.etl.filter.overrides import read_overrides
+from blackgram.etl.filter.given_overrides import read_overrides
 from support.cli import blackgram
 from support.corpora import generated
 from support.senators import releases
