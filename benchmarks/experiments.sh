@@ -1,5 +1,5 @@
 #!/bin/sh
-# The scores in docs/results.md, but DistilBERT's.
+# The scores in docs/results.md.
 # Run it in an empty folder; run it again to resume.
 #
 #     sh CHECKOUT/benchmarks/experiments.sh CORPORA

@@ -1,51 +1,28 @@
-"""The manual works as written. Each page's blocks run in order, in a folder with a posts.csv."""
+"""The manual works as written, prints what it shows, and names only what exists."""
 
-import os
 import re
 import shlex
-import subprocess
-import sys
-from pathlib import Path
+import tomllib
 
 import pytest
-import typer
 
-from blackgram import Database
-from blackgram.cli import app
-from support.cli import blackgram
-from support.corpora import generated
+from blackgram.catalog.arms import ARMS
+from blackgram.catalog.encoders import BASELINES, ENCODERS
+from blackgram.catalog.metrics import METRICS
+from support.manual import DOCS, PAGES, PARSER, ROOT, Example, Reader, blocks, examples, read
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-COMMANDS = typer.main.get_command(app).commands
-SETTING_UP = re.compile(r"^(make|pip|source) .*$", re.MULTILINE)  # which has made these tests run
-PLAIN_COMMAND = re.compile(r"^(blackgram [^|<>$;&#\n]*)$", re.MULTILINE)
-SHELL_STATE = re.compile(r"^(cd |export |\w+=)", re.MULTILINE)
+COMMANDS = PARSER.commands
+WORKED_EXAMPLE = DOCS / "method.md"  # which test_worked_example.py follows
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
-def blocks(page):
-    return re.findall(r"^```(\w*)\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL)
-
-
-def run(*command):
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert done.returncode == 0, f"{command[-1]}\n{done.stderr}"
-
-
-def run_shell(code):
-    """Commands that need no shell run in this process, which has the heavy libraries loaded."""
-    code = SETTING_UP.sub("", code).replace("\\\n", " ")
-    for part in [code] if SHELL_STATE.search(code) else PLAIN_COMMAND.split(code):
-        if PLAIN_COMMAND.fullmatch(part):
-            outcome = blackgram(*shlex.split(part)[1:])
-            assert outcome.code == 0, f"{part}\n{outcome.stderr}"
-        else:
-            run("bash", "-o", "pipefail", "-ec", part)
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    return Reader(tmp_path_factory.mktemp("shared"))
 
 
 def anchors(page):
-    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    headings = re.findall(r"^#+ (.*)", read(page), re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
@@ -56,21 +33,22 @@ def assert_parses(line):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if {"sh", "sql", "python"} & {kind for kind, _ in blocks(page)}],
+    [page for page in PAGES if examples(page) and page != WORKED_EXAMPLE],
     ids=lambda page: page.name,
 )
-def test_a_pages_commands_and_queries_run(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    monkeypatch.delenv("BLACKGRAM_DB", raising=False)
-    generated().write_csv("posts.csv")
-    for kind, code in blocks(page):
-        if kind == "sql":
-            Database().sql(code)
-        elif kind == "python":
-            run(sys.executable, "-c", code)
-        elif kind == "sh":
-            run_shell(code)
+def test_a_pages_examples_run_and_print_what_it_shows(page, reader, tmp_path):
+    reader.follow(page, tmp_path)
+
+
+def test_only_timings_and_what_a_page_leaves_open_may_differ():
+    exact = Example("sh", "", "Read 16 rows in 0.7 s: 0.25.\n...\n")
+    assert exact.agrees_with("Read  16 rows in 12.0 s: 0.25.\nNext: filter\n")
+    assert not exact.agrees_with("Read 17 rows in 0.7 s: 0.25.\n")
+    assert not exact.agrees_with("Read 16 rows in 0.7 s: 0.26.\n")
+    varying = Example("sh", "", "2 steps: loss 4.886\n", varies=True)
+    assert varying.agrees_with("2 steps: loss 5.1\n")
+    assert not varying.agrees_with("3 steps: loss 4.886\n")
+    assert not varying.agrees_with("2 steps: loss nan\n")
 
 
 def test_commands_that_need_a_cluster_or_an_outside_corpus_parse():
@@ -83,16 +61,22 @@ def test_commands_that_need_a_cluster_or_an_outside_corpus_parse():
 
 @pytest.mark.parametrize("name", COMMANDS)
 def test_a_command_is_in_the_manual_and_has_an_example_that_parses(name):
-    assert f"`{name}`" in (ROOT / "docs" / "commands.md").read_text()
-    examples = re.findall(r"blackgram .*", COMMANDS[name].help.partition("Example")[2])
-    assert examples
-    for example in examples:
-        assert_parses(example)
+    assert f"`{name}`" in read(DOCS / "commands.md")
+    lines = re.findall(r"blackgram .*", COMMANDS[name].help.partition("Example")[2])
+    assert lines
+    for line in lines:
+        assert_parses(line)
+
+
+def test_every_arm_encoder_and_metric_is_in_the_manual():
+    pages = {"commands.md": ARMS, "training.md": ENCODERS, "evaluation.md": BASELINES | METRICS}
+    for page, names in pages.items():
+        assert [name for name in names if f"| `{name}`" not in read(DOCS / page)] == [], page
 
 
 @each_page
 def test_links_lead_to_files_and_flags_exist(page):
-    text = page.read_text()
+    text = read(page)
     for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text):
         target = page.parent / name if name else page
         assert target.exists(), name
@@ -101,3 +85,25 @@ def test_links_lead_to_files_and_flags_exist(page):
         flag for one in COMMANDS.values() for p in one.params for flag in p.opts + p.secondary_opts
     }
     assert set(re.findall(r"`(?!torchrun)(?:[a-z-]+ )?(--[a-z-]+)", text)) <= flags | {"--help"}
+
+
+@each_page
+def test_paths_into_the_code_exist(page):
+    folders = "answers|api|audit|benchmarks|catalog|commands|etl|settings|sql|tests|training"
+    text = re.sub(r"--- .* \(new\)|NNN/", "", read(page))
+    paths = re.findall(rf"(?<![\w/.-])(?:{folders})/[\w/]*(?:\.\w+)?", text)
+    assert [path for path in paths if not (ROOT / path).exists()] == []
+
+
+def test_the_map_of_the_code_has_the_layers_that_import_linter_holds():
+    contracts = tomllib.loads(read(ROOT / "pyproject.toml"))["tool"]["importlinter"]["contracts"]
+    assert ("text", "\n".join(contracts[0]["layers"]) + "\n") in blocks(DOCS / "code.md")
+
+
+def test_the_changes_that_the_map_of_the_code_shows_fit_the_code():
+    changes = [code.splitlines() for kind, code in blocks(DOCS / "code.md") if kind == "diff"]
+    assert changes
+    for heading, *lines in changes:
+        if not heading.endswith("(new)"):
+            present = read(ROOT / heading.removeprefix("--- ")).splitlines()
+            assert [one for one in lines if one[0] in " -" and one[1:] not in present] == []
