@@ -72,7 +72,8 @@ class Toy:
     def weights(self):
         norm = dict(self.norms())["Ann"]
         alike = self.every_ngram.filter(author="Ann").group_by("tf", "df")
-        ordered = alike.agg("ngram", pl.len(), pl.first("tfidf")).sort("tfidf", descending=True)
+        weights = alike.agg("ngram", pl.len(), pl.first("tfidf"))
+        ordered = weights.sort(pl.col("tfidf").round(9), "tf", descending=True)
         return ordered.select("ngram", "len", "tf", "df", pl.col("tfidf") * norm, w="tfidf").rows()
 
     def norms(self):
