@@ -125,7 +125,11 @@ def _balanced_windows(
 def prefetched(
     plans: Iterable[Windows], make: Callable[[Windows], Batch]
 ) -> Iterator[tuple[Windows, Batch]]:
-    """Each plan with its batch, in order, made ahead by background threads."""
+    """Each plan with its batch, in order, made ahead by background threads.
+
+    DataLoader's workers are processes. Forked ones pass every batch through /dev/shm, of which the
+    bag's take 290 MB, and spawned ones run a user's script again unless it has a main guard.
+    """
     pending: deque[tuple[Windows, Future[Batch]]] = deque()
     with ThreadPoolExecutor(PREFETCH_THREADS) as pool:
         for windows in plans:

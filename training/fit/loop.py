@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch.nn.parallel import DistributedDataParallel
+from accelerate import Accelerator
 
 from ...errors import BlackgramError
 from ...progress import Progress
 from ..encoders.base import Batch, Encoder
 from .batches import Documents, Windows, plan_epoch, plan_validation, prefetched
 from .checkpoint import State, Tally, load_checkpoint, save_checkpoint, trained_weights
-from .devices import Worker
+from .devices import summed
 
 CHECKPOINT_SECONDS = 2  # between two, at the least
 CHECKPOINT_SHARE = 0.03  # of the time, at the most
@@ -38,26 +38,23 @@ class Loop:
         self,
         encoder: Encoder,
         training: Documents,
-        validation: Documents | None,  # a worker's share may be empty
+        validation: Documents | None,  # a process's share may be empty
         schedule: Schedule,
-        worker: Worker,
+        accelerator: Accelerator,
         checkpoint: Path,
     ) -> None:
-        self.encoder = encoder.to(worker.device)
-        self.training, self.validation = training, validation
-        self.schedule, self.worker, self.checkpoint = schedule, worker, checkpoint
-        rate = encoder.recipe.learning_rate
-        self.optimizer = torch.optim.AdamW(
-            encoder.parameter_groups(rate), rate, weight_decay=0, fused=worker.device.type != "mps"
+        self.encoder, self.training, self.validation = encoder, training, validation
+        self.schedule, self.accelerator, self.checkpoint = schedule, accelerator, checkpoint
+        # This also moves the encoder itself to the device, and makes its forward pass autocast.
+        self.parallel = accelerator.prepare(encoder)
+        rate, can_fuse = encoder.recipe.learning_rate, accelerator.device.type != "mps"
+        self.optimizer = accelerator.prepare(
+            torch.optim.AdamW(encoder.parameter_groups(rate), rate, weight_decay=0, fused=can_fuse)
         )
         self.rates = [group["lr"] for group in self.optimizer.param_groups]
-        self.scaler = torch.amp.GradScaler(enabled=worker.half_precision == torch.float16)
         self.state = State()
         if checkpoint.exists():
             self.state = load_checkpoint(checkpoint, encoder, self.optimizer)
-        self.parallel: torch.nn.Module = encoder
-        if worker.count > 1:
-            self.parallel = DistributedDataParallel(encoder, find_unused_parameters=True)
 
     def run(self, stage: str, progress: Progress) -> str:
         """Train, leave the best weights in the encoder, and say what ended the training."""
@@ -72,7 +69,7 @@ class Loop:
             progress(
                 f"{stage}, epoch {len(state.epochs) + 1}", state.step, schedule.steps, self._note()
             )
-            (is_late,) = self.worker.summed(time.monotonic() > schedule.deadline)
+            (is_late,) = summed(self.accelerator, time.monotonic() > schedule.deadline)
             is_last = state.step == schedule.steps
             if is_late or is_last or state.step % schedule.steps_per_epoch == 0:
                 self._end_epoch()
@@ -88,7 +85,7 @@ class Loop:
 
     def _save_if_due(self) -> None:
         started = time.monotonic()
-        if self.worker.is_first and started >= self._next_save:
+        if self.accelerator.is_main_process and started >= self._next_save:
             save_checkpoint(self.checkpoint, self.state, self.encoder, self.optimizer)
             cost = time.monotonic() - started
             self._next_save = started + max(CHECKPOINT_SECONDS, cost / CHECKPOINT_SHARE)
@@ -97,39 +94,36 @@ class Loop:
         schedule, first_step = self.schedule, self.state.step
         length = schedule.steps_per_epoch
         for start in range(first_step - first_step % length, schedule.steps, length):
-            random = np.random.default_rng([schedule.seed, self.worker.rank, start])
+            random = np.random.default_rng([schedule.seed, self.accelerator.process_index, start])
             plans = plan_epoch(self.training, self.encoder.recipe, length, random)
             yield from plans[max(0, first_step - start) : schedule.steps - start]
 
     def _training_batch(self, windows: Windows) -> Batch:
         batch = self.training.batch(windows, self.encoder)
-        if self.worker.device.type == "cuda":
-            with torch.cuda.device(self.worker.device):  # each thread has its own current device
+        if self.accelerator.device.type == "cuda":
+            with torch.cuda.device(self.accelerator.device):  # each thread has its own current one
                 return {name: tensor.pin_memory() for name, tensor in batch.items()}
         return batch
 
     def _step(self, windows: Windows, batch: Batch) -> None:
         state, recipe = self.state, self.encoder.recipe
         # Dropout too follows from the step's number.
-        torch.manual_seed(hash((self.schedule.seed, self.worker.rank, state.step)))
+        torch.manual_seed(hash((self.schedule.seed, self.accelerator.process_index, state.step)))
         for group, rate in zip(self.optimizer.param_groups, self.rates, strict=True):
             group["lr"] = rate * self._rate_factor()
         self.parallel.train()
-        with self.worker.autocast():
-            loss, _ = self.parallel(self.encoder.placed(batch))
+        loss, _ = self.parallel(self.encoder.placed(batch))
         self.optimizer.zero_grad()
-        self.scaler.scale(loss).backward()
-        self.scaler.unscale_(self.optimizer)
-        torch.nn.utils.clip_grad_norm_(self.encoder.parameters(), MOST_GRADIENT_NORM)
-        self.scaler.step(self.optimizer)
-        self.scaler.update()
+        self.accelerator.backward(loss)
+        self.accelerator.clip_grad_norm_(self.encoder.parameters(), MOST_GRADIENT_NORM)
+        self.optimizer.step()
         units = int(self.training.sizes(windows, recipe.window).sum())
-        total_loss, tokens = self.worker.summed(loss.item(), units / recipe.units_per_token)
+        total_loss, tokens = summed(self.accelerator, loss.item(), units / recipe.units_per_token)
         if not math.isfinite(total_loss):
             raise BlackgramError("The loss is no longer a number.\nLower --learning-rate.")
         state.step += 1
         state.tally.steps += 1
-        state.tally.loss += total_loss / self.worker.count
+        state.tally.loss += total_loss / self.accelerator.num_processes
         state.tally.tokens += tokens
 
     def _rate_factor(self) -> float:
@@ -147,7 +141,7 @@ class Loop:
 
     def _end_epoch(self) -> None:
         state = self.state
-        loss, right, seen = self.worker.summed(*self._validate())
+        loss, right, seen = summed(self.accelerator, *self._validate())
         state.epochs.append(
             {
                 "epoch": len(state.epochs) + 1,
@@ -170,8 +164,7 @@ class Loop:
         self.encoder.eval()
         for windows in plan_validation(self.validation, self.encoder.recipe):
             batch = self.encoder.placed(self.validation.batch(windows, self.encoder))
-            with self.worker.autocast():
-                loss, scores = self.encoder(batch)
+            loss, scores = self.encoder(batch)
             total += loss.item() * len(windows)
             right += int((scores.argmax(1) == batch["authors"]).sum())
             seen += len(windows)

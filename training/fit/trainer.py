@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from accelerate import Accelerator
 
 from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
@@ -20,7 +21,7 @@ from ..encoders.base import Encoder, Recipe, encoder_class
 from ..models.card import Card, finished_card
 from ..models.trained import TrainedModel
 from .batches import Documents
-from .devices import Worker, worker_on
+from .devices import accelerator_on, summed
 from .loop import Loop, Schedule
 
 SHORTEST_EPOCH = 10  # steps
@@ -34,33 +35,38 @@ def train(
     """Train a model, or finish one. Under torchrun only the first process returns its card."""
     started = time.monotonic()
     identity = files.origin.identity(settings)
-    with worker_on(settings["device"]) as worker:
+    with accelerator_on(settings["device"]) as accelerator:
+        is_first, n_processes = accelerator.is_main_process, accelerator.num_processes
         card = finished_card(folder, identity, settings["replace"])
         if card is not None:
-            return card if worker.is_first else None
-        progress = progress if worker.is_first else silent
+            return card if is_first else None
+        progress = progress if is_first else silent
         progress(f"Reading the data for {folder.name}", 0)
         census = Census.of(files)
         encoder = _new_encoder(files, census, settings)
         scratch = scratch_folder(folder)
-        schedule = _schedule(encoder.recipe, census, settings, worker.count, started)
+        schedule = _schedule(encoder.recipe, census, settings, n_processes, started)
         # A time limit changes no step, so another may be given when resuming.
-        resumable = digest(files.origin.identity(settings | {"max_minutes": None}), worker.count)
-        loop = Loop(
-            encoder,
-            *_encoded(files, census, encoder, worker, scratch, progress),
-            schedule,
-            worker,
-            scratch / f"{resumable}.safetensors",
-        )
+        resumable = digest(files.origin.identity(settings | {"max_minutes": None}), n_processes)
+        documents = _encoded(files, census, encoder, accelerator, scratch, progress)
+        loop = Loop(encoder, *documents, schedule, accelerator, scratch / f"{resumable}.pt")
         ending = loop.run(f"Training {folder.name}", progress)
-        if not worker.is_first:
+        if not is_first:
             return None
+        as_used = {
+            "epochs": math.ceil(schedule.steps / schedule.steps_per_epoch),
+            "steps": schedule.steps,
+            "patience": schedule.patience,
+            "batch_size": encoder.recipe.batch_size,
+            "learning_rate": encoder.recipe.learning_rate,
+            "vectors": settings["vectors"] and Path(settings["vectors"]).name,
+            "device": accelerator.device.type,
+            "processes": n_processes,
+        }
     card = Card(
         identity=identity,
         origin=files.origin,
-        settings={**resolved(FitSettings, settings)}
-        | _as_used(settings, encoder.recipe, schedule, worker),
+        settings={**resolved(FitSettings, settings)} | as_used,
         kind=encoder.kind,
         authors=census.authors,
         epochs=loop.state.epochs,
@@ -106,14 +112,14 @@ def _encoded(
     files: ArmFiles,
     census: Census,
     encoder: Encoder,
-    worker: Worker,
+    accelerator: Accelerator,
     scratch: Path,
     progress: Progress,
 ) -> tuple[Documents, Documents | None]:
-    """This worker's share of the training documents, and of the validation documents."""
+    """This process's share of the training documents, and of the validation documents."""
 
     def share(paths: list[Path], keys: np.ndarray, stage: str) -> Iterator[Rows]:
-        mine, done = keys[worker.rank :: worker.count], 0
+        mine, done = keys[accelerator.process_index :: accelerator.num_processes], 0
         for rows in files.read(paths, mine, tokens=encoder.reads_tokens):
             yield rows
             done += len(rows.keys)
@@ -126,7 +132,7 @@ def _encoded(
             ("validation", files.whole, census.validation),
         )
     )
-    (n_without,) = worker.summed(training is None)
+    (n_without,) = summed(accelerator, training is None)
     if training is None or n_without:
         raise BlackgramError(
             "The arm has too little text left to train on.\nFilter with a lower --ratio."
@@ -135,7 +141,7 @@ def _encoded(
 
 
 def _schedule(
-    recipe: Recipe, census: Census, settings: TrainSettings, n_workers: int, started: float
+    recipe: Recipe, census: Census, settings: TrainSettings, n_processes: int, started: float
 ) -> Schedule:
     """It follows from the raw documents, so that every arm gets the same steps."""
     if settings["steps"] is not None:
@@ -144,7 +150,7 @@ def _schedule(
             per_epoch = max(per_epoch, min(steps, SHORTEST_EPOCH))
     else:
         one_pass = _one_pass(recipe, census)
-        per_epoch = max(SHORTEST_EPOCH, math.ceil(one_pass / (recipe.batch_size * n_workers)))
+        per_epoch = max(SHORTEST_EPOCH, math.ceil(one_pass / (recipe.batch_size * n_processes)))
         per_epoch = min(per_epoch, recipe.longest_epoch or per_epoch)
         steps = per_epoch * recipe.epochs
     limit = 60 * (settings["max_minutes"] or math.inf)
@@ -159,18 +165,3 @@ def _one_pass(recipe: Recipe, census: Census) -> int:
     window_chars = recipe.window / recipe.units_per_token * Recipe.CHARS_PER_TOKEN
     n_windows = np.ceil(census.training_chars / window_chars)
     return len(n_windows) if recipe.sampling == "first" else int(n_windows.sum())
-
-
-def _as_used(
-    settings: TrainSettings, recipe: Recipe, schedule: Schedule, worker: Worker
-) -> dict[str, object]:
-    return {
-        "epochs": math.ceil(schedule.steps / schedule.steps_per_epoch),
-        "steps": schedule.steps,
-        "patience": schedule.patience,
-        "batch_size": recipe.batch_size,
-        "learning_rate": recipe.learning_rate,
-        "vectors": settings["vectors"] and Path(settings["vectors"]).name,
-        "device": worker.device.type,
-        "processes": worker.count,
-    }
