@@ -175,14 +175,12 @@ def _batches(files: list[Path], tokens: bool) -> Iterator[Any]:
     for path in files:
         try:
             with pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
-                names = file.schema_arrow.names
-                if missing := [name for name in COLUMNS if name not in names]:
+                schema = file.schema_arrow
+                if missing := [name for name in COLUMNS if name not in schema.names]:
                     raise BlackgramError(f"{path} has no {missing[0]} column.\n{EXPORT_CURE}")
-                has_tokens = tokens and "tokens" in names
-                has_tokens = has_tokens and pa.types.is_nested(
-                    file.schema_arrow.field("tokens").type
-                )
-                columns = [*COLUMNS, "tokens"] if has_tokens else list(COLUMNS)
+                columns = list(COLUMNS)
+                if tokens and "tokens" in schema.names and schema.field("tokens").type.num_fields:
+                    columns.append("tokens")
                 yield from file.iter_batches(ROWS_AT_ONCE, columns=columns, use_threads=False)
         except (pa.ArrowInvalid, OSError) as error:
             raise BlackgramError(

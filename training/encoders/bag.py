@@ -105,7 +105,7 @@ class BagEncoder(Encoder):
         """A feature's row among the weights: the classes' come first, then the common features'."""
         self._rows = self.classes.cpu().numpy().astype(np.int32)
         self._rows[self.common.cpu().numpy()] = N_CLASSES + np.arange(len(self.common))
-        self._idf = self.idf.cpu().numpy()
+        self._idf = self.idf.cpu().numpy().copy()  # a view would dangle if torch moved the tensor
 
     def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
         fast = WEIGHT_RATE * learning_rate

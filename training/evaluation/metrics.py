@@ -9,8 +9,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
-from sklearn.preprocessing import normalize
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, cross_val_predict
+from sklearn.preprocessing import normalize as unit_length
 from sklearn.svm import LinearSVC
 
 from ..data.texts import Vectors
@@ -22,10 +22,6 @@ ROWS_AT_ONCE = 500
 AUC_BINS = 1 << 20
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
-
-
-def unit_length(vectors: Vectors) -> Vectors:
-    return normalize(vectors)
 
 
 def davies_bouldin(vectors: Vectors, labels: np.ndarray) -> float:
@@ -83,8 +79,8 @@ def retrieval(vectors: Vectors, labels: np.ndarray, groups: np.ndarray) -> Retri
         ranks = counted.cumsum(1)[np.arange(len(rows)), hits.argmax(1)]
         first_hits.append(ranks[hits.any(1)])
         bins = np.rint((cosines.clip(-1, 1) + 1) * (AUC_BINS / 2)).astype(np.int64)
-        same += np.bincount(bins[hits], minlength=len(same))
-        different += np.bincount(bins[counted & ~hits], minlength=len(same))
+        np.add.at(same, bins[hits], 1.0)
+        np.add.at(different, bins[counted & ~hits], 1.0)
     ranks = np.concatenate(first_hits)
     auc = same @ (different.cumsum() - different / 2) / (same.sum() * different.sum())
     return Retrieval(float(np.mean(1 / ranks)), float(np.mean(ranks <= RECALL_RANK)), float(auc))
@@ -114,17 +110,11 @@ def folds(labels: np.ndarray, groups: np.ndarray | None = None) -> Folds:
 
 def svm_predictions(vectors: Vectors, labels: np.ndarray, folds: Folds, c: float = 1) -> np.ndarray:
     """Each document's author, as a linear SVM trained on the other folds sees it."""
-    units = _narrowed(unit_length(vectors))
-    predicted = np.empty_like(labels)
-    for training, test in folds:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            svm = LinearSVC(C=c, dual=True, tol=0.01, random_state=0).fit(
-                units[training], labels[training]
-            )
-        predicted[test] = svm.predict(units[test])
-    return predicted
+    svm = LinearSVC(C=c, dual=True, tol=0.01, random_state=0)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        return cross_val_predict(svm, _narrowed(unit_length(vectors)), labels, cv=folds)
 
 
 def _narrowed(units: Vectors) -> Vectors:

@@ -49,14 +49,24 @@ def evaluate(
         scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
     loaded = _load_distinct(models, warehouse, settings["device"])
     checked = [*sets, scorer.tuning] if scorer.tuning else sets
-    overlaps = [_overlap(model, unseen) for model, _ in loaded for unseen in checked]
-    warnings = refuse_overlaps(list(filter(None, overlaps)), settings["allow_overlap"])
+    overlaps = [
+        describe_overlap(
+            unseen.name,
+            shared.authors,
+            unseen.documents["doc_id"].gather(shared.texts).to_list(),
+            f"what {model.name} was trained on",
+        )
+        for model, _ in loaded
+        for unseen in checked
+        if (shared := model.overlap(unseen.documents["author"], unseen.texts.strings))
+    ]
+    warnings = refuse_overlaps(overlaps, settings["allow_overlap"])
     rows = []
     for model, folder in loaded:
         if folder is not None:  # it may have been trained elsewhere
             record_model(warehouse, model.name, folder)
-        for unseen, scores in zip(sets, scorer.score(model, sets), strict=True):
-            rows += [(model.name, unseen.name, *score) for score in scores.items()]
+        for corpus, scores in scorer.score(model, sets).items():
+            rows += [(model.name, corpus, *score) for score in scores.items()]
     warnings += [warning for unseen in sets for warning in unseen.warnings]
     return Evaluation(
         pl.DataFrame(rows, ["model", "corpus", "metric", "value"], orient="row"), warnings
@@ -80,16 +90,6 @@ def _load_distinct(
             name = str(folder)
         loaded[name] = TrainedModel.load(folder, device, name), folder
     return list(loaded.values())
-
-
-def _overlap(model: StyleModel, unseen: UnseenSet) -> str | None:
-    shared = model.overlap(unseen.documents["author"], unseen.texts.strings)
-    if not shared:
-        return None
-    doc_ids = unseen.documents["doc_id"].gather(shared.texts).to_list()
-    return describe_overlap(
-        unseen.name, shared.authors, doc_ids, f"what {model.name} was trained on"
-    )
 
 
 @dataclass(frozen=True)
@@ -125,21 +125,25 @@ class Scorer:
             raise BlackgramError(tuning.warnings[0])
         return cls(warehouse, settings["group_by"], tuning, progress)
 
-    def stored(self, model: str, unseen: UnseenSet) -> Scores:
-        """The scores of an earlier call with the same documents and settings, if none lacks."""
+    def stored(self, model: str, sets: Sequence[UnseenSet]) -> dict[str, Scores]:
+        """By set, the scores of earlier calls with the same documents and settings, if complete."""
+        complete = {}
         with self.warehouse.read() as connection:
-            keys = self._keys(model, unseen)
-            found = dict(sql.run(connection, "training/evaluation/find", **keys).fetchall())
-        return found if found.keys() >= set(unseen.metrics_for(model)) else {}
+            for unseen in sets:
+                keys = self._keys(model, unseen)
+                found = dict(sql.run(connection, "training/evaluation/find", **keys).fetchall())
+                if found.keys() >= set(unseen.metrics_for(model)):
+                    complete[unseen.name] = found
+        return complete
 
     def score(
         self, model: StyleModel, sets: Sequence[UnseenSet], *, keep_vectors: bool = True
-    ) -> list[Scores]:
+    ) -> dict[str, Scores]:
         self.progress(f"Scoring {model.name}", 0, len(sets))
         svm_c = 1.0
         if self.tuning is not None:
             svm_c = metrics.best_svm_cost(*Trial(model, self.tuning).attributable)
-        results = []
+        results = {}
         for unseen in sets:
             trial, names = Trial(model, unseen, svm_c), unseen.metrics_for(model.name)
             scores = {name: getattr(measures, name)(trial) for name in names}
@@ -154,7 +158,7 @@ class Scorer:
                     svm_c=svm_c,
                     group_by=self.group_by,
                 )
-            results.append(scores)
+            results[unseen.name] = scores
             self.progress(f"Scoring {model.name}", len(results), len(sets))
         return results
 

@@ -30,6 +30,7 @@ from ..evaluation.unseen import UnseenSet, distinct_corpora, matching_corpora
 from ..fit.from_database import train_arm
 from ..models.card import finished_card
 from ..models.registry import load_model, models_folder, record_model
+from ..models.trained import TrainedModel
 
 NOT_OF_THE_DESIGN = ("name", "run", "corpus", "device")
 SCORE_COLUMNS = {
@@ -98,10 +99,19 @@ def run_experiment(
     design |= {"unseen": unseen, "seed": training["seed"]}
     key = digest(corpus.name, run and run.name, design)
     name = name or f"experiment-{key[:6]}"
-    bench = _Bench(
-        scorer, sets, models_folder(warehouse) / f".experiment-{key}", settings["device"]
-    )
-    rows = bench.trained_rows(arms, settings["seeds"]) + bench.untrained_rows(len(arms))
+    exports = models_folder(warehouse) / f".experiment-{key}"
+    rows = []
+    for seed in range(settings["seeds"]):  # seed by seed, so an interrupted run has whole pairs
+        for place, arm in enumerate(arms):
+            folder, origin = _trained(scorer, {**arm, "seed": seed}, exports)
+            scored = _scores(scorer, folder, sets, settings["device"], keep_vectors=seed == 0)
+            rows += _score_rows((place, origin.arm, origin.ratio, seed, folder.name), scored)
+    shutil.rmtree(exports, ignore_errors=True)
+    for place, baseline in enumerate(BASELINES, len(arms)):
+        scored = _scores(scorer, baseline, sets, settings["device"], keep_vectors=True)
+        rows += _score_rows((place, baseline, None, None, baseline), scored)
+    chance = {one.name: one.chance() for one in sets}
+    rows += _score_rows((len(arms) + len(BASELINES), "chance", None, None, None), chance)
     with warehouse.write() as connection:
         set_names = {one.name: scored.name for one, scored in zip(corpora, sets, strict=True)}
         connection.register("sets", _table_rows(matches, set_names).to_arrow())
@@ -134,56 +144,36 @@ def run_experiment(
     return Experiment(name, scores, results, differences, warnings)
 
 
-@dataclass(frozen=True)
-class _Bench:
-    """Makes the rows of `experiment_scores`."""
+def _trained(scorer: Scorer, settings: TrainSettings, exports: Path) -> tuple[Path, Origin]:
+    """The folder of the model, whose name is the folder's."""
+    warehouse = scorer.warehouse
+    with warehouse.read() as connection:
+        origin = origin_of(connection, settings)
+    identity = origin.identity(settings)
+    encoder = re.sub(r"[^\w-]", "", Path(settings["encoder"]).name)[:40]
+    name = f"{encoder}-{origin.arm}-seed{settings['seed']}-{identity[:8]}"
+    folder = models_folder(warehouse).absolute() / name
+    if finished_card(folder, identity, replace_model=False) is None:
+        train_arm(warehouse, folder, exports, settings, scorer.progress)
+    record_model(warehouse, name, folder)
+    return folder, origin
 
-    scorer: Scorer
-    sets: list[UnseenSet]
-    exports: Path
-    device: str
 
-    def trained_rows(self, arms: list[TrainSettings], n_seeds: int) -> list[Any]:
-        rows = []
-        for seed in range(n_seeds):  # seed by seed, so that an interrupted run has whole pairs
-            for place, arm in enumerate(arms):
-                model, origin = self._train({**arm, "seed": seed})
-                for unseen, scores in self._scores(model, keep_vectors=seed == 0):
-                    head = (place, origin.arm, origin.ratio, seed, model, unseen.name)
-                    rows += [(*head, *score) for score in scores.items()]
-        shutil.rmtree(self.exports, ignore_errors=True)
-        return rows
+def _scores(
+    scorer: Scorer, model: Path | str, sets: list[UnseenSet], device: str, *, keep_vectors: bool
+) -> dict[str, Scores]:
+    """Of a model's folder or a baseline, by set."""
+    name = Path(model).name
+    found = scorer.stored(name, sets)
+    if missing := [unseen for unseen in sets if unseen.name not in found]:
+        is_folder = isinstance(model, Path)
+        loaded = TrainedModel.load(model, device, name) if is_folder else load_model(name)
+        found |= scorer.score(loaded, missing, keep_vectors=keep_vectors)
+    return {unseen.name: found[unseen.name] for unseen in sets}
 
-    def untrained_rows(self, first_place: int) -> list[Any]:
-        results = {name: self._scores(name, keep_vectors=True) for name in BASELINES}
-        results["chance"] = [(unseen, unseen.chance()) for unseen in self.sets]
-        return [
-            (place, arm, None, None, arm if arm in BASELINES else None, unseen.name, *score)
-            for place, (arm, scored) in enumerate(results.items(), first_place)
-            for unseen, scores in scored
-            for score in scores.items()
-        ]
 
-    def _train(self, settings: TrainSettings) -> tuple[str, Origin]:
-        warehouse, progress = self.scorer.warehouse, self.scorer.progress
-        with warehouse.read() as connection:
-            origin = origin_of(connection, settings)
-        identity = origin.identity(settings)
-        encoder = re.sub(r"[^\w-]", "", Path(settings["encoder"]).name)[:40]
-        name = f"{encoder}-{origin.arm}-seed{settings['seed']}-{identity[:8]}"
-        folder = models_folder(warehouse).absolute() / name
-        if finished_card(folder, identity, replace_model=False) is None:
-            train_arm(warehouse, folder, self.exports, settings, progress)
-        record_model(warehouse, name, folder)
-        return name, origin
-
-    def _scores(self, model: str, *, keep_vectors: bool) -> list[tuple[UnseenSet, Scores]]:
-        found = {unseen.name: self.scorer.stored(model, unseen) for unseen in self.sets}
-        if missing := [unseen for unseen in self.sets if not found[unseen.name]]:
-            loaded = load_model(model, self.scorer.warehouse, self.device)
-            scores = self.scorer.score(loaded, missing, keep_vectors=keep_vectors)
-            found |= dict(zip((unseen.name for unseen in missing), scores, strict=True))
-        return [(unseen, found[unseen.name]) for unseen in self.sets]
+def _score_rows(head: tuple[Any, ...], by_set: dict[str, Scores]) -> list[tuple[Any, ...]]:
+    return [(*head, name, *score) for name, scores in by_set.items() for score in scores.items()]
 
 
 def _runs_of(scorer: Scorer, run: Run | None, settings: ExperimentSettings) -> Sequence[str | None]:
