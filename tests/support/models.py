@@ -8,6 +8,7 @@ _WORDS = "the a of and to in it was we they then so but very well house road rai
 WORDS = _WORDS.split()
 JOINTS = [", ", "; ", " - ", " (", ") ", ": ", " & ", "/"]
 ENDS = [".", "!", "?", "...", "!!", "?!"]
+QUICK = {"encoder": "sna-small", "steps": 2, "batch_size": 8}
 
 
 def styled_corpus(n_authors=6, n_docs=12, *, prefix="author", seed=0):

@@ -1,9 +1,18 @@
+import gc
 import shutil
 
 import pytest
 
 from blackgram import Database
-from support.models import styled_corpus, trained_folder, write_tiny_transformer
+from support.models import QUICK, styled_corpus, trained_folder, write_tiny_transformer
+
+
+@pytest.fixture(autouse=True, scope="module")
+def _libraries_are_no_garbage():
+    """Each full collection would otherwise walk a million objects of torch, spaCy and the rest."""
+    gc.freeze()
+    yield
+    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")
@@ -20,6 +29,20 @@ def _stored_once(tmp_path_factory):
 def db(_stored_once, tmp_path):
     """A filtered reference corpus, and the unseen corpora new-1 and new-2."""
     return Database(shutil.copy(_stored_once, tmp_path), threads=1)
+
+
+@pytest.fixture(scope="session")
+def _trained_once(_stored_once, tmp_path_factory):
+    database = Database(shutil.copy(_stored_once, tmp_path_factory.mktemp("trained")), threads=1)
+    database.train("m", **QUICK)
+    return database.path
+
+
+@pytest.fixture
+def trained_db(_trained_once, tmp_path):
+    """`db`, with a model named m that was trained with QUICK."""
+    shutil.copytree(_trained_once.parent, tmp_path, dirs_exist_ok=True)
+    return Database(tmp_path / _trained_once.name, threads=1)
 
 
 @pytest.fixture(scope="session")

@@ -1,14 +1,35 @@
+import shutil
+
+import duckdb
 import numpy as np
 import pytest
 from scipy import stats
 
 from blackgram import BlackgramError, Database
+from blackgram.training.experiment import comparison
 from blackgram.training.experiment.plots import ratio_figure
 from blackgram.training.fit.loop import Loop
 from support.cli import blackgram
-from support.models import rows_of, styled_corpus
+from support.models import QUICK, rows_of, styled_corpus
 
-QUICK = {"encoder": "sna-small", "steps": 2, "batch_size": 8}
+
+@pytest.fixture
+def no_baselines(monkeypatch):
+    monkeypatch.setattr(comparison, "BASELINES", {})
+
+
+@pytest.fixture(scope="module")
+def _finished_once(_stored_once, tmp_path_factory):
+    database = Database(shutil.copy(_stored_once, tmp_path_factory.mktemp("finished")), threads=1)
+    return database.path, database.experiment("new-1", arms="raw", seeds=1, **QUICK)
+
+
+@pytest.fixture
+def finished(_finished_once, tmp_path):
+    """A database in which the raw arm was scored on new-1, and that experiment."""
+    path, experiment = _finished_once
+    shutil.copytree(path.parent, tmp_path, dirs_exist_ok=True)
+    return Database(tmp_path / path.name, threads=1), experiment
 
 
 def test_an_interrupted_experiment_resumes_and_its_tables_follow_from_its_scores(db):
@@ -70,7 +91,8 @@ def test_the_t_quantile_is_scipys(db):
     assert np.ravel(found) == pytest.approx(stats.t.ppf(0.975, np.arange(1, 100)), abs=2e-4)
 
 
-def test_a_sweep_trains_each_ratio_and_plots_it(db, tmp_path):
+def test_a_sweep_trains_each_ratio_and_plots_it(finished, no_baselines, tmp_path):
+    db, _ = finished
     arms = ["raw", "filtered", "distorted"]
     result = db.experiment(
         "new-1", arms=arms, ratios=[0.5, 0.3], seeds=1, frequent_words=5, **QUICK
@@ -96,11 +118,9 @@ def test_a_sweep_trains_each_ratio_and_plots_it(db, tmp_path):
     assert "<svg" in (tmp_path / "sweep.svg").read_text()
 
 
-def test_filter_unseen_scores_the_same_models_on_filtered_text(db):
-    plain, filtered = (
-        db.experiment("new-1", arms="raw", seeds=1, filter_unseen=flag, **QUICK)
-        for flag in (False, True)
-    )
+def test_filter_unseen_scores_the_same_models_on_filtered_text(finished, no_baselines):
+    db, plain = finished
+    filtered = db.experiment("new-1", arms="raw", seeds=1, filter_unseen=True, **QUICK)
     assert len(rows_of(db, "from models")) == 1 and plain.name != filtered.name
     query = """
         select avg(100 / n_kept) from (
@@ -115,7 +135,7 @@ def test_filter_unseen_scores_the_same_models_on_filtered_text(db):
     assert rows_of(db, "select distinct run from author_stats") == [("base",)]
 
 
-def test_arms_with_unequal_steps_get_a_warning(db, monkeypatch):
+def test_arms_with_unequal_steps_get_a_warning(db, no_baselines, monkeypatch):
     accuracies = iter([1, 2, 3, 3, 2])  # the second model stops a step early
     monkeypatch.setattr(Loop, "_validate", lambda self: (1.0, next(accuracies), 10))
     settings = QUICK | {"steps": 3, "epochs": 3, "patience": 1}
@@ -123,11 +143,24 @@ def test_arms_with_unequal_steps_get_a_warning(db, monkeypatch):
     assert "from 2 to 3 steps" in result.warnings[0]
 
 
-def test_changed_documents_are_scored_anew(db):
-    before = db.experiment("new-1", arms="raw", seeds=1, **QUICK)
+def test_changed_documents_are_scored_anew(finished):
+    db, before = finished
     db.ingest(styled_corpus(1, 10, prefix="late"), corpus="new-1")
     after = db.experiment("new-1", arms="raw", seeds=1, **QUICK)
     assert (before.results["simrank"] != after.results["simrank"]).all()
+
+
+def test_stored_scores_that_lack_a_metric_are_computed_again(finished):
+    db, before = finished
+    with duckdb.connect(db.path) as connection:
+        connection.execute(
+            "delete from _store.evaluations where metric = 'mrr' and model != 'char-ngrams'"
+        )
+    stages = set()
+    watched = Database(db.path, threads=1, progress=lambda stage, *_: stages.add(stage))
+    after = watched.experiment("new-1", arms="raw", seeds=1, **QUICK)
+    assert after.results.equals(before.results) and after.results["mrr"].count() == 3
+    assert stages == {f"Scoring {before.scores['model'][0]}", "Scoring cosine-delta"}
 
 
 def test_mistakes_are_refused_before_any_training(db):

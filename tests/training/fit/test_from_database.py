@@ -1,6 +1,7 @@
 """Training on a database's arms."""
 
 import json
+import shutil
 import subprocess
 import sys
 
@@ -8,14 +9,14 @@ import polars as pl
 import pytest
 
 from blackgram import BlackgramError, Database
+from blackgram.progress import silent
 from blackgram.training.data.dataset import ArmFiles, Census
 from blackgram.training.data.texts import Texts
+from blackgram.training.fit.from_files import train_exported
 from blackgram.training.models.card import Card
 from blackgram.training.models.registry import load_model
 from support.cli import blackgram
-from support.models import rows_of, styled_corpus
-
-QUICK = {"encoder": "sna-small", "steps": 4, "epochs": 2, "batch_size": 8}
+from support.models import QUICK, rows_of, styled_corpus
 
 
 @pytest.mark.parametrize("arm", ["raw", "filtered", "random", "distorted"])
@@ -31,10 +32,10 @@ def test_preparing_again_follows_the_run_and_the_seed(db, tmp_path):
     def text_of(**choice):
         return "".join(pl.read_parquet(db.prepare(tmp_path / "arms", **choice)[-1])["text"])
 
-    assert text_of(arm="random") != text_of(arm="random", seed=1)
-    before = text_of()
+    before = text_of(arm="random")
+    assert text_of(arm="random", seed=1) != before
     db.filter(ratio=0.6)
-    assert len(text_of()) < len(before)
+    assert len(text_of(arm="random", seed=1)) < 0.8 * len(before)
 
 
 def test_a_folder_trains_the_arm_that_was_prepared_or_says_why_not(db, tmp_path):
@@ -61,26 +62,32 @@ def test_mistakes_are_refused_before_the_export(db, tmp_path):
     assert not (tmp_path / "test.models").exists()
 
 
-def test_a_batch_is_no_larger_than_a_small_corpus(db):
-    assert db.train("m", steps=1).card.settings["batch_size"] == 64  # of 66 windows
+def test_the_raw_arm_is_of_the_only_corpus_whatever_its_name(tmp_path):
+    db = Database(tmp_path / "test.duckdb", threads=1)
+    db.ingest(styled_corpus(2, 3), corpus="letters")
+    (path,) = db.prepare(tmp_path / "arms", arm="raw")
+    assert pl.read_parquet(path).height == 6
+    assert db.train("m", arm="raw", **QUICK).card.origin.corpus == "letters"
 
 
 def test_every_arm_gets_the_same_vocabulary_validation_documents_and_steps(db, tmp_path):
     db.filter(ratio=0.7)
-    seen = []
+    seen, losses = [], set()
     for arm in ("raw", "filtered", "random"):
-        trained = db.train(arm, arm=arm, encoder="sna-small", epochs=1, batch_size=4)
-        db.prepare(tmp_path / arm, arm=arm)
-        files = ArmFiles.find(tmp_path / arm, arm)
+        db.prepare(tmp_path / "arms", arm=arm)
+        settings = {"encoder": "sna-small", "epochs": 1, "batch_size": 6, "out": tmp_path / arm}
+        trained = train_exported(tmp_path / "arms", arm, settings | {"arm": arm}, silent)
+        losses.add(trained.card.epochs[0]["loss"])
+        files = ArmFiles.find(tmp_path / "arms", arm)
         (validation,) = files.read(files.whole, Census.of(files).validation)
         words = json.loads((trained.folder / "encoder.json").read_text())["words"]
         seen.append((words, validation.texts.strings, trained.card.settings["steps"]))
     assert seen[0] == seen[1] == seen[2] and seen[0][2] > 10
-    assert len(rows_of(db, "select distinct loss from training_epochs")) == 3
+    assert len(losses) == 3
 
 
 def test_train_records_the_model_and_its_epochs(db):
-    flags = ["--encoder", "sna-small", "--steps", 4, "--epochs", 2, "--seed", 5]
+    flags = ["--encoder", "sna-small", "--steps", 4, "--epochs", 2, "--batch-size", 8, "--seed", 5]
     outcome = blackgram("train", "--name", "m", "--db", db.path, *flags)
     assert (
         outcome.code == 0
@@ -114,10 +121,10 @@ def test_another_process_can_use_the_database_while_a_model_trains(db):
     assert rows_of(db, "select model from models") == [("m",)]
 
 
-def test_a_model_is_replaced_only_when_asked_and_its_scores_go_with_it(db):
-    first = db.train("m", **QUICK)
+def test_a_model_is_replaced_only_when_asked_and_its_scores_go_with_it(trained_db):
+    db, first = trained_db, Card.read(trained_db.path.parent / "test.models/m")
     db.evaluate("m", corpus="new-1")
-    assert db.train("m", **QUICK).card == first.card
+    assert db.train("m", **QUICK).card == first
     with pytest.raises(BlackgramError, match="--replace"):
         db.train("m", seed=1, **QUICK)
     assert rows_of(db, "select count(*) from embeddings") == [(40,)]
@@ -127,16 +134,17 @@ def test_a_model_is_replaced_only_when_asked_and_its_scores_go_with_it(db):
     assert rows_of(db, "select seconds from models") == [(again.card.seconds,)]
 
 
-def test_dropping_a_model_spares_a_folder_that_the_user_chose(db, tmp_path):
-    own, chosen = db.train("a", **QUICK), db.train("b", out=tmp_path / "mine", **QUICK)
-    db.drop("model", "a")
+def test_dropping_a_model_spares_a_folder_that_the_user_chose(trained_db, tmp_path):
+    db, own = trained_db, tmp_path / "test.models/m"
+    chosen = db.train("b", out=shutil.copytree(own, tmp_path / "mine"), **QUICK)
+    db.drop("model", "m")
     db.drop("model", "b")
-    assert (own.folder.exists(), chosen.folder.exists()) == (False, True)
+    assert (own.exists(), chosen.folder.exists()) == (False, True)
     assert rows_of(db, "from training_epochs") == []
 
 
-def test_train_says_what_overlaps(db):
-    reference = styled_corpus()
+def test_train_says_what_overlaps(trained_db):
+    db, reference = trained_db, styled_corpus()
     copied = reference[3].with_columns(author=pl.lit("stranger"), doc_id=pl.lit("copy"))
     db.ingest(pl.concat([styled_corpus(1, 2, seed=1), copied]), corpus="leaky")
     db.ingest(pl.concat([reference, styled_corpus(prefix="more")]), corpus="all")

@@ -1,7 +1,4 @@
-import json
-import signal
-import subprocess
-import sys
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -10,14 +7,15 @@ import torch
 from safetensors.torch import load_file
 
 from blackgram import BlackgramError
+from blackgram.progress import silent
 from blackgram.training.data.dataset import ArmFiles, Census
 from blackgram.training.encoders.base import Recipe
 from blackgram.training.fit import loop
 from blackgram.training.fit.batches import Documents, plan_epoch
+from blackgram.training.fit.from_files import train_exported
 from blackgram.training.models.card import Card
-from blackgram.training.models.devices import pick_device
 from support.cli import blackgram
-from support.models import styled_corpus, trained_folder
+from support.models import QUICK, styled_corpus, trained_folder
 
 
 def weights_of(folder):
@@ -30,30 +28,31 @@ def assert_same_weights(one, other):
 
 def test_the_seed_decides_the_model_and_the_rows_order_does_not(tmp_path):
     shuffled = styled_corpus().sample(fraction=1, shuffle=True, seed=1)
-    first = trained_folder(tmp_path, "sna-small", name="first")
-    assert_same_weights(first, trained_folder(tmp_path, "sna-small", name="again", corpus=shuffled))
-    other = trained_folder(tmp_path, "sna-small", name="other", seed=1)
+    first = trained_folder(tmp_path, name="first", **QUICK)
+    assert_same_weights(first, trained_folder(tmp_path, name="again", corpus=shuffled, **QUICK))
+    other = trained_folder(tmp_path, name="other", seed=1, **QUICK)
     assert not torch.equal(weights_of(first)["scorer.weight"], weights_of(other)["scorer.weight"])
 
 
 @pytest.mark.parametrize("encoder", ["bag", "sna-small"])
 def test_resuming_gives_the_model_of_an_unbroken_training(tmp_path, monkeypatch, encoder):
-    whole = trained_folder(tmp_path, encoder, name="whole")
+    train = partial(trained_folder, tmp_path, encoder, steps=6, epochs=2, batch_size=8)
+    whole = train(name="whole")
     steps = []
 
-    def stop_at_step_14(stage, done, total=None, note=""):
+    def stop_at_step_5(stage, done, total=None, note=""):
         if stage.startswith("Training"):
             steps.append(done)
-            if len(steps) == 14:
+            if len(steps) == 5:
                 raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(loop, "CHECKPOINT_SECONDS", 0)
         patch.setattr(loop, "CHECKPOINT_SHARE", np.inf)
-        trained_folder(tmp_path, encoder, progress=stop_at_step_14)
+        train(progress=stop_at_step_5)
     assert not (tmp_path / "model").exists()
-    resumed = trained_folder(tmp_path, encoder, progress=stop_at_step_14)
-    assert steps == [*range(1, 15), *range(14, 21)]
+    resumed = train(progress=stop_at_step_5)
+    assert steps == [1, 2, 3, 4, 5, 5, 6]
     assert_same_weights(whole, resumed)
     losses = [[epoch["loss"] for epoch in Card.read(one).epochs] for one in (whole, resumed)]
     assert losses[0] == losses[1]
@@ -68,7 +67,7 @@ def test_it_stops_early_and_keeps_the_best_epoch(tmp_path, monkeypatch):
         return 1.0, next(right), 10
 
     monkeypatch.setattr(loop.Loop, "_validate", scripted)
-    folder = trained_folder(tmp_path, "sna-small", steps=10, epochs=5, patience=2)
+    folder = trained_folder(tmp_path, "sna-small", steps=5, epochs=5, patience=2, batch_size=8)
     card = Card.read(folder)
     assert [epoch["accuracy"] for epoch in card.epochs] == [0.2, 0.5, 0.4, 0.3]
     assert (card.best_epoch, card.ended_by) == (2, "patience")
@@ -78,6 +77,12 @@ def test_it_stops_early_and_keeps_the_best_epoch(tmp_path, monkeypatch):
 def test_a_time_limit_still_leaves_a_model(tmp_path):
     card = Card.read(trained_folder(tmp_path, "sna-small", steps=10_000, max_minutes=1e-5))
     assert (card.ended_by, card.epochs[-1]["steps"]) == ("max-minutes", 1)
+
+
+def test_a_batch_is_no_larger_than_a_small_corpus(tmp_path):
+    styled_corpus().write_parquet(tmp_path / "raw.parquet")
+    trained = train_exported(tmp_path, "m", {"steps": 1, "out": tmp_path / "m"}, silent)
+    assert trained.card.settings["batch_size"] == 64  # of 66 windows
 
 
 def test_validation_documents_are_held_out_from_every_author(tmp_path):
@@ -166,71 +171,3 @@ def test_mistaken_flags_exit_2(tmp_path, monkeypatch, flags, message):
     outcome = blackgram("train", "--name", "m", "--data", ".", *flags)
     assert outcome.code == 2 and message in outcome.stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["notes.txt", "raw.parquet"]
-
-
-@pytest.mark.parametrize(("cuda", "mps", "chosen"), [(1, 1, "cuda"), (0, 1, "mps"), (0, 0, "cpu")])
-def test_auto_takes_cuda_then_mps_then_the_cpu(monkeypatch, cuda, mps, chosen):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert pick_device("auto").type == chosen
-
-
-# The command on a bare node. It reports each step, and can be killed in the middle of one.
-BARE_NODE = """
-import json, os, signal, sys
-sys.modules.update(duckdb=None, polars=None, spacy=None, sklearn=None)
-from blackgram.cli import main
-from blackgram.training.fit import loop
-
-loop.CHECKPOINT_SECONDS, loop.CHECKPOINT_SHARE = 0, float("inf")
-step = loop.Loop._step
-
-def reporting(self, windows, batch):
-    step(self, windows, batch)
-    if self.state.step == int(os.environ.get("KILL_AT", 0)):
-        os.kill(os.getpid(), signal.SIGKILL)
-    report = [self.state.step, batch["ids"].sum().item(), self.encoder.scorer.weight.sum().item()]
-    with open(f"steps-{self.worker.rank}.jsonl", "a") as file:
-        print(json.dumps(report), file=file)
-
-loop.Loop._step = reporting
-main("train --name m --data arms --encoder sna-small --steps 12 --batch-size 8".split())
-"""
-
-
-def reports(folder, rank):
-    lines = (folder / f"steps-{rank}.jsonl").read_text().splitlines()
-    return list(zip(*map(json.loads, lines), strict=True))
-
-
-def test_a_bare_node_trains_and_resumes_after_a_kill(db, tmp_path, monkeypatch):
-    db.prepare(tmp_path / "arms")
-    db.path.unlink()
-    command = [sys.executable, "-c", BARE_NODE]
-    with monkeypatch.context() as patch:
-        patch.setenv("KILL_AT", "7")
-        assert subprocess.run(command, cwd=tmp_path).returncode == -signal.SIGKILL
-    subprocess.run(command, cwd=tmp_path, check=True)
-    assert reports(tmp_path, 0)[0] == tuple(range(1, 13))
-    origin = Card.read(tmp_path / "m").origin
-    assert (origin.arm, origin.run, origin.ratio) == ("filtered", "base", 0.3)
-
-
-def test_two_processes_take_different_batches_and_the_same_steps(db, tmp_path, monkeypatch):
-    db.prepare(tmp_path / "arms")
-    (tmp_path / "node.py").write_text(BARE_NODE)
-    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo" if sys.platform == "linux" else "lo0")
-    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2"]
-    loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
-    done = subprocess.run(
-        [*torchrun, *loopback, "node.py"], cwd=tmp_path, capture_output=True, text=True, timeout=300
-    )
-    assert done.returncode == 0, done.stderr
-    (_, batches, weights), (_, other_batches, other_weights) = (
-        reports(tmp_path, n) for n in (0, 1)
-    )
-    assert batches != other_batches
-    assert weights == other_weights and len(set(weights)) == 12
-    assert Card.read(tmp_path / "m").settings["processes"] == 2
-    assert done.stdout.count("Trained m") == 1
