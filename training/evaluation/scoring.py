@@ -1,6 +1,6 @@
 """Scoring models on unseen corpora, and writing the results to the database."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -125,16 +125,22 @@ class Scorer:
             raise BlackgramError(tuning.warnings[0])
         return cls(warehouse, settings["group_by"], tuning, progress)
 
-    def stored(self, model: str, sets: Sequence[UnseenSet]) -> dict[str, Scores]:
-        """By set, the scores of earlier calls with the same documents and settings, if complete."""
-        complete = {}
+    def completed(
+        self,
+        model: str,
+        load: Callable[[], StyleModel],
+        sets: Sequence[UnseenSet],
+        *,
+        keep_vectors: bool = True,
+    ) -> dict[str, Scores]:
+        """Stored scores of the same documents and settings serve, unless a metric is missing."""
+        found = {}
         with self.warehouse.read() as connection:
             for unseen in sets:
-                keys = self._keys(model, unseen)
-                found = dict(sql.run(connection, "training/evaluation/find", **keys).fetchall())
-                if found.keys() >= set(unseen.metrics_for(model)):
-                    complete[unseen.name] = found
-        return complete
+                rows = sql.run(connection, "training/evaluation/find", **self._keys(model, unseen))
+                found[unseen.name] = dict(rows.fetchall())
+        missing = [one for one in sets if set(one.metrics_for(model)) - found[one.name].keys()]
+        return found | (self.score(load(), missing, keep_vectors=keep_vectors) if missing else {})
 
     def score(
         self, model: StyleModel, sets: Sequence[UnseenSet], *, keep_vectors: bool = True

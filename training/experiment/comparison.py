@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -22,7 +23,6 @@ from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
 from ...settings import LARGEST_COUNT, check_name, digest, resolved
 from ...settings.training import ExperimentSettings, TrainSettings
-from ..data.origin import Origin
 from ..data.overlap import overlaps_with, refuse_overlaps
 from ..data.prepare import origin_of, training_documents
 from ..evaluation.scoring import Scorer, Scores
@@ -103,12 +103,11 @@ def run_experiment(
     rows = []
     for seed in range(settings["seeds"]):  # seed by seed, so an interrupted run has whole pairs
         for place, arm in enumerate(arms):
-            folder, origin = _trained(scorer, {**arm, "seed": seed}, exports)
-            scored = _scores(scorer, folder, sets, settings["device"], keep_vectors=seed == 0)
-            rows += _score_rows((place, origin.arm, origin.ratio, seed, folder.name), scored)
+            head, scored = _trained_and_scored(scorer, {**arm, "seed": seed}, sets, exports)
+            rows += _score_rows((place, *head), scored)
     shutil.rmtree(exports, ignore_errors=True)
     for place, baseline in enumerate(BASELINES, len(arms)):
-        scored = _scores(scorer, baseline, sets, settings["device"], keep_vectors=True)
+        scored = scorer.completed(baseline, partial(load_model, baseline), sets)
         rows += _score_rows((place, baseline, None, None, baseline), scored)
     chance = {one.name: one.chance() for one in sets}
     rows += _score_rows((len(arms) + len(BASELINES), "chance", None, None, None), chance)
@@ -144,8 +143,10 @@ def run_experiment(
     return Experiment(name, scores, results, differences, warnings)
 
 
-def _trained(scorer: Scorer, settings: TrainSettings, exports: Path) -> tuple[Path, Origin]:
-    """The folder of the model, whose name is the folder's."""
+def _trained_and_scored(
+    scorer: Scorer, settings: TrainSettings, sets: list[UnseenSet], exports: Path
+) -> tuple[tuple[Any, ...], dict[str, Scores]]:
+    """The model's arm, ratio, seed and name, and its scores by set."""
     warehouse = scorer.warehouse
     with warehouse.read() as connection:
         origin = origin_of(connection, settings)
@@ -153,23 +154,15 @@ def _trained(scorer: Scorer, settings: TrainSettings, exports: Path) -> tuple[Pa
     encoder = re.sub(r"[^\w-]", "", Path(settings["encoder"]).name)[:40]
     name = f"{encoder}-{origin.arm}-seed{settings['seed']}-{identity[:8]}"
     folder = models_folder(warehouse).absolute() / name
-    if finished_card(folder, identity, replace_model=False) is None:
+    if is_new := finished_card(folder, identity, replace_model=False) is None:
         train_arm(warehouse, folder, exports, settings, scorer.progress)
-    record_model(warehouse, name, folder)
-    return folder, origin
-
-
-def _scores(
-    scorer: Scorer, model: Path | str, sets: list[UnseenSet], device: str, *, keep_vectors: bool
-) -> dict[str, Scores]:
-    """Of a model's folder or a baseline, by set."""
-    name = Path(model).name
-    found = scorer.stored(name, sets)
-    if missing := [unseen for unseen in sets if unseen.name not in found]:
-        is_folder = isinstance(model, Path)
-        loaded = TrainedModel.load(model, device, name) if is_folder else load_model(name)
-        found |= scorer.score(loaded, missing, keep_vectors=keep_vectors)
-    return {unseen.name: found[unseen.name] for unseen in sets}
+    record_model(warehouse, name, folder, is_new=is_new)
+    load, seed = partial(TrainedModel.load, folder, settings["device"], name), settings["seed"]
+    if is_new:
+        scores = scorer.score(load(), sets, keep_vectors=seed == 0)
+    else:
+        scores = scorer.completed(name, load, sets, keep_vectors=seed == 0)
+    return (origin.arm, origin.ratio, seed, name), scores
 
 
 def _score_rows(head: tuple[Any, ...], by_set: dict[str, Scores]) -> list[tuple[Any, ...]]:

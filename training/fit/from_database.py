@@ -36,9 +36,9 @@ def train_stored(
             f"There is already a model named {name}, with other data or settings.\n"
             "Choose another --name, or add --replace."
         )
-    if finished_card(folder, identity, replace) is None:
+    if is_new := finished_card(folder, identity, replace) is None:
         train_arm(warehouse, folder, None, settings, progress)
-    record_model(warehouse.waiting(progress), name, folder)
+    record_model(warehouse.waiting(progress), name, folder, is_new=is_new)
     warnings = [f"{overlap}\nIt is not unseen for this model." for overlap in overlaps.values()]
     return Training(name, folder, Card.read(folder), warnings)
 

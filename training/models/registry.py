@@ -63,9 +63,9 @@ def find_model(model: str | Path, warehouse: Warehouse | None) -> tuple[str, Pat
     return next(iter(names), str(folder) if is_taken else folder.name), folder
 
 
-def record_model(warehouse: Warehouse, name: str, folder: Path) -> None:
+def record_model(warehouse: Warehouse, name: str, folder: Path, *, is_new: bool = False) -> None:
     """Scores of an earlier model of that name go with it."""
-    card, entry = Card.read(folder), stored_models(warehouse).get(name)
+    card, entry = Card.read(folder), None if is_new else stored_models(warehouse).get(name)
     if entry and entry.folder.resolve() == folder.resolve() and entry.seconds == card.seconds:
         return
     home, folder = warehouse.path.parent.resolve(), folder.resolve()
