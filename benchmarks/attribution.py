@@ -10,12 +10,14 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+from sklearn.model_selection import PredefinedSplit
 
 from blackgram import Database, StyleVectorizer
 from blackgram.commands.output import print_rows
 from blackgram.training.evaluation.metrics import svm_predictions
 
 N_PAIRS = 2000
+BASELINES = ("cosine-delta", "char-ngrams")
 
 
 def against_the_svm(database, model, path):
@@ -24,7 +26,7 @@ def against_the_svm(database, model, path):
     found = database.attribute(model, path, pl.DataFrame({"text": ["Nobody wrote this."]}))
     seconds, rows = time.process_time() - started, found.reliability.held_out
     labels, fold_of = rows["author"].rank("dense").to_numpy(), rows["fold"].to_numpy()
-    folds = [(np.flatnonzero(fold_of != n), np.flatnonzero(fold_of == n)) for n in set(fold_of)]
+    folds = list(PredefinedSplit(fold_of).split())
     vectors = StyleVectorizer("char-ngrams").fit_transform(rows["text"])
     is_right = pl.col("predicted") == pl.col("author")
     bins = rows.group_by((pl.col("probability") * 10).floor())
@@ -52,11 +54,10 @@ def with_strangers(database, model, path):
         model, rows.filter("is_insider", "is_early"), unknown, open_set=True, top=1
     )
     answers = unknown.join(found.rows.select("doc_id", answer="author"), "doc_id")
+    insiders = answers.filter("is_insider")
     return {
         "set": path.stem,
-        "insiders_right": answers.filter("is_insider")
-        .select(pl.col("answer").eq_missing(pl.col("author")).mean())
-        .item(),
+        "insiders_right": insiders["answer"].eq_missing(insiders["author"]).mean(),
         "as_reported": found.reliability.open_set_accuracy,
         "strangers_rejected": answers.filter(~pl.col("is_insider"))["answer"].is_null().mean(),
         "rejected_as_reported": found.reliability.strangers_rejected,
@@ -64,12 +65,7 @@ def with_strangers(database, model, path):
 
 
 def pan(database, model, folder):
-    for name, ngrams in (
-        ("cosine-delta", False),
-        ("char-ngrams", False),
-        (model, False),
-        (model, True),
-    ):
+    for name, ngrams in [*((name, False) for name in (*BASELINES, model)), (model, True)]:
         with tempfile.TemporaryDirectory() as out:
             problems = database.attribute_pan(name, folder, out, ngrams=ngrams).problems
         by_language = problems.group_by("language", maintain_order=True).agg(pl.mean("macro_f1"))

@@ -4,8 +4,14 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from itertools import pairwise
+from multiprocessing import get_context
+from typing import Any
+
+MAXRSS_PER_GB = 1e9 if sys.platform == "darwin" else 1e9 / 1024
 
 
 @dataclass(frozen=True)
@@ -28,8 +34,13 @@ def blackgram(*args: object) -> Measured:
         sys.exit("".join(line for _, line in lines))
     starts = [(at, line.partition("...")[0]) for at, line in lines if line.endswith("...\n")]
     stages = {name: end - at for (at, name), (end, _) in pairwise([*starts, (ended, "")])}
-    bytes_per_unit = 1 if sys.platform == "darwin" else 1024
-    return Measured(ended - started, usage.ru_maxrss * bytes_per_unit / 1e9, stages)
+    return Measured(ended - started, usage.ru_maxrss / MAXRSS_PER_GB, stages)
+
+
+def apart(function: Callable[..., Any], *args: object) -> Any:
+    """Call it in a new process, since a later command's peak would count this one's memory."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *args).result()
 
 
 def report(what: str, seconds: float, note: str = "") -> None:

@@ -6,46 +6,35 @@ The parts are Parquet files of about equal size, with author and text columns, i
 """
 
 import argparse
-import multiprocessing
-import pkgutil
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import Any
 
-from measure import Measured, blackgram, report
+import generated
+import rivals
+from measure import Measured, apart, blackgram, report
+
+from blackgram import Database
 
 INGEST_PARTS = 3
 
 
-def apart(name: str, *args: object) -> Any:
-    """Call `module.function` in another process: a command's peak counts this one's memory."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(_call, name, *args).result()
-
-
-def _call(name: str, *args: object) -> object:
-    return pkgutil.resolve_name(name)(*args)
-
-
 def first_row(database: Path, query: str) -> tuple:
-    return apart("rivals.first_row", database, query)
+    return apart(Database(database).sql, query).row(0)
 
 
-def ingest(options: argparse.Namespace, scratch: Path) -> None:
-    parts, database = options.parts[:INGEST_PARTS], scratch / "db.duckdb"
+def ingest(options: argparse.Namespace, database: Path) -> None:
+    parts = options.parts[:INGEST_PARTS]
     ours = blackgram("ingest", *parts, "--db", database).seconds
     (n_tokens,) = first_row(database, "select n_tokens from corpora")
     print(f"Ingest of {len(parts)} parts, {n_tokens:,} tokens")
     report("blackgram ingest", ours)
     for processes in (1, 2):
-        theirs = apart("rivals.spacy_seconds", parts, processes)
+        theirs = apart(rivals.spacy_seconds, parts, processes)
         what = f"nlp.pipe with the sentencizer, n_process={processes}"
         report(what, theirs, f"{theirs / ours:.1f} times ours")
 
 
-def filter(options: argparse.Namespace, scratch: Path) -> None:
-    database = scratch / "db.duckdb"
+def filter(options: argparse.Namespace, database: Path) -> None:
     blackgram("ingest", options.parts[0], "--db", database)
     print("Filter of one part")
     times = []
@@ -54,7 +43,7 @@ def filter(options: argparse.Namespace, scratch: Path) -> None:
         (achieved,) = first_row(database, "select achieved_ratio from filter_runs where latest")
         note = f"removes {achieved:.3%}, in {times[-1] / times[0]:.2f} of the first run's time"
         report(f"blackgram filter --ratio {ratio}", times[-1], note)
-    n_tokens, fitting, sorting = apart("rivals.bucket_yardsticks", database)
+    n_tokens, fitting, sorting = apart(rivals.bucket_yardsticks, database)
     what = f"TfidfVectorizer.fit_transform, {n_tokens:,} bucket tokens"
     report(what, fitting, f"{fitting / times[0]:.1f} times ours")
     report(
@@ -62,12 +51,12 @@ def filter(options: argparse.Namespace, scratch: Path) -> None:
     )
 
 
-def growth(options: argparse.Namespace, scratch: Path) -> None:
+def growth(options: argparse.Namespace, database: Path) -> None:
     print("Growth: ingest, filter and export")
     runs: list[Measured] = []
     for parts in (options.parts[:1], options.parts):
-        database = scratch / f"{len(runs)}.duckdb"
-        runs.append(blackgram("run", *parts, "--out", scratch / "out.parquet", "--db", database))
+        database.unlink(missing_ok=True)
+        runs.append(_run(database, *parts))
         factor = runs[-1].seconds / runs[0].seconds
         note = f"{factor:.1f} times the first; {_sizes(runs[-1], database)}"
         report(f"blackgram run, {len(parts)} of {len(options.parts)} parts", runs[-1].seconds, note)
@@ -75,17 +64,15 @@ def growth(options: argparse.Namespace, scratch: Path) -> None:
         database, "select author, doc_id from removed_sentences order by author desc limit 1"
     )
     for name, query in {"ngrams AUTHOR": [author], "audit --doc": ["--doc", doc_id]}.items():
-        tries = sorted(
-            blackgram(name.split()[0], *query, "--db", database).seconds for _ in range(5)
-        )
-        report(f"blackgram {name}, median of 5", tries[2])
+        tries = [blackgram(name.split()[0], *query, "--db", database).seconds for _ in range(5)]
+        report(f"blackgram {name}, median of 5", sorted(tries)[2])
 
 
-def scale(options: argparse.Namespace, scratch: Path) -> None:
-    corpus, database = scratch / "corpus", scratch / "db.duckdb"
-    apart("generated.write_corpus", corpus, options.tokens)
+def scale(options: argparse.Namespace, database: Path) -> None:
+    corpus = database.with_name("corpus")
+    apart(generated.write_corpus, corpus, options.tokens)
     limit = ("--memory-limit", options.memory_limit)
-    run = blackgram("run", corpus, "--out", scratch / "out.parquet", "--db", database, *limit)
+    run = _run(database, corpus, *limit)
     totals = "select n_tokens, n_documents, (select max(bucket) from bucket_authors) from corpora"
     print(
         "Generated: {:,} tokens, {:,} documents, {:,} buckets".format(*first_row(database, totals))
@@ -93,6 +80,10 @@ def scale(options: argparse.Namespace, scratch: Path) -> None:
     for stage, seconds in run.stages.items():
         report(stage, seconds)
     report(f"blackgram run {' '.join(limit)}", run.seconds, _sizes(run, database))
+
+
+def _run(database: Path, *args: object) -> Measured:
+    return blackgram("run", *args, "--out", database.with_name("out.parquet"), "--db", database)
 
 
 def _sizes(run: Measured, database: Path) -> str:
@@ -111,7 +102,7 @@ def main() -> None:
     options = parser.parse_args()
     for name in options.only:
         with tempfile.TemporaryDirectory() as scratch:
-            sections[name](options, Path(scratch))
+            sections[name](options, Path(scratch) / "db.duckdb")
 
 
 if __name__ == "__main__":

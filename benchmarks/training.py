@@ -8,22 +8,13 @@ window, in a process of its own, so that the peak memory is its own too.
 
 import argparse
 import resource
-import sys
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from measure import MAXRSS_PER_GB, apart, blackgram
+
 # Up to a minute or so each on two cores. A GPU wants --scale 20 or so.
 STEPS = {"bag": 60, "sna-small": 400, "sna": 2, "distilbert": 2}
-
-
-def prepare(source: str, folder: Path) -> None:
-    from blackgram import Database
-
-    database = Database(folder / "benchmark.duckdb")
-    database.ingest(source)
-    database.prepare(folder / "arms", arm="raw")
 
 
 def measure(folder: Path, encoder: str, steps: int, device: str) -> str:
@@ -35,12 +26,10 @@ def measure(folder: Path, encoder: str, steps: int, device: str) -> str:
     settings = {"encoder": encoder, "steps": steps, "epochs": 1, "device": device}
     settings["out"] = folder / encoder
     (epoch,) = train_exported(folder / "arms", encoder, settings, silent).card.epochs
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (
-        1 if sys.platform == "darwin" else 1024
-    )
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / MAXRSS_PER_GB
     return (
         f"| `{encoder}` | {steps} | {epoch['seconds'] / steps:.3f} "
-        f"| {epoch['tokens_per_second']:,.0f} | {epoch['data_wait']:.1%} | {peak / 1e9:.1f} |"
+        f"| {epoch['tokens_per_second']:,.0f} | {epoch['data_wait']:.1%} | {peak:.1f} |"
     )
 
 
@@ -51,15 +40,15 @@ def main() -> None:
     parser.add_argument("--scale", type=int, default=1, help="multiplies the steps")
     parser.add_argument("--device", default="auto")
     arguments = parser.parse_args()
-    pool = ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1)
-    with TemporaryDirectory() as scratch, pool:
-        pool.submit(prepare, arguments.corpus, Path(scratch)).result()
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        blackgram("ingest", arguments.corpus, "--db", folder / "db.duckdb")
+        blackgram("prepare", folder / "arms", "--arm", "raw", "--db", folder / "db.duckdb")
         print("| encoder | steps | seconds a step | tokens/s | waiting for data | peak GB |")
         print("|---|---|---|---|---|---|")
         for encoder in arguments.encoders:
             steps = STEPS[encoder] * arguments.scale
-            row = pool.submit(measure, Path(scratch), encoder, steps, arguments.device).result()
-            print(row, flush=True)
+            print(apart(measure, folder, encoder, steps, arguments.device), flush=True)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
+gc.disable()  # it would only slow the imports
 sys.modules.update(duckdb=None, polars=None, spacy=None, sklearn=None)
 loop = import_module("blackgram.training.fit.loop")
 main = import_module("blackgram.cli").main
@@ -50,7 +51,6 @@ if "LOCAL_RANK" in os.environ:
     train("shared")
 else:
     import_module("torch._dynamo")  # which the first optimizer would import
-    gc.freeze()
     assert exit_code_of("killed", 4) == -signal.SIGKILL
     assert exit_code_of("killed") == 0
     loopback = ["--rdzv-backend=c10d", "--rdzv-endpoint=127.0.0.1:0", "--local-addr=127.0.0.1"]
