@@ -6,14 +6,16 @@ the declarations that they follow.
 
 import tomllib
 from functools import cache
+from pathlib import Path
 from string import Template
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..catalog.arms import ARMS
 from ..catalog.metrics import METRICS, metrics_needing
 from ..settings import declared, digest
 from ..settings.etl import CutSettings, LevelSettings, TextSettings
-from . import ROOT, Connection, names_in, rows, run, text
+from . import ROOT, Connection, connect, names_in, rows, run, text
 
 # The table in _store that keeps each group of settings, and the view that shows it.
 STORED_SETTINGS: dict[Any, tuple[str, str]] = {
@@ -54,15 +56,28 @@ def _catalog_lists() -> dict[str, list[str]]:
 
 
 @cache
-def views_digest() -> str:
-    return digest([text(name) for name in names_in("views")], comments(), _catalog_lists())
+def current_format() -> dict[str, Any]:
+    """The row of _store.format in a database that is up to date."""
+    views = digest([text(name) for name in names_in("views")], comments(), _catalog_lists())
+    return {"version": format_version(), "views_digest": views}
+
+
+@cache
+def blank_database() -> bytes:
+    """A file in today's format, without rows. Making one takes longer than a small job does."""
+    with TemporaryDirectory() as folder:
+        with connect(path := f"{folder}/blank.duckdb") as connection:
+            upgrade(connection, 0)
+            connection.checkpoint()  # closing would too, but would hide a full disk
+        return Path(path).read_bytes()
 
 
 def upgrade(connection: Connection, from_version: int) -> None:
-    """Bring a database, or an empty one at version 0, to today's format. Needs a transaction.
+    """Bring a database, or an empty one at version 0, to today's format, in one transaction.
 
     DDL takes no parameters, so here sqlglot quotes the names and the values.
     """
+    connection.begin()
     if from_version == 0:
         run(connection, "store/warehouse/create")
     for version in range(from_version + 1, format_version() + 1):
@@ -71,12 +86,8 @@ def upgrade(connection: Connection, from_version: int) -> None:
     _add_settings(connection)
     _install_views(connection)
     _comment(connection)
-    run(
-        connection,
-        "store/warehouse/set_format",
-        version=format_version(),
-        views_digest=views_digest(),
-    )
+    run(connection, "store/warehouse/set_format", **current_format())
+    connection.commit()
 
 
 def _add_settings(connection: Connection) -> None:
@@ -114,7 +125,7 @@ def _comment(connection: Connection) -> None:
 
     def comment(kind: str, target: exp.Expr, description: str) -> None:
         statement = exp.Comment(this=target, kind=kind, expression=exp.Literal.string(description))
-        connection.execute(statement.sql("duckdb", identify=True))
+        connection.execute(statement.sql("duckdb", identify=True, copy=False))
 
     described = dict(comments())
     common = described.pop("common")

@@ -16,7 +16,7 @@ import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError, DatabaseLockedError, first_line
-from ...files import partial_beside, user_path
+from ...files import partial_beside, user_path, written_whole
 from ...progress import Progress
 from ...settings import resolved
 from ...settings.resources import DEFAULT_DATABASE, Resources, memory_bytes, n_threads
@@ -25,6 +25,7 @@ from ...sql import Connection, connect, schema
 # DuckDB names a database after its file, and cannot then tell it from a schema of that name.
 SCHEMA_NAMES = {"_store", "information_schema", "pg_catalog"}
 LOCK_WAIT_SECONDS = 300
+CHECK_DISK = "Check the disk's free space and permissions, then run the command again."
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,8 @@ class Warehouse:
         is_new = not self.path.exists() and self._create_empty()
         with self._connect(read_only=False) as connection:
             try:
-                version = self._outdated_version(connection)
-                if version is not None:
-                    connection.begin()
+                if (version := self._outdated_version(connection)) is not None:
                     schema.upgrade(connection, version)
-                    connection.commit()
                 self._discard_spills()
                 connection.begin()
                 yield connection
@@ -95,7 +93,11 @@ class Warehouse:
                 "Create it, or name another file with --db."
             )
         with partial_beside(self.path) as partial, explained_exhaustion():
-            connect(f"duckdb:{partial.absolute()}").close()
+            try:
+                with written_whole(partial) as file:
+                    file.write_bytes(schema.blank_database())
+            except OSError as error:
+                raise BlackgramError(f"Cannot make {self.path}: {error}\n{CHECK_DISK}") from error
             try:
                 os.link(partial, self.path)  # unlike a rename, it replaces nothing
             except OSError:  # where there are no links, opening the database creates it
@@ -178,17 +180,12 @@ class Warehouse:
                 f"{self.path} was written by a newer release (format {found['version']}; this one "
                 f"reads up to {schema.format_version()}).\nUpgrade blackgram to open it."
             )
-        is_current = found == {
-            "version": schema.format_version(),
-            "views_digest": schema.views_digest(),
-        }
-        return None if is_current else found["version"]
+        return None if found == schema.current_format() else found["version"]
 
 
 @contextmanager
 def explained_exhaustion() -> Iterator[None]:
     """Turn running out of memory or disk into an error with its cure, and Ctrl-C into itself."""
-    check_disk = "Check the disk's free space and permissions, then run the command again."
     try:
         yield
     except duckdb.OutOfMemoryException as error:
@@ -196,10 +193,10 @@ def explained_exhaustion() -> Iterator[None]:
             f"{first_line(error)}\nRaise --memory-limit, or lower --threads."
         ) from error
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
-        raise BlackgramError(f"{error}\n{check_disk}") from error
+        raise BlackgramError(f"{error}\n{CHECK_DISK}") from error
     except pl.exceptions.ComputeError as error:
         if cause := re.search(r"[^:]*\(os error \d+\)", str(error)):
-            raise BlackgramError(f"A work file failed:{cause[0]}.\n{check_disk}") from error
+            raise BlackgramError(f"A work file failed:{cause[0]}.\n{CHECK_DISK}") from error
         raise
     except RuntimeError as error:
         if str(error) == "Query interrupted":
