@@ -2,13 +2,17 @@
 
 import csv
 import io
+import shutil
 import subprocess
 import sys
+from functools import cache
+from pathlib import Path
 
 import duckdb
 import polars as pl
 import pytest
 
+from blackgram import Database
 from blackgram.commands.demo import SHOWN
 from blackgram.commands.output import print_rows
 from blackgram.data import demo
@@ -25,18 +29,24 @@ def in_a_folder_with_posts(tmp_path, monkeypatch):
     generated().write_csv("posts.csv")
 
 
-def imported_by(*args):
-    command = [sys.executable, "-X", "importtime", "-m", "blackgram", *args]
+@pytest.fixture(scope="module")
+def filtered(tmp_path_factory):
+    db = Database(tmp_path_factory.mktemp("cli") / "blackgram.duckdb")
+    db.run(generated())
+    return db.path
+
+
+@pytest.fixture
+def with_a_run(filtered, tmp_path):
+    return Path(shutil.copy(filtered, tmp_path))
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "blackgram", "--help"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
-    # A module that was asked for and refused is listed too, but has no submodule in the list.
     names = [line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()]
-    return {name.partition(".")[0] for name in names if "." in name}
-
-
-def test_help_imports_nothing_heavy_and_the_main_job_no_torch():
-    assert not imported_by("--help") & HEAVY
-    loaded = imported_by("run", "posts.csv", "--out", "out.parquet")
-    assert "spacy" in loaded and "torch" not in loaded
+    packages = {name.partition(".")[0] for name in names}
+    assert "typer" in packages and not packages & HEAVY
 
 
 def test_run_says_what_it_read_removed_and_wrote_and_what_to_type_next():
@@ -50,9 +60,9 @@ def test_run_says_what_it_read_removed_and_wrote_and_what_to_type_next():
     assert "Weighing" in done.stderr and "Weighing" not in done.stdout
 
 
-def test_rows_are_the_same_in_every_format(monkeypatch):
+def test_rows_are_the_same_in_every_format(with_a_run, monkeypatch):
     monkeypatch.setenv("BLACKGRAM_DB", "elsewhere.duckdb")
-    blackgram("run", "posts.csv")
+    with_a_run.rename("elsewhere.duckdb")
     asked = ("ngrams", "author-1", "--top", "3")
     ngrams = [row["ngram"] for row in blackgram(*asked, "--format", "json").rows]
     as_csv = csv.DictReader(io.StringIO(blackgram(*asked, "--format", "csv").stdout))
@@ -106,11 +116,15 @@ def test_a_mistake_exits_2_with_cause_and_cure_and_changes_nothing(tmp_path):
     (tmp_path / "keep.csv").write_text("action,ngram\nkeep,yours")
     blackgram("run", "posts.csv", "--overrides", "keep.csv")
 
+    @cache
+    def status(database):  # the same bytes have the same status
+        return blackgram("status", "--format", "json").rows
+
     def state():
         files = {
             path.name: path.read_bytes() for path in tmp_path.iterdir() if path.stem != "blackgram"
         }
-        return files, sorted(tmp_path.iterdir()), blackgram("status", "--format", "json").rows
+        return files, sorted(tmp_path.iterdir()), status(Path("blackgram.duckdb").read_bytes())
 
     before = state()
     for command, cause in MISTAKES.items():
@@ -126,9 +140,8 @@ def test_a_first_ingest_that_fails_leaves_no_database(tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["posts.csv"]
 
 
-def test_every_view_opens_in_plain_duckdb():
-    blackgram("run", "posts.csv")
-    with duckdb.connect("blackgram.duckdb", read_only=True) as connection:
+def test_every_view_opens_in_plain_duckdb(with_a_run):
+    with duckdb.connect(with_a_run, read_only=True) as connection:
         for view in ("sentence_ngrams", "thresholds", "filtered_documents", "author_stats"):
             assert connection.table(view).fetchall()
         (tags,) = connection.execute(
@@ -142,8 +155,7 @@ def test_a_short_result_is_one_table_however_it_was_batched(capsys):
     assert capsys.readouterr().out.count("heading") == 1
 
 
-def test_ngrams_warns_of_a_stale_run():
-    blackgram("run", "posts.csv")
+def test_ngrams_warns_of_a_stale_run(with_a_run):
     assert "stale" not in blackgram("ngrams").stderr
     generated(seed=9).with_columns(pl.col("doc_id") + "-new").write_csv("more.csv")
     blackgram("ingest", "more.csv")
@@ -153,8 +165,7 @@ def test_ngrams_warns_of_a_stale_run():
 @pytest.mark.parametrize(
     "command", ["status --db", "export", "audit --html", "filter --overrides", "sql --file"]
 )
-def test_the_home_of_no_such_user_is_a_missing_folder(command):
-    blackgram("run", "posts.csv")
+def test_the_home_of_no_such_user_is_a_missing_folder(with_a_run, command):
     outcome = blackgram(*command.split(), "~no-such-user/file.csv")
     assert outcome.code == 2 and "~no-such-user" in outcome.stderr
 
@@ -162,8 +173,8 @@ def test_the_home_of_no_such_user_is_a_missing_folder(command):
 def test_the_demo_shows_ngrams_removed_sentences_and_an_experiment(monkeypatch):
     reference, unseen = demo.reference_and_unseen()
     shorter = (
-        reference.filter(pl.col("author").is_in(SHOWN)).with_columns(pl.col("text").str.head(9000)),
-        unseen.head(12).with_columns(pl.col("text").str.head(5000)),
+        reference.filter(pl.col("author").is_in(SHOWN)).with_columns(pl.col("text").str.head(4000)),
+        unseen.head(12).with_columns(pl.col("text").str.head(2500)),
     )
     monkeypatch.setattr(demo, "reference_and_unseen", lambda: shorter)
     monkeypatch.setattr("blackgram.commands.demo.STEPS", 2)

@@ -14,7 +14,7 @@ NOT_SHIPPED = ("tests", "benchmarks", "docs", "build", "dist", "__pycache__", "*
 USERS_FILES = ("*.duckdb*", "*.models", "*.parquet")
 
 
-def test_the_wheel_holds_every_file_and_runs_the_main_job(tmp_path):
+def test_the_wheel_holds_every_file_and_runs_the_main_job_without_torch(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(*NOT_SHIPPED, *USERS_FILES))
     packages = [path.parent for path in source.glob("*/__init__.py")]
@@ -30,7 +30,9 @@ def test_the_wheel_holds_every_file_and_runs_the_main_job(tmp_path):
 
     generated().write_csv(tmp_path / "posts.csv")
     script = (
-        "import blackgram as b; b.Database().run('posts.csv', out='out.csv'); print(b.__file__)"
+        "import atexit, sys, blackgram.cli as cli; "
+        "atexit.register(lambda: print(cli.__file__, *sys.modules, sep='\\n')); "
+        "cli.main(['run', 'posts.csv', '--out', 'out.csv'])"
     )
     done = subprocess.run(
         [sys.executable, "-c", script],
@@ -39,5 +41,7 @@ def test_the_wheel_holds_every_file_and_runs_the_main_job(tmp_path):
         capture_output=True,
         text=True,
     )
-    assert done.stdout.startswith(str(site)), done.stderr
+    printed = done.stdout.splitlines()
+    assert done.returncode == 0 and str(site / "blackgram" / "cli.py") in printed, done.stderr
+    assert "spacy" in printed and "torch" not in printed
     assert (tmp_path / "out.csv").exists()

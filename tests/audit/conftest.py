@@ -2,6 +2,7 @@ import polars as pl
 import pytest
 
 from blackgram import Database
+from support.corpora import SMALL_BUCKETS, generated
 from support.senators import HOSTILE, OVERRIDES, releases
 
 
@@ -11,6 +12,14 @@ def senate(tmp_path_factory):
     db = Database(tmp_path_factory.mktemp("senate") / "db.duckdb")
     db.run(releases(), ratio=0.25, name="plain")
     db.filter(ratio=0.25, name="overruled", overrides=OVERRIDES)
+    return db
+
+
+@pytest.fixture(scope="session")
+def in_buckets(tmp_path_factory):
+    """A corpus that is weighed with SMALL_BUCKETS, so that any cut of it is quick."""
+    db = Database(tmp_path_factory.mktemp("buckets") / "db.duckdb")
+    assert db.run(generated(n_authors=4, n_words=80), **SMALL_BUCKETS).filter.n_buckets > 2
     return db
 
 

@@ -12,7 +12,8 @@ from blackgram import Database
 from blackgram.audit import page
 from support import browser as browsers
 from support.cli import blackgram
-from support.corpora import generated
+from support.corpora import SMALL_BUCKETS, generated
+from support.databases import copied, frames
 from support.models import styled_corpus
 from support.senators import HOSTILE
 
@@ -56,8 +57,8 @@ def find(browser, selector):
 
 
 def assert_shows_the_latest_run(db, read):
-    removed = db.sql("select doc_id, position, ngram from removed_sentences").rows()
-    reasons = {(doc_id, position): ngram for doc_id, position, ngram in removed}
+    (removed,) = frames(db, "select doc_id, position, ngram from removed_sentences")
+    reasons = {(doc_id, position): ngram for doc_id, position, ngram in removed.rows()}
     assert {goes for _, _, goes, _, _ in read} == {True, False}
     for doc_id, position, goes, reason, _ in read:
         assert goes == ((doc_id, position) in reasons)
@@ -72,8 +73,8 @@ def assert_shows_the_latest_run(db, read):
 
 
 @pytest.mark.parametrize("scope", ["corpus", "bucket", "author"])
-def test_the_slider_shows_what_the_filter_would_do(browser, tmp_path, scope):
-    db, corpus = Database(tmp_path / "db.duckdb"), generated(n_authors=4, n_words=80)
+def test_the_slider_shows_what_the_filter_would_do(browser, in_buckets, tmp_path, scope):
+    db, corpus = copied(in_buckets, tmp_path), generated(n_authors=4, n_words=80)
     word, other = corpus["text"][0].split()[1].strip(".!?"), corpus["text"][9].split()[0]
     overrides = [
         {"action": "keep", "ngram": word, "match": "overlap"},
@@ -85,8 +86,8 @@ def test_the_slider_shows_what_the_filter_would_do(browser, tmp_path, scope):
             for doc_id in corpus["doc_id"][::9]
         ),
     ]
-    settings = {"scope": scope, "bucket_tokens": 1500, "bucket_authors": 3, "overrides": overrides}
-    db.run(corpus, ratio=0.225, **settings)
+    settings = SMALL_BUCKETS | {"scope": scope, "overrides": overrides}
+    db.filter(ratio=0.225, **settings)
     browser.get(db.audit_html(tmp_path / "audit.html").as_uri())
     assert_shows_the_latest_run(db, browser.execute_script(READ_ALL, None))
     db.filter(ratio=0.55, **settings)
@@ -143,6 +144,7 @@ def test_the_experiment_page(browser, tmp_path):
     assert blackgram("experiment", *flags, "--html", tmp_path / "no" / "e.html").code == 2
     assert db.status().models.is_empty()
     assert blackgram("experiment", *flags, "--html", tmp_path / "e.html").code == 0
+    next_second = time.time() + 1  # times are stored to the second
     browser.get((tmp_path / "e.html").as_uri())
 
     rows = [row.text for row in find(browser, ".results tr")]
@@ -157,7 +159,7 @@ def test_the_experiment_page(browser, tmp_path):
     assert "experiment" in blackgram("drop", "run", "run-1", "--db", db.path).stderr
 
     db.drop("run", "run-1", force=True)
-    time.sleep(1)  # times are stored to the second
+    time.sleep(max(0, next_second - time.time()))
     assert db.filter(ratio=0.1).name == "run-1"
     browser.get(db.experiment_html(tmp_path / "e.html").as_uri())
     assert find(browser, ".results") and not find(browser, "#documents")

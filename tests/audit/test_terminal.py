@@ -10,7 +10,8 @@ import pytest
 
 from blackgram import Database
 from support.cli import blackgram
-from support.corpora import generated
+from support.corpora import SMALL_BUCKETS
+from support.databases import copied
 from support.senators import HOSTILE
 
 
@@ -24,11 +25,9 @@ def test_the_overview_adds_up(senate):
     assert found.authors["removed_ratio"].is_sorted(descending=True)
     tallies = removed.drop_nulls("ngram").group_by("author", "ngram").len()
     assert sorted(found.ngrams.drop("level").rows()) == sorted(tallies.rows())
-    assert (
-        f"Removed {removed.height} of 256 sentences ({removed.height / 256:.1%})"
-        in audit(senate).stdout
-    )
-    assert "1. remove “Contact:” (press office): decides 32 sentences" in audit(senate).stdout
+    printed = audit(senate).stdout
+    assert f"Removed {removed.height} of 256 sentences ({removed.height / 256:.1%})" in printed
+    assert "1. remove “Contact:” (press office): decides 32 sentences" in printed
     assert len(audit(senate, "--format", "json").rows) == 4
 
 
@@ -109,9 +108,9 @@ def test_a_rare_or_absent_ngram_is_explained(senate):
 
 
 @pytest.mark.parametrize("scope", ["corpus", "bucket", "author"])
-def test_an_ngram_turns_black_at_the_ratio_that_its_audit_names(tmp_path, scope):
-    db, settings = Database(tmp_path / "db.duckdb"), {"bucket_tokens": 1500, "scope": scope}
-    db.run(generated(n_authors=4), **settings)
+def test_an_ngram_turns_black_at_the_ratio_that_its_audit_names(in_buckets, tmp_path, scope):
+    db, settings = copied(in_buckets, tmp_path), SMALL_BUCKETS | {"scope": scope}
+    db.filter(**settings)
     spared = db.sql("from ngram_weights anti join black_ngrams using (author, ngram)")
     author, ngram = spared.sort("level", "ngram", "author").select("author", "ngram").row(0)
     found = db.audit_ngram(ngram, author=author)

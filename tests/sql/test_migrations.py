@@ -81,6 +81,11 @@ def test_a_failed_migration_undoes_those_before_it(path, next_release):
     assert removed(path) == before != []
 
 
+def test_an_empty_database_is_given_the_format(tmp_path):
+    duckdb.connect(path := tmp_path / "db.duckdb").close()
+    assert Database(path).status().runs.is_empty()
+
+
 def test_an_older_releases_views_are_replaced(path):
     before = removed(path)
     query(path, "drop view removed_sentences; update _store.format set views_digest = 'older'")

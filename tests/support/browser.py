@@ -14,6 +14,11 @@ OFFLINE = (
     "--no-first-run",
     "--no-pings",
 )
+# The address bar's pop-ups are pages too, and the rest each start another process.
+UNUSED_FEATURES = (
+    "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,"
+    "SpareRendererForSitePerProcess,BackForwardCache,RenderDocument"
+)
 
 
 def is_installed():
@@ -27,6 +32,8 @@ def chromium(width=1360, height=1000):
         "--headless",
         "--disable-dev-shm-usage",
         f"--window-size={width},{height}",
+        "--disable-gpu",
+        f"--disable-features={UNUSED_FEATURES}",
         *OFFLINE,
     ):
         options.add_argument(flag)

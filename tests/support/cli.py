@@ -4,8 +4,14 @@ import io
 import json
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import cache
+
+import typer.main
 
 from blackgram.cli import main
+
+# Typer builds every command anew for each call, since a user's process makes only one.
+typer.main.get_command = cache(typer.main.get_command)
 
 
 @dataclass

@@ -5,6 +5,7 @@ import random
 import polars as pl
 
 SYLLABLES = [consonant + vowel for consonant in "bdfklmprstvz" for vowel in "aeiou"]
+SMALL_BUCKETS = {"bucket_tokens": 1500, "bucket_authors": 3}
 
 
 def generated(seed=0, n_authors=6, n_documents=(8, 20), n_sentences=(2, 12), n_words=400):

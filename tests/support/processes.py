@@ -4,6 +4,7 @@ Starting Python and its libraries takes seconds, so one server imports them, and
 command. Run as a script, this file is that server.
 """
 
+import gc
 import json
 import os
 import resource
@@ -11,10 +12,12 @@ import signal
 import subprocess
 import sys
 import traceback
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import import_module
+from io import StringIO
+from tempfile import TemporaryDirectory
 
-PRELOADED = ("cli", "api", "etl.ingest.fill", "etl.filter.cut", "etl.output.export", "sql.lineage")
+PRELOADED = ("api", "etl.ingest.fill", "etl.filter.cut", "etl.output.export")
 
 
 @contextmanager
@@ -26,7 +29,12 @@ def command_server():
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     # Each thread reserves memory, so a cap would otherwise depend on the machine's cores.
     env = os.environ | {"POLARS_MAX_THREADS": "2", "OPENBLAS_NUM_THREADS": "1"}
-    with subprocess.Popen([sys.executable, "-P", __file__], env=env, **pipes) as server:
+    with (
+        TemporaryDirectory() as litter,  # of the killed
+        subprocess.Popen(
+            [sys.executable, "-P", __file__], env=env | {"TMPDIR": litter}, **pipes
+        ) as server,
+    ):
 
         def run(*args, limits=None, signal_at=None):
             request = [[str(arg) for arg in args], limits or {}, signal_at]
@@ -36,10 +44,23 @@ def command_server():
         yield run
 
 
-def _serve():
+def preload():
+    """All that a job does once in a process, short of starting the threads that a fork loses."""
+    # A command comes first, since it keeps spaCy from importing torch.
+    with redirect_stdout(StringIO()), suppress(SystemExit):
+        import_module("blackgram.cli").main(["--version"])
     for module in PRELOADED:
         import_module(f"blackgram.{module}")
+    for folder in ("filter/weigh", "filter/match", "filter/verdicts"):
+        import_module("blackgram.sql.lineage").in_order(folder)
+    import_module("blackgram.sql.schema").current_format()
     import_module("blackgram.etl.text.tokenizer").blank_tokenizer("en")
+    import_module("pandas")  # pyarrow would, at its first table
+    gc.freeze()
+
+
+def _serve():
+    preload()
     for line in sys.stdin:
         reading, writing = os.pipe()  # not a file, which a cap on file sizes would cut
         if (child := os.fork()) == 0:

@@ -8,6 +8,8 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from fractions import Fraction
 
+from support.databases import frames
+
 
 def ngrams(tokens, orders):
     words = [token.lower() for token in tokens]
@@ -114,12 +116,14 @@ class Reference:
 
 def stored_sentences(db):
     """The latest run's sentences by key, and its buckets' keys."""
-    rows = db.sql(
+    rows, placed = frames(
+        db,
         "select doc_id, position, author, tokens from sentences "
-        "where corpus = (select corpus from filter_runs where latest)"
+        "where corpus = (select corpus from filter_runs where latest)",
+        "select bucket, doc_id, position from bucket_sentences",
     )
     sentences = {(doc, at): (author, tokens) for doc, at, author, tokens in rows.iter_rows()}
     buckets = defaultdict(list)
-    for bucket, *key in db.sql("select bucket, doc_id, position from bucket_sentences").iter_rows():
+    for bucket, *key in placed.iter_rows():
         buckets[bucket].append(tuple(key))
     return sentences, dict(buckets)

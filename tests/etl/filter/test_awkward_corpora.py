@@ -60,11 +60,11 @@ def test_identical_authors_have_nothing_that_gives_them_away(run):
 
 
 def test_three_novels_each_by_five_authors(run, tmp_path):
-    novels = generated(n_authors=5, n_documents=(3, 3), n_sentences=(300, 1_200))
+    novels = generated(n_authors=5, n_documents=(3, 3), n_sentences=(150, 400))
     for doc_id, text in novels.select("doc_id", "text").rows():
         save(tmp_path / "novels" / f"{doc_id.replace('/', '_')}.txt", text)
     # A share of a bucket is shorter than any of the novels.
-    result, shares, warnings = run(tmp_path / "novels", bucket_tokens=12_000)
+    result, shares, warnings = run(tmp_path / "novels", bucket_tokens=6_000)
     assert (result.n_documents, result.n_pruned, result.n_emptied) == (15, 0, 0)
     assert result.achieved_ratio == pytest.approx(0.3, abs=0.01)
     assert all(0.15 < share < 0.5 for share in shares.values())

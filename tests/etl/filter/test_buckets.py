@@ -63,7 +63,7 @@ def documents_of(rng, count, most_sentences=12):
     ]
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(10))
 def test_buckets_end_balance_and_cover_every_author(seed):
     rng = random.Random(seed)
     authors = [

@@ -7,6 +7,7 @@ import pytest
 
 from blackgram import BlackgramError, Database
 from support.corpora import generated
+from support.databases import frames
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def frame(*rows):
 
 
 def stored(db):
-    return db.sql("select doc_id, author, text from documents order by all").rows()
+    return frames(db, "select doc_id, author, text from documents order by all")[0].rows()
 
 
 def test_documents_keep_their_text_and_other_columns(db):
@@ -54,9 +55,9 @@ def test_the_same_source_again_adds_nothing_and_new_rows_are_appended(db, column
 
 def test_corpora_are_kept_apart(db):
     db.ingest(frame(("1", "ann", "One.")))
-    db.ingest(frame(("1", "bob", "Two."), ("2", "bob", "Three.")), corpus="other", lang="fr")
+    db.ingest(frame(("1", "bob", "Two."), ("2", "bob", "Three.")), corpus="other", lang="de")
     corpora = db.sql("select corpus, lang, n_documents from corpora order by 1")
-    assert corpora.rows() == [("other", "fr", 2), ("reference", "en", 1)]
+    assert corpora.rows() == [("other", "de", 2), ("reference", "en", 1)]
 
 
 def test_odd_rows_are_counted_and_reported(db):

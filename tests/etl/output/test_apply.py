@@ -60,8 +60,8 @@ def test_on_the_runs_own_text_it_gives_the_export_in_any_batches(
 ):
     corpus, path = generated(n_documents=(4, 6)).drop("doc_id"), tmp_path / "db.duckdb"
     Database(path).run(corpus, out=tmp_path / "export.parquet", name="first", **text_settings)
-    Database(path).run(generated(seed=1), replace=True, name="later")
-    monkeypatch.setattr(staging, "BATCH_BYTES", 4000)
+    Database(path).run(generated(seed=1, n_authors=2), replace=True, name="later")
+    monkeypatch.setattr(staging, "BATCH_BYTES", 5000)
     limited = Database(path, threads=1, memory_limit="400MB", work_dir=tmp_path / "work")
     result = limited.apply(corpus.reverse(), out=tmp_path / "out.parquet", run="first")
     exported = pl.read_parquet(tmp_path / "export.parquet").sort("doc_id")

@@ -10,6 +10,7 @@ import pytest
 from blackgram import BlackgramError, Database
 from blackgram.etl.arms import documents
 from support.corpora import generated
+from support.databases import frames
 
 SOURCE = generated().with_columns(
     text="=" + pl.col("text").str.replace_all("ka", 'k"é,'),
@@ -35,7 +36,7 @@ def exported(db, path, **options):
 def without(db, view):
     """The source's texts less the spans in a view; those with nothing left are left out."""
     texts = dict(SOURCE.select("doc_id", "text").rows())
-    spans = db.sql(f"select doc_id, start_char, end_char from {view} order by start_char desc")
+    (spans,) = frames(db, f"select doc_id, start_char, end_char from {view} order by 2 desc")
     for doc_id, start, end in spans.iter_rows():
         texts[doc_id] = texts[doc_id][:start] + texts[doc_id][end:]
     return {doc_id: text for doc_id, text in texts.items() if text.strip()}

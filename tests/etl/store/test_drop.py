@@ -1,11 +1,10 @@
 """Deleting runs, models and corpora."""
 
-import shutil
-
 import pytest
 
 from blackgram import BlackgramError, Database
 from support.cli import blackgram
+from support.databases import contents, copied
 from support.senators import releases
 
 
@@ -19,7 +18,7 @@ def filled(tmp_path_factory):
 
 @pytest.fixture
 def db(filled, tmp_path):
-    return Database(shutil.copy(filled.path, tmp_path))
+    return copied(filled, tmp_path)
 
 
 def test_dropping_the_latest_run_leaves_the_one_before_whole(db):
@@ -34,8 +33,8 @@ def test_a_corpus_with_runs_goes_only_by_force_and_leaves_no_row(db):
     assert refused.code == 2 and "run first, run second" in refused.stderr
     assert db.status().runs.height == 2
     db.drop("corpus", "reference", force=True)
-    tables = db.sql("select table_name from duckdb_tables() where table_name != 'format'")
-    assert [name for (name,) in tables.rows() if db.sql(f"from _store.{name}").height] == []
+    tables = db.sql("select '_store.' || table_name from duckdb_tables()").to_series().to_list()
+    assert [name for name, rows in contents(db, tables).items() if rows] == ["_store.format"]
 
 
 def test_a_run_is_needed_by_its_model(db):

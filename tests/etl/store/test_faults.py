@@ -4,18 +4,20 @@ import shutil
 import subprocess
 import sys
 
-import duckdb
 import polars as pl
 import pytest
 
 from blackgram import Database
 from blackgram.etl.store.warehouse import Warehouse
+from support import databases
 from support.cli import blackgram
 from support.corpora import generated
 from support.processes import command_server
 from support.sources import save
 
 VIEWS = ("documents", "sentences", "black_ngrams", "removed_sentences", "ngram_weights")
+VIEWS += ("(select name from filter_runs)",)
+FIRST_RUN = ["removed_sentences_of('first')"]
 
 
 @pytest.fixture(scope="module")
@@ -24,17 +26,8 @@ def process():
         yield run
 
 
-def contents(folder):
-    with duckdb.connect(folder / "db.duckdb", read_only=True) as connection:
-        found = {view: connection.table(view).order("all").fetchall() for view in VIEWS}
-        return found | {
-            "runs": connection.sql("select name from filter_runs order by 1").fetchall()
-        }
-
-
-def first_run(folder):
-    with duckdb.connect(folder / "db.duckdb", read_only=True) as connection:
-        return connection.sql("from removed_sentences_of('first') order by all").fetchall()
+def contents(folder, views=VIEWS):
+    return databases.contents(Database(folder / "db.duckdb"), views)
 
 
 class Job:
@@ -53,15 +46,17 @@ class Job:
         corpus.write_parquet(self.source)
         shutil.copytree(self.before, self.after)
         assert blackgram(*self.command(self.after)).code == 0
+        self.first_run, self.finished = contents(self.before, FIRST_RUN), contents(self.after)
+        assert all(self.first_run.values())
 
     def command(self, folder):
         return "run", self.source, "--db", folder / "db.duckdb", "--out", folder / "out.jsonl"
 
     def check_recovery(self, folder):
-        assert first_run(folder) == first_run(self.before) != []
+        assert contents(folder, FIRST_RUN) == self.first_run
         assert (folder / "out.jsonl").read_text() == "an earlier export"
         assert blackgram(*self.command(folder)).code == 0
-        assert contents(folder) == contents(self.after)
+        assert contents(folder) == self.finished
         assert (folder / "out.jsonl").read_bytes() == (self.after / "out.jsonl").read_bytes()
         assert sorted(path.name for path in folder.iterdir()) == ["db.duckdb", "out.jsonl"]
 
@@ -123,7 +118,7 @@ def test_a_fault_while_the_database_is_made(process, job, tmp_path, fault, code)
     ingest = ("ingest", job.source, "--db", tmp_path / "db.duckdb")
     assert process(*ingest, **fault)[0] == code
     assert blackgram(*ingest).code == 0
-    assert contents(tmp_path)["sentences"] == contents(job.after)["sentences"]
+    assert contents(tmp_path)["sentences"] == job.finished["sentences"]
 
 
 def test_a_bad_source_after_a_good_one_stores_nothing(job, folder):

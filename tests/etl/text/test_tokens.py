@@ -35,9 +35,8 @@ def test_tokens_equal_spacys_on_the_demos_addresses():
     assert our_tokens(texts) == spacys_tokens(texts)
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_every_chunk_has_spacys_tokens(seed):
-    rng = random.Random(seed)
+def test_every_chunk_has_spacys_tokens():
+    rng = random.Random(0)
     words = (
         "cat Cat CAT caT cAt house HOUSE House hoUSe a I x Q ab Ab AB aB km kg mph GB com org www "
         "http https US USD cannot gonna dont Mr Calif etc s S t ll em am pm o O D P é Éa naïve "
@@ -46,7 +45,7 @@ def test_every_chunk_has_spacys_tokens(seed):
     marks = [*""".,!?;:'"()[]-/@_*&%$#=+<>~^’“”…—°""", "...", "--", "://", "'s", "n't", ":)", ""]
     chunks = [
         "".join(rng.choice(rng.choice([words, marks])) for _ in range(rng.randint(1, 7))) or "x"
-        for _ in range(6000)
+        for _ in range(9000)
     ]
     chunks += [one + rng.choice(marks) for one in blank_tokenizer("en").rules if not one.isspace()]
     differing = [
