@@ -1,3 +1,6 @@
+import errno
+import os
+
 import pytest
 
 from blackgram import BlackgramError
@@ -13,6 +16,18 @@ def test_work_beyond_the_memory_limit_spills_beside_the_database_and_is_cleared(
         )
         assert list(tmp_path.glob("db.duckdb.spill-*/*"))
     assert [path.name for path in tmp_path.iterdir()] == ["db.duckdb"]
+
+
+def test_a_new_database_that_does_not_fit_on_the_disk_leaves_nothing(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    # A cap on file sizes would stop the blank database first, in the temporary folder.
+    monkeypatch.setattr(os, "fsync", full)
+    warehouse = Warehouse.at(tmp_path / "db.duckdb")
+    with pytest.raises(BlackgramError, match="free space"), warehouse.write(create=True):
+        pass
+    assert list(tmp_path.iterdir()) == []
 
 
 @pytest.mark.parametrize("name", ["_store.duckdb", "Information_Schema.v2.db", ".pg_catalog"])
