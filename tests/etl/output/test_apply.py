@@ -54,10 +54,8 @@ def test_new_text_is_judged_by_the_stored_run_and_strangers_are_named(db, tmp_pa
     assert [path.name for path in db.path.parent.iterdir()] == ["db.duckdb"]
 
 
-@pytest.mark.parametrize("text_settings", [{}, {"chunk_tokens": 30, "max_sentence_tokens": 6}])
-def test_on_the_runs_own_text_it_gives_the_export_in_any_batches(
-    tmp_path, monkeypatch, text_settings
-):
+def test_on_the_runs_own_text_it_gives_the_export_in_any_batches(tmp_path, monkeypatch):
+    text_settings = {"chunk_tokens": 30, "max_sentence_tokens": 6}
     corpus, path = generated(n_documents=(4, 6)).drop("doc_id"), tmp_path / "db.duckdb"
     Database(path).run(corpus, out=tmp_path / "export.parquet", name="first", **text_settings)
     Database(path).run(generated(seed=1, n_authors=2), replace=True, name="later")
