@@ -9,6 +9,7 @@ import duckdb
 import polars as pl
 
 Connection = duckdb.DuckDBPyConnection
+Relation = duckdb.DuckDBPyRelation
 ROOT = Path(__file__).parent
 _ALWAYS: dict[str, Any] = {
     "autoinstall_known_extensions": False,
@@ -59,7 +60,7 @@ def run_folder(connection: Connection, folder: str, /, **values: Any) -> None:
         run(connection, name, **values)
 
 
-def relation(connection: Connection, name: str, /, **values: Any) -> duckdb.DuckDBPyRelation:
+def relation(connection: Connection, name: str, /, **values: Any) -> Relation:
     """The rows of a file's last statement."""
     *first, (query, params) = _statements(connection, name, values)
     for statement, bound in first:
