@@ -68,8 +68,7 @@ def test_the_user_may_say_what_a_line_break_means():
     [
         ("en", ['"Oh!" said Emma.', '"Is it true?"', "He nodded.", "'Go.'", "(She went.)", "So."]),
         ("en", ["“Oh!” said Emma.", "“He said ‘no.’”", "‘Why?’ she asked.", "Nobody knew."]),
-        # French spacing under the Italian rules, since spaCy takes seconds to load the French.
-        ("it", ["« Viens ! » dit-il.", "« Pourquoi ? »", "M. Dupont l’a vu.", "«Non.»", "Fin."]),
+        ("fr", ["« Viens ! » dit-il.", "« Pourquoi ? »", "M. Dupont l’a vu.", "«Non.»", "Fin."]),
         ("de", ["„Komm!“, sagte er.", "„Warum?“", "»Nein.«", "»Gut!« rief sie.", "Dr. Ott kam."]),
         ("ru", ["«Иди!» — сказал он.", "— Почему? — спросила она.", "А. С. Пушкин писал."]),
     ],
@@ -133,7 +132,7 @@ def test_odd_characters_come_out_as_they_went_in_and_accents_count_as_one(tmp_pa
     rows = [{"id": n, "author": "ann", "text": text} for n, text in enumerate(texts)]
     rows.append({"id": 3, "author": "bob", "text": "Rien à dire."})
     database = Database(tmp_path / "db.duckdb")
-    database.run(save(tmp_path / "a.jsonl", jsonl_text(rows)), lang="it")
+    database.run(save(tmp_path / "a.jsonl", jsonl_text(rows)), lang="fr")
     assert query(database, "select tf from ngram_weights where ngram = 'café très naïf'") == [(2,)]
     database.export(tmp_path / "raw.parquet", arm="raw")
     exported = pl.read_parquet(tmp_path / "raw.parquet").sort("doc_id")["text"]
