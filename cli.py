@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import sys
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -57,6 +58,7 @@ class _SpacyWithoutTorch:
             raise ModuleNotFoundError("The tokenizer needs no torch.", name=name)
 
 
+@cache
 def _tune_interpreter() -> None:
     """Here and not on import, since a program that uses the library may want otherwise."""
     # The libraries' modules are a million objects that never become garbage.

@@ -1,7 +1,9 @@
 """The commands as a user meets them: what they print, and how they refuse."""
 
 import csv
+import inspect
 import io
+import re
 import shutil
 import subprocess
 import sys
@@ -11,8 +13,10 @@ from pathlib import Path
 import duckdb
 import polars as pl
 import pytest
+import typer
 
 from blackgram import Database
+from blackgram.cli import app
 from blackgram.commands.demo import SHOWN
 from blackgram.commands.output import print_rows
 from blackgram.data import demo
@@ -185,3 +189,22 @@ def test_the_demo_shows_ngrams_removed_sentences_and_an_experiment(monkeypatch):
     assert "American Presidency Project" in " ".join(outcome.stdout.split())
     assert "Abraham Lincoln, for" in outcome.stdout
     assert "filtered 0.3 − raw" in outcome.stdout
+
+
+def test_help_shows_no_python_types():
+    for command in ["", *typer.main.get_command(app).commands]:
+        shown = blackgram(*command.split(), "--help").stdout
+        assert "Usage" in shown and not re.search("<(bool|str|int|float|list|path)", shown, re.I)
+
+
+def test_a_progress_function_needs_no_defaults():
+    calls = []
+    db = Database(progress=lambda stage, done, total, note: calls.append((stage, total, note)))
+    db.ingest("posts.csv")
+    assert ("Reading", None, "") in calls and ("Tokenizing", 1, "") in calls
+
+
+def test_a_mistyped_keyword_is_refused_and_help_spells_the_right_ones_out():
+    with pytest.raises(TypeError, match="unexpected keyword argument 'ration'"):
+        Database().filter(ration=0.2)
+    assert inspect.signature(Database.filter).parameters["ratio"].default == 0.3

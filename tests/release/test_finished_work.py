@@ -44,5 +44,6 @@ def test_training_again_trains_nothing(db, stages, expected):
 def test_an_experiment_again_trains_nothing_and_keeps_its_name(db, stages, expected):
     result = db.experiment("unseen", **recipe.EXPERIMENT)
     assert trainings(stages) == []
-    assert_kept(expected["experiment"], plain(result), more_rows=True)
+    # A new metric has the models scored again, and float32 sums vary with the processor.
+    assert_kept(expected["experiment"], plain(result), 1e-3, more_rows=True)
     assert db.sql("select experiment from experiments").rows() == [(result.name,)]
