@@ -35,7 +35,7 @@ def export(
 
     def counted(batches: Iterable[tuple[pa.Table, int]]) -> Iterator[pa.Table]:
         for rows, n_emptied in batches:
-            n_tokens = int(rows["n_tokens"].to_numpy().sum())
+            n_tokens = sum(rows["n_tokens"].to_pylist())  # NumPy would have Arrow import pandas
             totals.update(n_documents=len(rows), n_tokens=n_tokens, n_emptied=n_emptied)
             yield rows.drop_columns(["tokens", "n_tokens"])
 
