@@ -15,4 +15,8 @@ def silent(stage: str, done: int, total: int | None = None, note: str = "") -> N
 
 def in_full(progress: Callable[[str, int, int | None, str], object]) -> Progress:
     """For a user's function, which need not have defaults: it is always given all four."""
-    return lambda stage, done, total=None, note="": progress(stage, done, total, note)
+
+    def report(stage: str, done: int, total: int | None = None, note: str = "") -> None:
+        progress(stage, done, total, note)
+
+    return report

@@ -6,14 +6,15 @@ import pytest
 from sklearn.metrics import davies_bouldin_score
 
 from blackgram import BlackgramError
+from blackgram.catalog.metrics import METRICS, metrics_needing
 from blackgram.training.data.texts import Texts
 from blackgram.training.evaluation import metrics, unseen
 from blackgram.training.models.trained import TrainedModel
 from support.cli import blackgram
 from support.models import rows_of, styled_corpus
 
-RANKED = {"davies_bouldin", "simrank"}
-PAIRED = {"mrr", "recall_at_8", "verification_auc"}
+RANKED = set(metrics_needing("vectors"))
+PAIRED = set(metrics_needing("pairs"))
 
 
 def test_scores_embeddings_and_predictions_are_written_back(db, folders):
@@ -24,7 +25,7 @@ def test_scores_embeddings_and_predictions_are_written_back(db, folders):
     assert sorted(stored) == sorted(tuple(row.values()) for row in printed)
     assert rows_of(db, "select model from models") == [("sna-small",)]
     scores = {row[2]: row[3] for row in stored if row[:2] == ("sna-small", "new-2")}
-    assert set(scores) == RANKED | PAIRED | {"accuracy", "tfidf_focus", "tfidf_focus_uniform"}
+    assert set(scores) == set(METRICS)
     query = """
         select author, text, vector, predicted, n_tokens
         from documents join embeddings using (corpus, doc_id, author)
@@ -64,7 +65,7 @@ def test_an_overlap_is_refused_by_name_unless_allowed(db, folders):
         db.evaluate(folders("sna-small"), corpus=["new-1", "leaky"])
     assert rows_of(db, "from evaluations") == []
     allowed = db.evaluate(folders("sna-small"), corpus="leaky", allow_overlap=True)
-    assert allowed.scores.height == 8 and "overlaps" in allowed.warnings[0]
+    assert allowed.scores.height == len(METRICS) and "overlaps" in allowed.warnings[0]
 
 
 def test_passages_of_one_work_stay_in_one_fold_and_do_not_find_each_other(db):
