@@ -1,6 +1,8 @@
 """How long jobs tell their caller how far they are."""
 
 from collections.abc import Callable
+from functools import partial
+from inspect import signature
 from typing import Protocol
 
 
@@ -14,9 +16,22 @@ def silent(stage: str, done: int, total: int | None = None, note: str = "") -> N
 
 
 def in_full(progress: Callable[[str, int, int | None, str], object]) -> Progress:
-    """For a user's function, which need not have defaults: it is always given all four."""
+    """For a user's function, which need not have defaults, nor take the note."""
+    try:
+        signature(progress).bind("", 0, None, "")
+    except TypeError:
+        return partial(_report, progress, 3)
+    except ValueError:  # some built-ins have no signature
+        pass
+    return partial(_report, progress, 4)
 
-    def report(stage: str, done: int, total: int | None = None, note: str = "") -> None:
-        progress(stage, done, total, note)
 
-    return report
+def _report(
+    progress: Callable[..., object],
+    n_values: int,
+    stage: str,
+    done: int,
+    total: int | None = None,
+    note: str = "",
+) -> None:
+    progress(*(stage, done, total, note)[:n_values])

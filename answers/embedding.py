@@ -56,7 +56,11 @@ def embed(
 
     if out is not None:
         is_csv = out.suffix.lower() == ".csv"
-        write_table(out, ((_unnested(one) if is_csv else one).to_arrow() for one in frames()))
+        write_table(
+            out,
+            ((_unnested(one) if is_csv else one).to_arrow() for one in frames()),
+            compression="zstd",
+        )
     rows = pl.concat(frames() if out is None else listed)
     warnings += tallies({"Blank texts, whose vectors are zeros": n_blank})
     return Embeddings(rows, width, warnings)

@@ -1,5 +1,6 @@
 """Split, train, evaluate and experiment."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
@@ -24,6 +25,8 @@ class TrainingMethods(Base):
         """Divide a corpus into `reference` and `unseen-1`, `unseen-2`, ..."""
         from ..etl.ingest.split import split
 
+        if settings.get("min_tokens"):  # a quantile may have given it
+            settings["min_tokens"] = math.ceil(settings["min_tokens"])
         return split(self._warehouse, corpus, resolved(SplitSettings, settings))
 
     @with_settings

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from ..errors import BlackgramError
-from ..settings import declared, resolved
+from ..settings import resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
 from ..wording import counted
 from .options import Format, Job, OutFile, Sources, argument, flag, opened, watched
@@ -55,15 +55,15 @@ def attribute(
     Example: blackgram attribute first --known authors/ --unknown disputed/
     """
     if pan is not None:
-        if out is None or known or unknown or settings.keys() - declared(ClassifierSettings).keys():
+        solving = resolved(ClassifierSettings, settings)
+        asks_more = resolved(AttributeSettings, settings) != resolved(AttributeSettings, solving)
+        if out is None or known or unknown or asks_more:
             raise BlackgramError(
                 "--pan needs --out, and the collection says how its texts are read.\n"
                 "Run it like: blackgram attribute MODEL --pan DIR --out DIR [--open-set]"
             )
         with watched(job) as database:
-            solved = database.attribute_pan(
-                model, pan, out, **resolved(ClassifierSettings, settings)
-            )
+            solved = database.attribute_pan(model, pan, out, **solving)
         return _print_problems(solved, out, format)
     if not known or not unknown:
         raise BlackgramError(

@@ -41,7 +41,7 @@ def prepare(
     settings: PrepareSettings,
     job: LocalJob,
 ) -> None:
-    """Write an arm with its tokens, for `train --data` on a machine without the database.
+    """Write an arm beside the raw one, for `train --data` on a machine without the database.
 
     Example: blackgram prepare arms --arm filtered
     """
@@ -67,7 +67,9 @@ def train(
         with watched(job) as database:
             result = database.train(name, **settings)
         return summaries.print_training(result)
-    if for_prepare := [flag_of(key) for key in declared(ArmSource) if key in settings]:
+    if for_prepare := [
+        flag_of(key) for key in declared(ArmSource) if settings.get(key) not in (None, "")
+    ]:
         raise BlackgramError(
             "--data reads an arm that is already made.\n"
             f"Give {' and '.join(for_prepare)} to `blackgram prepare`."
@@ -76,7 +78,8 @@ def train(
     from ..training.fit.from_files import train_exported
     from ..training.fit.threads import within_threads
 
-    with progress_bar() as progress, within_threads(resolved(LocalResources, job)["threads"]):
+    threads = resolved(LocalResources, {"threads": job.get("threads")})["threads"]
+    with progress_bar() as progress, within_threads(threads):
         trained = train_exported(data, name, settings, progress)
     if trained is not None:
         summaries.print_training(trained)

@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from numbers import Integral
+from numbers import Real
 from types import UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 
@@ -39,7 +39,7 @@ class Setting:
     def checked(self, name: str, value: Any) -> Any:
         if self.is_list:
             return tuple(replace(self, is_list=False).checked(name, one) for one in several(value))
-        if self.kind is int and not isinstance(value, Integral):
+        if self.kind is int and not (isinstance(value, Real) and float(value).is_integer()):
             raise BlackgramError(f"{name}={value!r} is not a whole number.\nGive an int.")
         if self.choices:
             check_choice(flag_of(name), value, self.choices)

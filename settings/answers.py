@@ -11,7 +11,9 @@ EVEN_ODDS = 0.5
 
 
 class EmbedSettings(ReadSettings, OnDevice, total=False):
-    lang: Annotated[str | None, Setting("The texts' language.", None, metavar="CODE")]
+    lang: Annotated[
+        str | None, Setting("The texts' language.", metavar="CODE", unset="the model's")
+    ]
 
 
 class GroupedTexts(EmbedSettings, total=False):
@@ -29,7 +31,9 @@ class ClassifierSettings(OnDevice, total=False):
     open_set: Annotated[bool, Setting('Allow the answer "none of them".', False)]
     stranger_prior: Annotated[
         float,
-        Setting("With --open-set, its chance before a text is read.", EVEN_ODDS, 0.001, 0.999),
+        Setting(
+            "With --open-set, its chance before a text is read.", EVEN_ODDS, 0.001, 0.999, "0..1"
+        ),
     ]
 
 
@@ -43,7 +47,10 @@ class AttributeSettings(ClassifierSettings, GroupedTexts, total=False):
 
 
 class VerifySettings(GroupedTexts, total=False):
-    abstain: Annotated[float, Setting("Answer 0.5 within this of it.", 0, 0, 0.5, "MARGIN")]
+    abstain: Annotated[
+        float,
+        Setting("Answer 0.5 for a value that is within this margin of 0.5.", 0, 0, 0.5, "MARGIN"),
+    ]
 
 
 @rule(ClassifierSettings)

@@ -48,7 +48,9 @@ class TextSettings(TypedDict, total=False):
 
 class IngestSettings(ReadSettings, TextSettings, total=False):
     corpus: Annotated[str, Setting("The corpus.", DEFAULT_CORPUS)]
-    replace: Annotated[bool, Setting("Start the corpus anew; `run` also overwrites a run.", False)]
+    replace: Annotated[
+        bool, Setting("Start the corpus anew, and overwrite a run that --name names.", False)
+    ]
 
 
 class SplitSettings(TypedDict, total=False):
@@ -133,7 +135,7 @@ class ArmSource(DistortionSettings, total=False):
 
 
 class Seeded(TypedDict, total=False):
-    seed: Annotated[int, Setting("Seed of the random arm, and of a training.", 0, 0)]
+    seed: Annotated[int, Setting("Seed of all that is drawn at random.", 0, 0)]
 
 
 def arm_setting(names: tuple[str, ...]) -> Setting:

@@ -26,7 +26,10 @@ class EncoderSettings(TypedDict, total=False):
     encoder: Annotated[str, _training(f"{ENCODER_NAMES}.", "bag")]
     vectors: Annotated[Path | str | None, _training("GloVe text file, for SNA.", metavar="FILE")]
     epochs: Annotated[int | None, _encoders_own("Most epochs.", None, 1, 100_000)]
-    steps: Annotated[int | None, _encoders_own("Most steps in all.", None, 1, 100_000_000)]
+    steps: Annotated[
+        int | None,
+        _encoders_own("Most steps in all, shared among the epochs.", None, 1, 100_000_000),
+    ]
     batch_size: Annotated[int | None, _encoders_own("Windows in a step.", None, 2, 8192)]
     learning_rate: Annotated[float | None, _encoders_own("Adam's.", None, 1e-9, 1, "RATE")]
     patience: Annotated[
@@ -54,7 +57,9 @@ class TrainSettings(PrepareSettings, EncoderSettings, OnDevice, total=False):
     replace: Annotated[bool, Setting("Overwrite a model of this name.", False)]
     out: Annotated[
         Path | str | None,
-        Setting("The model's folder.", metavar="DIR", unset="beside the database, or else ./MODEL"),
+        Setting(
+            "The model's folder.", metavar="DIR", unset="beside the database; with --data, ./MODEL"
+        ),
     ]
 
 

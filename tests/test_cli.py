@@ -3,6 +3,7 @@
 import csv
 import inspect
 import io
+import pickle
 import re
 import shutil
 import subprocess
@@ -202,6 +203,14 @@ def test_a_progress_function_needs_no_defaults():
     db = Database(progress=lambda stage, done, total, note: calls.append((stage, total, note)))
     db.ingest("posts.csv")
     assert ("Reading", None, "") in calls and ("Tokenizing", 1, "") in calls
+
+
+def test_a_database_can_be_sent_to_another_process_and_takes_whole_floats():
+    db = pickle.loads(pickle.dumps(Database(threads=1.0)))
+    assert db.ingest("posts.csv").n_authors == 6
+    stages = []
+    Database(progress=lambda stage, done, total: stages.append(stage)).export("a.csv", arm="raw")
+    assert stages
 
 
 def test_a_mistyped_keyword_is_refused_and_help_spells_the_right_ones_out():

@@ -50,7 +50,7 @@ class ArmDocuments:
     @classmethod
     def find(cls, connection: Connection, settings: ArmSettings) -> "ArmDocuments":
         """An arm with no cuts needs no run: it is a whole corpus, by default the latest run's."""
-        arm, name = ARMS[settings["arm"]], settings["corpus"]
+        arm, name = ARMS[settings["arm"]], settings["corpus"] or None
         if arm.cuts or settings["run"] is not None:
             run = find_run(connection, settings["run"], name)
             return cls(

@@ -20,7 +20,12 @@ from .spreadsheets import guarded_csv
 FORMATS = (".parquet", ".jsonl", ".csv")
 
 
-def write_table(path: Path, parts: Iterable[pa.Table], exact_by: Connection | None = None) -> None:
+def write_table(
+    path: Path,
+    parts: Iterable[pa.Table],
+    exact_by: Connection | None = None,
+    compression: str = "snappy",
+) -> None:
     """At least one part. A CSV file is made safe for a spreadsheet, unless it must be exact.
 
     `exact_by` is a connection that writes a corpus's text as it is, and columns of any type.
@@ -30,7 +35,7 @@ def write_table(path: Path, parts: Iterable[pa.Table], exact_by: Connection | No
     with written_whole(path) as partial, partial.open("wb") as file:
         first = next(remaining)
         if kind == "parquet":
-            with pq.ParquetWriter(file, first.schema) as writer:
+            with pq.ParquetWriter(file, first.schema, compression=compression) as writer:
                 for part in chain([first], remaining):
                     writer.write_table(part)
             return

@@ -1,10 +1,12 @@
-"""A training in progress, in one file: Accelerate's own checkpoint is not written whole."""
+"""A training in progress, in one safetensors file. Accelerate's own is not written whole."""
 
+import json
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-import torch
+from safetensors import safe_open
+from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
@@ -47,20 +49,31 @@ def trained_weights(module: nn.Module) -> dict[str, Tensor]:
     """A copy of all that training can change."""
     frozen = {name for name, one in module.named_parameters() if not one.requires_grad}
     return {
-        name: tensor.to("cpu", copy=True)
+        name: tensor.to("cpu", copy=True).contiguous()
         for name, tensor in module.state_dict().items()
         if name not in frozen
     }
 
 
 def save_checkpoint(path: Path, state: State, module: nn.Module, optimizer: Optimizer) -> None:
-    saved = vars(state) | {"tally": asdict(state.tally)}
-    with written_whole(path) as partial, partial.open("wb") as file:
-        torch.save((saved, trained_weights(module), optimizer.state_dict()), file)
+    tensors = {f"now/{name}": tensor for name, tensor in trained_weights(module).items()}
+    tensors |= {f"best/{name}": tensor for name, tensor in state.best_weights.items()}
+    for index, moments in optimizer.state_dict()["state"].items():
+        tensors |= {f"{index}/{name}": tensor.cpu() for name, tensor in moments.items()}
+    position = {"step": state.step, "epochs": state.epochs, "tally": asdict(state.tally)}
+    with written_whole(path) as partial:
+        save_file(tensors, partial, {"position": json.dumps(position)})
 
 
 def load_checkpoint(path: Path, module: nn.Module, optimizer: Optimizer) -> State:
-    saved, weights, moments = torch.load(path, "cpu", weights_only=True)
-    module.load_state_dict(weights, strict=False)
-    optimizer.load_state_dict(moments)
-    return State(**saved | {"tally": Tally(**saved["tally"])})
+    with safe_open(path, "pt") as file:
+        position = json.loads(file.metadata()["position"])
+    groups: dict[str, dict[str, Tensor]] = {}
+    for key, tensor in load_file(path).items():
+        group, _, name = key.partition("/")
+        groups.setdefault(group, {})[name] = tensor.clone()  # or it would keep the file mapped
+    module.load_state_dict(groups.pop("now"), strict=False)
+    best_weights = groups.pop("best", {})
+    moments = {int(index): tensors for index, tensors in groups.items()}
+    optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
+    return State(position["step"], position["epochs"], Tally(**position["tally"]), best_weights)

@@ -49,7 +49,9 @@ def train(
         # A time limit changes no step, so another may be given when resuming.
         resumable = digest(files.origin.identity(settings | {"max_minutes": None}), n_processes)
         documents = _encoded(files, census, encoder, accelerator, scratch, progress)
-        loop = Loop(encoder, *documents, schedule, accelerator, scratch / f"{resumable}.pt")
+        loop = Loop(
+            encoder, *documents, schedule, accelerator, scratch / f"{resumable}.safetensors"
+        )
         ending = loop.run(f"Training {folder.name}", progress)
         if not is_first:
             return None
