@@ -9,14 +9,14 @@ from typing import Annotated, Any
 
 import typer
 
-from .commands import answers, audit, demo, etl, training
+from .commands import answers, audit, demo, etl, leaks, training
 from .commands.output import print_error
 from .commands.parsing import Group, ListingCommand, with_setting_flags
 from .errors import BlackgramError
 
 PANELS: dict[str, list[Any]] = {
     "Filter": demo.COMMANDS + etl.COMMANDS,
-    "Look": audit.COMMANDS,
+    "Look": leaks.COMMANDS + audit.COMMANDS,
     "Train": training.COMMANDS,
     "Answer": answers.COMMANDS,
 }

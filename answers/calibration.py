@@ -15,6 +15,7 @@ from ..etl.store.warehouse import Warehouse
 from ..settings import resolved
 from ..settings.answers import GroupedTexts
 from ..settings.etl import ReadSettings
+from ..training.data.copies import with_copies_grouped
 from ..training.data.texts import StyleModel
 from ..wording import some
 from .documents import Sources, as_list, is_on_disk, labelled_documents, without_repeats
@@ -133,7 +134,7 @@ def _sampled(documents: pl.DataFrame) -> pl.DataFrame:
     """Some texts each of some authors who have two groups. A text with no group is its own."""
     turn = pl.int_range(pl.len())
     alone = pl.when(pl.col("group").is_null()).then(turn)
-    grouped = documents.select(
+    grouped = with_copies_grouped(documents).select(
         "author", "text", group=pl.struct("author", "group", alone).rank("dense")
     )
     shuffled = grouped[np.random.default_rng(0).permutation(grouped.height)]

@@ -7,6 +7,7 @@ import polars as pl
 
 from ..errors import BlackgramError
 from ..etl.readers.columns import listed
+from ..training.data.copies import with_copies_grouped
 from ..training.evaluation import metrics
 from .classifier import has_other_groups, rank_within_author
 from .documents import N_PASSAGES, passages
@@ -27,7 +28,7 @@ class Known:
         """`documents` have doc_id, author, text and group, and are sorted by author."""
         authors = documents["author"].unique(maintain_order=True).to_list()
         _check_authors(authors)
-        rows, warnings = _in_groups(documents.with_row_index("document"))
+        rows, warnings = _in_groups(with_copies_grouped(documents).with_row_index("document"))
         if rows.height > MOST_PASSAGES:
             sample = _even_sample(rows)
             warnings.append(

@@ -1,20 +1,22 @@
 """The read-only side: queries, and what the filter found."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
 from ..audit import document, listings, overview
 from ..audit.open_run import open_run
 from ..files import user_path
-from .base import Base
+from ..settings import resolved
+from ..settings.etl import LeakSettings
+from .base import Base, flat, with_settings
 
 if TYPE_CHECKING:
+    from ..audit.leaks.report import Leaks
     from ..audit.ngram import NgramAudit
+    from ..etl.readers import Source
 
 
 class AuditMethods(Base):
@@ -77,7 +79,7 @@ class AuditMethods(Base):
 
     def audit_ngram(
         self, ngram: str, *, author: str | None = None, top: int = 10, run: str | None = None
-    ) -> NgramAudit:
+    ) -> "NgramAudit":
         """Who uses an n-gram, and why it is black for them or not."""
         from ..audit.ngram import audit_ngram
 
@@ -88,6 +90,14 @@ class AuditMethods(Base):
         """What changed from the run `before` to `run`."""
         with open_run(self._warehouse, run) as opened:
             return overview.diff(opened, before)
+
+    @with_settings
+    def leaks(self, *files: "Source", **settings: Unpack[LeakSettings]) -> "Leaks":
+        """How far the raw corpus, its runs and any cleaned `files` give their authors away."""
+        from ..audit.leaks.report import find_leaks
+
+        chosen = resolved(LeakSettings, settings)
+        return find_leaks(self._warehouse, flat(files), chosen, self._progress)
 
     def audit_html(self, path: str | Path, *, run: str | None = None) -> Path:
         """Write a run's audit as one page that needs no network."""

@@ -10,10 +10,10 @@ from ..etl.store.names import check_unicode
 from ..files import user_path
 from ..settings import check_choice, resolved
 from ..settings.etl import (
+    ApplySettings,
     ArmSettings,
     FilterSettings,
     IngestSettings,
-    ReadSettings,
     RunSettings,
     TextSettings,
     filter_settings,
@@ -120,7 +120,7 @@ class EtlMethods(Base):
         out: str | Path,
         reasons: str | Path | None = None,
         run: str | None = None,
-        **reading: Unpack[ReadSettings],
+        **reading: Unpack[ApplySettings],
     ) -> "ApplyResult":
         """Write the kept and removed text of new documents, as a stored run would judge them.
 

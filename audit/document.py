@@ -30,6 +30,7 @@ def audit_document(opened: OpenRun, doc_id: str) -> DocumentAudit:
     doc_key, author = found.row(0)
     opened.execute("audit/try_document", doc_key=doc_key)
     opened.execute("filter/overrides/rules", authors=[author])
+    opened.execute("filter/overrides/spotted")
     opened.execute("filter/overrides/hits")
     sentences = opened.frame("audit/document", doc_key=doc_key)
     spans = [

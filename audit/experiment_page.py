@@ -37,7 +37,7 @@ def write_experiment_page(
         check_page_target(path, protected_paths(warehouse, connection))
         section = _find_experiment(connection, name)
         run = stored_runs(connection).get(section["run"])
-        asked = {"experiment": section["name"], "ratio": run and run.settings["ratio"]}
+        asked = {"experiment": section["name"], "ratio": run and run.ratio}
         results, differences, epochs, models = (
             sql.frame(connection, query, **asked)
             for query in (

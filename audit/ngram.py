@@ -21,6 +21,7 @@ class NgramAudit:
     buckets: pl.DataFrame  # its counts and weight against the threshold, by author and bucket
     sentences: pl.DataFrame  # some removed sentences that hold it
     warnings: list[str]
+    masks: bool = False  # whether the run may have cut only spans out of those sentences
 
 
 def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> NgramAudit:
@@ -42,7 +43,8 @@ def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> N
         if author not in authors["author"]:
             warnings.append(f"{author} never uses “{ngram}”, so it is not black for them.")
     sentences = opened.frame("audit/ngram_examples", **asked)
-    return NgramAudit(opened.run.name, ngram, authors, buckets, sentences, warnings)
+    masks = opened.run.settings["cut"] == "span"
+    return NgramAudit(opened.run.name, ngram, authors, buckets, sentences, warnings, masks)
 
 
 def _stage_uses(opened: OpenRun, phrase: str) -> str:

@@ -31,6 +31,8 @@ class Overview:
     emptied: pl.DataFrame  # the longest documents that lost every sentence
     overrides: pl.DataFrame
     warnings: list[str]
+    n_masked: int = 0  # sentences that lost only some spans
+    n_masked_tokens: int = 0
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class AuthorAudit:
     ngrams: pl.DataFrame  # the most revealing first, each with an example
     documents: pl.DataFrame  # those that lost most sentences
     warnings: list[str]
+    n_masked: int = 0
 
 
 @dataclass(frozen=True)

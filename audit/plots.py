@@ -53,8 +53,9 @@ def label(name: str, width: int = 18) -> str:
     return printable if len(printable) <= width else f"{printable[: width - 1]}…"
 
 
-def removal_per_author(authors: pl.DataFrame, ratio: float) -> str:
-    axes, shares = new_axes(), authors["removed_ratio"]
+def removal_per_author(authors: pl.DataFrame, ratio: float | None) -> str:
+    """In sentences, against the `ratio`; or in tokens, without one."""
+    axes, shares = new_axes(), authors["token_ratio" if ratio is None else "removed_ratio"]
     if authors.height <= MOST_NAMED_AUTHORS:
         axes.bar(range(authors.height), shares, color=RED, alpha=0.8)
         names = [label(name) for name in authors["author"]]
@@ -62,10 +63,11 @@ def removal_per_author(authors: pl.DataFrame, ratio: float) -> str:
     else:
         axes.stairs(shares, fill=True, color=RED, alpha=0.8)
         axes.set(xlabel="authors, the hardest hit first", xlim=(0, authors.height))
-    axes.axhline(ratio, color="black", linestyle="--", linewidth=1, label="the ratio")
-    axes.set(ylabel="sentences removed", ylim=(0, None))
+    if ratio is not None:
+        axes.axhline(ratio, color="black", linestyle="--", linewidth=1, label="the ratio")
+        axes.legend()
+    axes.set(ylabel=f"{'tokens' if ratio is None else 'sentences'} removed", ylim=(0, None))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.legend()
     return as_image(axes)
 
 
@@ -99,4 +101,22 @@ def bucket_balance(buckets: pl.DataFrame) -> str:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     axes.legend(ncols=2, loc="upper center", borderaxespad=0)
+    return as_image(axes)
+
+
+def leak_against_text(versions: pl.DataFrame, own: str) -> str:
+    axes = new_axes()
+    for index, (version, leak, kept) in enumerate(versions.iter_rows()):
+        marker, colour = ("o", RED) if version == own else ("sD^vPX"[index % 6], None)
+        axes.plot(kept, leak, marker, color=colour, label=label(version, 24), clip_on=False)
+    least = min(0.8, versions["kept"].sort()[0] - 0.05)
+    axes.set(
+        xlabel="text kept",
+        ylabel="named by ten phrases",
+        xlim=(max(0, least), None),
+        ylim=(0, None),
+    )
+    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.legend(frameon=True)  # or its markers would pass for points
     return as_image(axes)

@@ -30,14 +30,18 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
     opened.execute("audit/turning_points", scope=curve_scope)
     curve = opened.frame("audit/curve", scope=curve_scope)
     balance = opened.frame("audit/balance")
+    leaks, masks = opened.frame("audit/leak_points"), opened.run.settings["cut"] == "span"
     with plots.page_style():
         images = {
-            "authors": plots.removal_per_author(found.authors, found.ratio),
-            "curve": plots.removal_against_ratio(
-                curve, found.ratio, found.n_removed / found.n_sentences
-            ),
-            "balance": plots.bucket_balance(balance),
+            "authors": plots.removal_per_author(found.authors, None if masks else found.ratio)
         }
+        if leaks.height:
+            images["leaks"] = plots.leak_against_text(leaks, found.run)
+        if not masks:  # the curve is of whole sentences
+            achieved = found.n_removed / found.n_sentences
+            images["curve"] = plots.removal_against_ratio(curve, found.ratio, achieved)
+        if balance.height:
+            images["balance"] = plots.bucket_balance(balance)
     progress("Sampling documents", 0)
     if curve_scope != found.scope:
         opened.execute("audit/turning_points")
@@ -49,12 +53,14 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
     return {
         "overview": found,
         "images": images,
+        "masks": masks,
         "curve_scope": curve_scope,
         "n_undersized": balance["n_undersized"].sum(),
         "sample": sample,
         "n_sampled": len(sampled),
         "data": {
             "step": round(found.ratio * 100, 6),
+            "masks": masks,
             "authors": authors,
             "overrides": {number: rest for number, *rest in overrides if number in cited},
         },

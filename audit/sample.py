@@ -20,6 +20,7 @@ _STEPS = (
     "audit/turns",
     "filter/overrides/rules",
     "audit/any_ratio",
+    "filter/overrides/spotted",
     "filter/overrides/hits",
 )
 
@@ -70,7 +71,7 @@ def _sentence(row: dict[str, Any]) -> list[Any]:
         "\n" * min(space.count("\n"), MOST_LINE_BREAKS) or space[:1],
         [[*span, _short(mark["step"])] for span, mark in zip(spans, marks, strict=True)],
         [
-            [_short(one["step"]), one["ngram"], float(f"{one['level']:.3g}")]
+            [_short(one["step"]), one["ngram"], one["level"] and float(f"{one['level']:.3g}")]
             for one in row["reasons"]
         ],
         *([] if row["override"] is None else [row["override"]]),

@@ -1,6 +1,6 @@
 """Speed, growth and scale, each beside its yardstick in the same run.
 
-    python benchmarks/speed.py blogs/part-*.parquet [--only ingest filter growth scale]
+    python benchmarks/speed.py blogs/part-*.parquet [--only ingest filter growth clean scale]
 
 The parts are Parquet files of about equal size, with author and text columns, in English.
 """
@@ -68,6 +68,14 @@ def growth(options: argparse.Namespace, database: Path) -> None:
         report(f"blackgram {name}, median of 5", sorted(tries)[2])
 
 
+def clean(options: argparse.Namespace, database: Path) -> None:
+    print("The clean preset beside the paper's rule: ingest, filter and export")
+    for flags in ([], ["--preset", "clean"]):
+        database.unlink(missing_ok=True)
+        run = _run(database, *options.parts, *flags)
+        report(f"blackgram run {' '.join(flags)}", run.seconds, _sizes(run, database))
+
+
 def scale(options: argparse.Namespace, database: Path) -> None:
     corpus = database.with_name("corpus")
     apart(generated.write_corpus, corpus, options.tokens)
@@ -91,7 +99,7 @@ def _sizes(run: Measured, database: Path) -> str:
 
 
 def main() -> None:
-    sections = {section.__name__: section for section in (ingest, filter, growth, scale)}
+    sections = {section.__name__: section for section in (ingest, filter, growth, clean, scale)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )

@@ -8,10 +8,10 @@ from typer import Option
 
 from ..settings.etl import (
     DEFAULT_CORPUS,
+    ApplySettings,
     ArmSettings,
     FilterSettings,
     IngestSettings,
-    ReadSettings,
     RunSettings,
 )
 from . import summaries
@@ -34,7 +34,7 @@ DryRun = Annotated[bool, Option("--dry-run", help="Only show what would be read.
 Overrides = Annotated[
     Path | None, flag("FILE", "A CSV of n-grams and sentences to keep or remove.")
 ]
-AFTER_FILTER = ("ngrams --top 5", "audit")
+AFTER_FILTER = ("leaks", "ngrams --top 5", "audit")
 
 
 def run(
@@ -48,7 +48,7 @@ def run(
 ) -> None:
     """Ingest, filter and export in one go.
 
-    Example: blackgram run posts.csv --out filtered.parquet
+    Example: blackgram run posts.csv --preset clean --out clean.parquet
     """
     if dry_run:
         return print_preview(
@@ -120,7 +120,7 @@ def apply(
     out: OutFile,
     reasons: Annotated[Path | None, flag("FILE", "Also write why each sentence went.")] = None,
     run: Run = None,
-    reading: ReadSettings,
+    reading: ApplySettings,
     job: ClusterJob,
 ) -> None:
     """Filter new text by the same authors with a stored run. Nothing is learned or stored.

@@ -37,10 +37,8 @@ def _section(title: str, rows: pl.DataFrame, top: int | None = None) -> None:
 def print_overview(found: Overview, top: int, format: str) -> None:
     if not _begin(found.warnings, found.authors, format):
         return
-    say(
-        f"Run {found.run} of the corpus {found.corpus}: ratio {found.ratio}, scope {found.scope}",
-        "bold",
-    )
+    settings = f"ratio {round(found.ratio, 4)}, scope {found.scope}"
+    say(f"Run {found.run} of the corpus {found.corpus}: {settings}", "bold")
     say(
         f"Removed {found.n_removed:,} of {counted(found.n_sentences, 'sentence')} "
         f"({found.n_removed / found.n_sentences:.1%}) and {found.n_removed_tokens:,} of "
@@ -49,6 +47,12 @@ def print_overview(found: Overview, top: int, format: str) -> None:
         f"{counted(found.n_black_ngrams, 'black n-gram')}; "
         f"{found.n_emptied:,} of {counted(found.n_documents, 'document')} emptied."
     )
+    if found.n_masked:
+        say(
+            f"Masked {counted(found.n_masked_tokens, 'token')} "
+            f"({found.n_masked_tokens / found.n_tokens:.1%}) "
+            f"within {counted(found.n_masked, 'other sentence')}."
+        )
     authors = found.authors.select(
         "author", "n_sentences", "n_removed", "removed_ratio", "token_ratio"
     )
@@ -83,8 +87,10 @@ def print_author(found: AuthorAudit, format: str) -> None:
         f"Removed {found.n_removed:,} of {counted(found.n_sentences, 'sentence')} "
         f"({found.removed_ratio:.1%}; {found.token_ratio:.1%} of the tokens) from "
         f"{counted(found.n_documents, 'document')}.\n"
-        f"{counted(found.n_black_ngrams, 'black n-gram')}, "
-        f"from {counted(found.n_buckets, 'bucket')}."
+        + f"Masked spans in {counted(found.n_masked, 'other sentence')}.\n" * bool(found.n_masked)
+        + counted(found.n_black_ngrams, "black n-gram")
+        + f", from {counted(found.n_buckets, 'bucket')}" * bool(found.n_buckets)
+        + "."
     )
     if found.ngrams.height:
         say("\nThe most revealing n-grams", "bold")
@@ -104,21 +110,30 @@ def print_document(found: DocumentAudit, format: str) -> None:
         return
     sentences = found.sentences
     say(f"{found.doc_id} by {found.author}, in the run {found.run}", "bold")
-    say(f"{sentences['removed'].sum():,} of {counted(sentences.height, 'sentence')} removed (-).\n")
+    n_masked = sentences["kept_text"].count()
+    masked = f", {n_masked:,} masked (~)" * bool(n_masked)
+    share = f"{sentences['removed'].sum():,} of {counted(sentences.height, 'sentence')}"
+    say(f"{share} removed (-){masked}.\n")
     width = len(str(sentences.height - 1))
     for row in sentences.iter_rows(named=True):
         sign, colour = ("-", "red") if row["removed"] else ("+", "green")
+        if row["kept_text"] is not None:
+            sign, colour = "~", "yellow"
         _indented(
             f"{row['position']:>{width}} {sign} ", _underlined(row["text"], row["spans"], colour)
         )
         if row["reason"]:
             _indented(" " * (width + 3) + "^ ", Text(_one_line(_reason(row)), "dim"))
+        if row["kept_text"] is not None:
+            _indented(" " * (width + 3) + "= ", Text(_one_line(row["kept_text"]), "green"))
 
 
 def _reason(row: dict[str, Any]) -> str:
-    verdict = "removed" if row["removed"] else "kept"
+    verdict = "removed" if row["removed"] else "kept" if row["kept_text"] is None else "masked"
+    if row["reason"] in ("furniture", "near-copy"):
+        return f"removed as {row['reason']}"
     if row["override"] is None:
-        reason = f"removed for “{row['ngram']}” (level {row['level']:.3g})"
+        reason = f"{verdict} for “{row['ngram']}” (level {row['level']:.3g})"
     else:
         target = "" if row["ngram"] is None else f" on “{row['ngram']}”"
         note = "" if row["note"] is None else f" ({row['note']})"
@@ -131,10 +146,11 @@ def print_ngram(found: NgramAudit, top: int, format: str) -> None:
     if not _begin(found.warnings, found.authors, format):
         return
     authors = found.authors
+    verb, noun = ("masked or removed", "cut") if found.masks else ("removed", "removal")
     say(f"“{found.ngram}” in the run {found.run}", "bold")
     if authors.is_empty():
         return say("It is not black: it never occurs within a sentence of the corpus.")
-    removals = counted(int(authors["n_removed"].sum()), "removal")
+    removals = counted(int(authors["n_removed"].sum()), noun)
     black = authors.filter("black")["author"].to_list()
     say(
         f"Used {counted(int(authors['n_uses'].sum()), 'time')} in "
@@ -153,12 +169,12 @@ def print_ngram(found: NgramAudit, top: int, format: str) -> None:
         _indented("", Text.assemble((_one_line(row["author"]), "bold"), uses, verdict), hanging=4)
     _section("Weight against threshold in each bucket", found.buckets, top)
     if found.sentences.height:
-        say("\nRemoved sentences that hold it", "bold")
+        say(f"\n{verb.capitalize()} sentences that hold it", "bold")
     for row in found.sentences.iter_rows(named=True):
         _indented("- ", _quoted(row, row["text"]))
         if row["reason"] != found.ngram:
             cause = "by an override" if row["reason"] is None else f"for “{row['reason']}”"
-            _indented("  ^ ", Text(_one_line(f"removed {cause}"), "dim"))
+            _indented("  ^ ", Text(_one_line(f"{verb} {cause}"), "dim"))
 
 
 def print_diff(found: RunDiff, top: int, format: str) -> None:

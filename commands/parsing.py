@@ -9,6 +9,7 @@ from typer import Option
 from typer.core import TyperCommand, TyperGroup
 
 from ..settings import Setting, declared, flag_of
+from ..settings.etl import PRESETS
 
 
 def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
@@ -37,15 +38,19 @@ def _flag(name: str, setting: Setting) -> Parameter:
     metavar = setting.metavar or ("0..1" if setting.most == 1 else "NAME" if kind is str else "N")
     if setting.is_list:
         kind, metavar, default = list[kind], f"{metavar}...", " ".join(default) or None  # type: ignore[valid-type]
+    elif setting.word:
+        kind, metavar = str, f"{metavar}|{setting.word}"
     elif setting.choices:
         kind, metavar = Literal[tuple(setting.choices)], "|".join(setting.choices)
-    is_switch = default is False  # which needs no --no- form
+    is_in_preset = any(name in preset for preset in PRESETS.values())
+    is_switch = default is False and not is_in_preset  # which needs no --no- form
     option = Option(
         *[flag_of(name)] * is_switch,
         metavar=metavar,
         help=setting.help,
         envvar=setting.envvar,
-        show_default=setting.unset or (default is not None and not is_switch and str(default)),
+        show_default=setting.unset
+        or (default is not None and default is not False and str(default)),
         rich_help_panel=setting.panel,
     )
     return Parameter(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..settings.resources import DEFAULT_DATABASE
-from ..wording import counted, some
+from ..wording import counted, some, tallies
 from .options import Job
 from .output import say, warn
 
@@ -24,6 +24,8 @@ def print_ingest(result: "IngestResult") -> None:
     stored = f", {result.n_already_stored:,} already stored" if result.n_already_stored else ""
     read = counted(result.n_rows, "row")
     say(f"Read {read} in {result.seconds:.1f} s: {result.n_new:,} new{stored}.")
+    if result.n_relabelled:
+        say(f"Rows of rare authors that took the fallback column's label: {result.n_relabelled:,}.")
     if 0 < len(result.new_authors) < result.n_authors:
         say(f"New authors: {some(result.new_authors, MOST_NAMED)}")
     say(
@@ -35,14 +37,22 @@ def print_ingest(result: "IngestResult") -> None:
 
 def print_filter(result: "FilterResult") -> None:
     warn(result.warnings)
-    say(
-        f"The run {result.name} has {counted(result.n_black_ngrams, 'black n-gram')} from "
-        f"{counted(result.n_buckets, 'bucket')} ({result.seconds:.1f} s)."
-    )
+    buckets = f" from {counted(result.n_buckets, 'bucket')}" * bool(result.n_buckets)
+    ngrams = counted(result.n_black_ngrams, "black n-gram")
+    say(f"The run {result.name} has {ngrams}{buckets} ({result.seconds:.1f} s).")
     _print_removed(result)
+    set_aside = {
+        "Sentences of shared furniture": result.n_furniture,
+        "Near-copies of other documents": result.n_copies,
+    }
+    for line in tallies({f"{what} among those": count for what, count in set_aside.items()}):
+        say(line)
+    if result.choice:
+        say(result.choice, "bold")
     if result.n_overrides:
+        verb = "cut into" if result.n_masked else "removed"
         say(
-            f"That is after {counted(result.n_overrides, 'override')}, which removed "
+            f"That is after {counted(result.n_overrides, 'override')}, which {verb} "
             f"{counted(result.n_forced, 'more sentence')} and spared {result.n_spared:,}."
         )
 
@@ -56,6 +66,12 @@ def print_apply(result: "ApplyResult") -> None:
 
 
 def _print_removed(result: "FilterResult | ApplyResult") -> None:
+    if result.n_masked:
+        say(
+            f"Masked {counted(result.n_masked_tokens, 'token')} "
+            f"({result.n_masked_tokens / result.n_tokens:.1%}) "
+            f"within {counted(result.n_masked, 'sentence')}."
+        )
     sentences, tokens = result.n_removed, result.n_removed_tokens
     say(
         f"Removed {counted(sentences, 'sentence')} ({sentences / result.n_sentences:.1%}) and "

@@ -29,6 +29,7 @@ class Setting:
     metavar: str | None = None
     unset: str | None = None  # what a default of None stands for
     choices: Sequence[str] = ()  # a Literal type gives its own
+    word: str | None = None  # that may stand in the place of a number
     panel: str | None = None  # of --help
     envvar: str | None = None
     # `declared` reads these from the annotation, whose first type is the flag's.
@@ -39,6 +40,15 @@ class Setting:
     def checked(self, name: str, value: Any) -> Any:
         if self.is_list:
             return tuple(replace(self, is_list=False).checked(name, one) for one in several(value))
+        if self.word and isinstance(value, str):
+            if value.strip().lower() == self.word:
+                return self.word
+            try:
+                value = self.kind(value)
+            except ValueError:
+                raise BlackgramError(
+                    f"{flag_of(name)} {value} is not a number.\nGive one, or {self.word}."
+                ) from None
         if self.kind is int and not (isinstance(value, Real) and float(value).is_integer()):
             raise BlackgramError(f"{name}={value!r} is not a whole number.\nGive an int.")
         if self.choices:

@@ -1,19 +1,29 @@
 """The settings of reading, ingesting, splitting, filtering and exporting."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, TypedDict
 
 from ..catalog.arms import ARMS
 from ..errors import BlackgramError
-from . import Setting, resolved, rule
+from . import Setting, declared, flag_of, resolved, rule, several
 
 Scope = Literal["corpus", "bucket", "author"]
 Marks = Literal["word", "character"]
 
 DEFAULT_CORPUS = "reference"
 LONGEST_NGRAM = 5
-PRESETS: dict[str, dict[str, Any]] = {"paper": {"scope": "bucket", "min_count": 1, "max_df": 1.0}}
+PRESETS: dict[str, dict[str, Any]] = {
+    "paper": {"scope": "bucket", "min_count": 1, "max_df": 1.0},
+    "clean": {
+        "selector": "evidence",
+        "cut": "span",
+        "ratio": "auto",
+        "max_n": 5,
+        "drop_furniture": True,
+        "drop_copies": True,
+    },
+}
 
 _reading = partial(Setting, panel="Reading")
 _text = partial(Setting, panel="Text")
@@ -46,7 +56,31 @@ class TextSettings(TypedDict, total=False):
     ]
 
 
-class IngestSettings(ReadSettings, TextSettings, total=False):
+class FallbackColumn(TypedDict, total=False):
+    fallback_column: Annotated[
+        str | None, _reading("Its value, such as a site, labels a rare author's documents.")
+    ]
+
+
+class ApplySettings(ReadSettings, FallbackColumn):
+    pass
+
+
+class FallbackSettings(FallbackColumn, total=False):
+    min_docs: Annotated[int, _reading("With --fallback-column, an author of fewer is rare.", 10, 1)]
+
+
+@rule(FallbackSettings)
+def _fallback_is_named(settings: FallbackSettings) -> None:
+    is_changed = settings["min_docs"] != declared(FallbackSettings)["min_docs"].default
+    if is_changed and settings["fallback_column"] is None:
+        raise BlackgramError(
+            "--min-docs says whose documents get another label, and no column gives one.\n"
+            "Add --fallback-column, such as --fallback-column source."
+        )
+
+
+class IngestSettings(ReadSettings, FallbackSettings, TextSettings, total=False):
     corpus: Annotated[str, Setting("The corpus.", DEFAULT_CORPUS)]
     replace: Annotated[
         bool, Setting("Start the corpus anew, and overwrite a run that --name names.", False)
@@ -70,7 +104,32 @@ class SplitSettings(TypedDict, total=False):
 class CutSettings(TypedDict, total=False):
     """Stored with a run. Runs that differ only in these share their levels."""
 
-    ratio: Annotated[float, _filter("Share of the sentences to remove.", 0.3, 0, 1)]
+    ratio: Annotated[
+        float | str,
+        _filter(
+            "Share of the sentences to cut; auto takes the least that stops the leak.",
+            0.3,
+            0,
+            1,
+            word="auto",
+        ),
+    ]
+    leak_target: Annotated[
+        float | None,
+        _filter(
+            "With --ratio auto, the share of documents, beyond chance, that ten phrases may name.",
+            None,
+            0,
+            1,
+            unset="0.02 to 0.15, by the raw text's leak",
+        ),
+    ]
+    cut: Annotated[
+        Literal["sentence", "span"],
+        _filter(
+            "Whether a black n-gram takes its whole sentence, or only its own span.", "sentence"
+        ),
+    ]
     scope: Annotated[
         Scope, _filter("Whether the ratio holds overall, by bucket or by author.", "corpus")
     ]
@@ -79,6 +138,17 @@ class CutSettings(TypedDict, total=False):
 class LevelSettings(TypedDict, total=False):
     """Stored with a level set. Another value of any of them means counting again."""
 
+    selector: Annotated[
+        Literal["tfidf", "evidence"],
+        _filter(
+            "tfidf: the paper's weights. evidence: phrases in many of one author's documents.",
+            "tfidf",
+        ),
+    ]
+    drop_furniture: Annotated[
+        bool, _filter("Remove footers and the like that authors share.", False)
+    ]
+    drop_copies: Annotated[bool, _filter("Keep one document of each set of near-copies.", False)]
     bucket_tokens: Annotated[int, _filter("Most tokens in a bucket.", 1_000_000, 2, 200_000_000)]
     bucket_authors: Annotated[int, _filter("Most authors in a bucket.", 50, 2)]
     variation: Annotated[
@@ -99,7 +169,10 @@ class FilterSettings(CutSettings, LevelSettings, total=False):
     name: Annotated[str | None, Setting("The run's name.", unset="run-1, run-2, ...")]
     preset: Annotated[
         str | None,
-        _filter("paper: --scope bucket --min-count 1 --max-df 1.0.", choices=tuple(PRESETS)),
+        _filter(
+            "clean: the best way to stop leaks and keep style. paper: the paper's own settings.",
+            choices=tuple(PRESETS),
+        ),
     ]
 
 
@@ -121,7 +194,29 @@ def orders(settings: LevelSettings) -> list[int]:
 
 def filter_settings(given: Mapping[str, Any]) -> FilterSettings:
     """What is given goes before the preset, and the preset before the defaults."""
-    return resolved(FilterSettings, given, PRESETS.get(given.get("preset", ""), {}))
+    implied = {"ratio": "auto"} if given.get("leak_target") is not None else {}
+    settings = resolved(FilterSettings, given, implied, PRESETS.get(given.get("preset", ""), {}))
+    is_auto = settings["ratio"] == "auto"
+    if implied and not is_auto:
+        raise BlackgramError("--leak-target is for --ratio auto.\nLeave out one of the two.")
+    if is_auto and settings["scope"] != "corpus":
+        raise BlackgramError(
+            "--ratio auto chooses one cut-off for the whole corpus.\n"
+            "Leave out --scope, or give --ratio a number."
+        )
+    if settings["selector"] == "evidence":
+        names = ("bucket_tokens", "bucket_authors", "variation", "min_n", "min_count", "max_df")
+        idle = [
+            flag_of(name)
+            for name in names
+            if settings.get(name) != declared(LevelSettings)[name].default
+        ]
+        if idle := idle + ["--scope bucket"] * (settings["scope"] == "bucket"):
+            raise BlackgramError(
+                f"{idle[0]} is for the tfidf selector: evidence is not counted in buckets.\n"
+                "Leave it out, or add --selector tfidf."
+            )
+    return settings
 
 
 class DistortionSettings(TypedDict, total=False):
@@ -150,8 +245,26 @@ class ArmSettings(ArmSource, Seeded, total=False):
 @rule(ArmSource)
 def _distortion_is_used(settings: Mapping[str, Any]) -> None:
     is_changed = resolved(DistortionSettings, settings) != resolved(DistortionSettings)
-    if is_changed and "distorted" not in settings.get("arms", [settings.get("arm")]):
+    if is_changed and "distorted" not in several(settings.get("arms", settings.get("arm", ()))):
         raise BlackgramError(
             "--frequent-words and --marks are for the distorted arm.\n"
             "Choose that arm, or leave them out."
         )
+
+
+class LeakSettings(ReadSettings, DistortionSettings, Seeded, total=False):
+    corpus: Annotated[str | None, Setting("The corpus.", unset="the latest run's")]
+    run: Annotated[
+        Sequence[str] | str,
+        Setting("The runs to measure.", (), metavar="NAME", unset="all of them"),
+    ]
+    arm: Annotated[
+        Sequence[str] | str,
+        Setting(
+            f"Their arms, of {', '.join(ARMS)}.", ("filtered",), metavar="ARM", choices=tuple(ARMS)
+        ),
+    ]
+    lang: Annotated[
+        str | None, Setting("Language of a file's text.", metavar="CODE", unset="the corpus's")
+    ]
+    top: Annotated[int, Setting("Phrases to list for each author.", 3, 1, 20)]

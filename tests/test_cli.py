@@ -185,10 +185,10 @@ def test_the_demo_shows_ngrams_removed_sentences_and_an_experiment(monkeypatch):
     monkeypatch.setattr("blackgram.commands.demo.STEPS", 2)
     outcome = blackgram("demo")
     assert outcome.code == 0, outcome.stderr
-    for author in SHOWN:
-        assert blackgram("ngrams", author, "--format", "json").rows[0]["ngram"] in outcome.stdout
+    assert blackgram("ngrams", SHOWN[-1], "--format", "json").rows[0]["ngram"] in outcome.stdout
+    assert "ten phrases of each author name" in outcome.stdout
     assert "American Presidency Project" in " ".join(outcome.stdout.split())
-    assert "Abraham Lincoln, for" in outcome.stdout
+    assert f"{SHOWN[-1]}, for" in outcome.stdout
     assert "filtered 0.3 − raw" in outcome.stdout
 
 

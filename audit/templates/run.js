@@ -13,18 +13,19 @@ function element(tag, className, ...children) {
 }
 
 const percent = (share) => `${Math.round(100 * share)}%`;
-const asRatio = (step) => String(Number((step / 100).toFixed(8)));
+const asRatio = (step) => String(Number((step / 100).toFixed(4)));
 const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function verdict(reasons, override) {
   const reason = reasons.findLast(([step]) => step <= shown.step);
+  if (reason?.[2] === null) return { removed: true, whole: true, why: `Removed as ${reason[1]}.` };
   if (reason) return { removed: true, why: `Removed for “${reason[1]}” (level ${reason[2]}).` };
   if (override) {
     const [action, ngram, note] = data.overrides[override];
     const removed = action === "remove";
     const details = (ngram ? ` on “${ngram}”` : "") + (note ? ` (${note})` : "");
     const why = `${removed ? "Removed" : "Kept"} by override ${override}${details}.`;
-    return { removed, why, overruled: true };
+    return { removed, whole: !ngram, why, overruled: true };
   }
   if (!reasons.length) return { removed: false, why: "Kept at any ratio." };
   const [step, ngram] = reasons[0];
@@ -45,11 +46,20 @@ function underlined(text, marks) {
   return pieces;
 }
 
+// As the filter does: a sentence is masked, not removed, if over half of its characters are left.
+function isMasked(pieces) {
+  const size = (parts) => Array.from(parts.map((one) => one.textContent ?? one).join("").replace(/\s/gu, "")).length;
+  return data.masks && 2 * size(pieces.filter((one) => one.tagName)) < size(pieces);
+}
+
 function article([id, nSentences, sentences]) {
   const body = element("p", "text");
   for (const [text, space, marks, reasons, override] of sentences) {
-    const { removed, why, overruled } = verdict(reasons, override);
-    const sentence = element("span", removed ? "removed" : "kept", ...underlined(text, marks));
+    const { removed, whole, overruled, ...ruling } = verdict(reasons, override);
+    const pieces = underlined(text, marks);
+    const masked = removed && !whole && isMasked(pieces);
+    const why = masked ? ruling.why.replace("Removed", "Masked") : ruling.why;
+    const sentence = element("span", masked ? "masked" : removed ? "removed" : "kept", ...pieces);
     sentence.classList.toggle("overruled", Boolean(overruled));
     sentence.dataset.reason = why;
     sentence.setAttribute("aria-description", why);
@@ -67,7 +77,8 @@ function showDocuments(step) {
   documents.replaceChildren(...shown.author.documents.map(article));
   const count = (selector) => documents.querySelectorAll(selector).length;
   const sentences = counted(count(".text > span"), "sentence");
-  byId("tally").textContent = `${count(".removed")} of the ${sentences} sampled below removed`;
+  byId("tally").textContent = `${count(".removed")} of the ${sentences} sampled below removed` +
+    (data.masks ? `, ${count(".masked")} masked` : "");
   byId("ratio").value = step;
   byId("ratio-shown").textContent = asRatio(step);
   byId("reset").disabled = step === data.step;
@@ -91,6 +102,7 @@ function showAuthor(index) {
   byId("summary").textContent =
     `This run removed ${author.n_removed.toLocaleString("en")} of ` +
     `${counted(author.n_sentences, "sentence")} (${percent(author.removed_ratio)}) ` +
+    (data.masks ? `and masked ${author.n_masked.toLocaleString("en")} ` : "") +
     `from ${counted(author.n_documents, "document")}, with ${counted(author.n_black_ngrams, "black n-gram")}` +
     (author.ngrams.length ? ". The most revealing:" : ".");
   byId("ngrams").replaceChildren(...author.ngrams.map(chip));
@@ -104,7 +116,7 @@ function search() {
     buttons[index].hidden = !words.some((word) => word.includes(wanted));
   });
   const found = buttons.filter((button) => !button.hidden).length;
-  byId("found").textContent = `${counted(found, "author")}, by sentences removed`;
+  byId("found").textContent = `${counted(found, "author")}, by ${data.masks ? "tokens" : "sentences"} removed`;
 }
 
 function explain(event) {
@@ -120,8 +132,8 @@ function explain(event) {
   tip.style.top = `${y + 60 < innerHeight ? y + 16 : y - tip.offsetHeight - 12}px`;
 }
 
-const buttons = data.authors.map(({ author: name, removed_ratio }, index) => {
-  const share = percent(removed_ratio);
+const buttons = data.authors.map(({ author: name, removed_ratio, token_ratio }, index) => {
+  const share = percent(data.masks ? token_ratio : removed_ratio);
   const button = element("button", "", element("bdi", "", name), element("small", "", share));
   button.style.setProperty("--share", share);
   button.addEventListener("click", () => {

@@ -83,6 +83,7 @@ class ArmDocuments:
     ) -> Iterator[tuple[pa.Table, int]]:
         """The rows of `arms/documents`, rewritten, and how many documents were emptied."""
         values = {**self.settings, **vars(self), "run_key": self.run and self.run.key}
+        sql.run(connection, "arms/begin")
         sql.run(connection, self.arm.cuts or "arms/whole", **values)
         ranges = sql.rows(connection, "arms/batches", **values, batch_tokens=BATCH_TOKENS)
         stage = f"Exporting the {self.arm.name} arm"

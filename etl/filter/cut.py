@@ -1,8 +1,12 @@
 """A filter run: find or build the level set, cut it at the ratio, and store the verdicts."""
 
 import time
+from collections import deque
+from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from itertools import count
+
+import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
@@ -13,11 +17,16 @@ from ...sql import Connection, utc_now
 from ..store.corpora import Corpus, add_sources, find_corpus
 from ..store.runs import Run, delete_run, stored_runs
 from ..store.warehouse import Warehouse
+from .auto import Choice, choose_level
 from .buckets import check_room
 from .given_overrides import Overrides
-from .levels import find_level_set, level_set_for, longest_sentence
+from .levels import find_level_set, level_set_for
+from .masks import masked
 from .overrides import stage_overrides, stored_overrides
 from .summary import FilterResult, summarize
+from .tfidf import longest_sentence
+
+MASKED_AT_ONCE = 1_500_000  # tokens of the corpus
 
 
 def filter_corpus(
@@ -39,18 +48,32 @@ def filter_corpus(
         runs = stored_runs(connection)
         unused = (f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
         name = settings["name"] or next(unused)
+        if settings["selector"] == "evidence":
+            warehouse.leave_room_for_frames(connection)
         level_set = level_set_for(warehouse, connection, corpus, settings, progress)
-        progress("Cutting", 0)
         run_key = max((run.key for run in runs.values()), default=0) + 1
         keys = {"run_key": run_key, "level_set": level_set, "corpus_key": corpus.key}
-        _cut(connection, keys, settings)
+        choice = Choice(is_auto=False)
+        if settings["ratio"] == "auto":
+            choice = choose_level(connection, corpus, keys, settings, progress)
+            chosen = sql.row(connection, "filter/auto/cutoff", **keys, level=choice.level)
+            settings = settings | {"ratio": chosen["ratio"]}
+        progress("Cutting", 0)
+        _cut(connection, keys | {"is_auto": choice.is_auto}, settings)
         if overrides.rows:
             progress("Applying overrides", 0)
             _overrule(connection, keys)
+        if (
+            not choice.is_auto or choice.leak_before is not None
+        ):  # else too small to judge: left as it is
+            sql.run(connection, "filter/set_aside", **keys)
+        if settings["cut"] == "span":
+            _mask(connection, keys | {"last_doc_key": corpus.last_doc_key}, progress)
         sql.run(
             connection,
             "store/runs/add",
             **keys,
+            **vars(choice),
             settings=resolved(CutSettings, settings),
             name=name,
             seconds=time.perf_counter() - started,
@@ -71,15 +94,17 @@ def prepare_run(
     """Refuse what would fail, and stage the overrides. Returns the run, if it is already stored."""
     if (name := settings["name"]) is not None:
         check_name("--name", name)
-    corpus.check_filterable()
-    check_room(longest_sentence(connection, corpus), settings)
+    if settings["selector"] == "tfidf" or settings["ratio"] != "auto":
+        corpus.check_filterable()
+    if settings["selector"] == "tfidf":
+        check_room(longest_sentence(connection, corpus), settings)
     if overrides.path is not None:  # so that no export overwrites it
         add_sources(connection, corpus, [overrides.path])
     runs = stored_runs(connection)
     level_set = find_level_set(connection, corpus, settings)
     wanted = level_set, resolved(CutSettings, settings), name
     for run in reversed(runs.values()):
-        is_alike = (run.level_set, resolved(CutSettings, run.settings), name and run.name) == wanted
+        is_alike = (run.level_set, resolved(CutSettings, run.as_asked), name and run.name) == wanted
         if is_alike and stored_overrides(connection, run.key) == overrides.rows:
             return run
     if name in runs and not replace:
@@ -112,5 +137,25 @@ def _cut(connection: Connection, keys: dict[str, int], settings: FilterSettings)
 
 def _overrule(connection: Connection, keys: dict[str, int]) -> None:
     authors = sql.frame(connection, "filter/overrides/authors", **keys)["author"].to_list()
-    for step in ("store", "rules", "suspects", "hits", "verdicts", "amend"):
+    for step in ("store", "rules", "suspects", "spotted", "hits", "verdicts", "amend"):
         sql.run(connection, f"filter/overrides/{step}", **keys, authors=authors)
+
+
+def _mask(connection: Connection, keys: dict[str, int], progress: Progress) -> None:
+    """Give back all but the black spans of the removed sentences, where enough is left."""
+    authors = sql.frame(connection, "filter/overrides/authors", **keys)["author"].to_list()
+    sql.run(connection, "filter/overrides/rules", **keys, authors=authors)
+    ranges = sql.rows(connection, "arms/batches", **keys, batch_tokens=MASKED_AT_ONCE)
+    pending: deque[Future[pl.DataFrame]] = deque()
+    with ThreadPoolExecutor(1) as pool:  # Polars masks one range while DuckDB fetches the next
+        for done, bounds in enumerate(ranges, 1):
+            progress("Masking", done, len(ranges))
+            for step in ("masks/trial", "overrides/spotted", "overrides/hits"):
+                sql.run(connection, f"filter/{step}", **keys, **bounds)
+            pending.append(
+                pool.submit(masked, sql.frame(connection, "filter/masks/struck", **keys))
+            )
+            while len(pending) > (done < len(ranges)):
+                connection.register("masked", pending.popleft().result().to_arrow())
+                sql.run(connection, "filter/masks/store", **keys)
+    sql.run(connection, "filter/masks/spare", **keys)

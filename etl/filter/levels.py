@@ -1,25 +1,18 @@
-"""A corpus's level set: plan buckets, weigh each, then match every author's sentences."""
-
-from functools import partial
-from typing import Any
-
-import polars as pl
+"""A corpus's level set: the costly part of a run, which a selector fills."""
 
 from ... import sql
 from ...progress import Progress
 from ...settings import resolved
 from ...settings.etl import LevelSettings
 from ...sql import Connection
+from ..evidence.words import function_words
 from ..store.corpora import Corpus
 from ..store.warehouse import Warehouse
-from ..tasks.exchange import files_of, write_partitions
-from ..tasks.workers import workers_for
-from .buckets import Plan, plan_buckets
-from .match import match
-from .tape import Tape
-from .weigh import weigh
+from .evidence import store_evidence
+from .tfidf import store_weights
 
 BATCH_TOKENS = 400_000
+SELECTORS = {"tfidf": store_weights, "evidence": store_evidence}
 
 
 def find_level_set(connection: Connection, corpus: Corpus, settings: LevelSettings) -> int | None:
@@ -41,56 +34,22 @@ def level_set_for(
     if (stored := find_level_set(connection, corpus, settings)) is not None:
         return stored
     settings = resolved(LevelSettings, settings)
-    progress("Planning buckets", 0)
-    authors = sql.frame(
-        connection, "filter/buckets/authors", corpus_key=corpus.key, batch_tokens=BATCH_TOKENS
-    )
-    plan = _plan(connection, corpus, settings)
-    connection.register("placements", plan.placements.to_arrow())
-    connection.register("shares", plan.shares.to_arrow())
-    keys = plan.placements["doc_key"].hash().bitwise_xor()  # they differ between two ingests
-    inputs = (corpus, keys, settings, BATCH_TOKENS)
-    with workers_for(warehouse, "filter", inputs, progress) as workers:
-        for part in ("buckets", "batches"):
-            step, folder = f"filter/buckets/write_{part}", workers.folder / part
-            write_partitions(connection, step, folder, corpus_key=corpus.key)
-        buckets = plan.shares["bucket"].unique(maintain_order=True)
-        work = partial(weigh, settings=settings)
-        weights = files_of(workers.run("Weighing buckets", work, buckets, "weights"), "weights")
-        batches = _batches(authors.join(plan.shares, on="author_id"), weights)
-        work = partial(match, batches=batches, settings=settings)
-        matched = workers.run("Matching sentences", work, sorted(batches), "sentence_levels")
-
-        progress("Storing levels", 0)
-        added = sql.row(connection, "filter/levels/add", corpus_key=corpus.key, settings=settings)
+    level_set = sql.row(connection, "filter/levels/add", corpus_key=corpus.key, settings=settings)[
+        "level_set"
+    ]
+    keys = {"corpus_key": corpus.key, "level_set": level_set}
+    if settings["drop_furniture"]:
+        progress("Finding furniture", 0)
         sql.run(
             connection,
-            "filter/levels/store",
-            level_set=added["level_set"],
-            names=authors["author"].to_list(),
-            pruned=plan.pruned,
-            weights=weights,
-            **{kind: files_of(matched, kind) for kind in ("ngram_levels", "sentence_levels")},
+            "filter/levels/furniture",
+            **keys,
+            function_words=function_words(corpus.settings["lang"]),
         )
-    return added["level_set"]
-
-
-def _plan(connection: Connection, corpus: Corpus, settings: LevelSettings) -> Plan:
-    def sentence_sizes(doc_keys: list[int]) -> pl.DataFrame:
-        return sql.frame(connection, "filter/buckets/sentence_sizes", doc_keys=doc_keys)
-
-    documents = sql.frame(connection, "filter/buckets/tape", **settings, corpus_key=corpus.key)
-    tape = Tape(documents, sentence_sizes)
-    return plan_buckets(tape, longest_sentence(connection, corpus), settings)
-
-
-def longest_sentence(connection: Connection, corpus: Corpus) -> int:
-    return sql.row(connection, "filter/buckets/longest_sentence", corpus_key=corpus.key)["n_tokens"]
-
-
-def _batches(shares: pl.DataFrame, weights: list[str]) -> dict[int, dict[str, Any]]:
-    file = pl.col("bucket").unique().sort().replace_strict(range(1, len(weights) + 1), weights)
-    batches = shares.group_by("batch").agg(
-        first_author=pl.min("author_id"), last_author=pl.max("author_id"), weights=file
-    )
-    return batches.rows_by_key("batch", named=True, unique=True)
+    if settings["drop_copies"]:
+        progress("Finding near-copies", 0)
+        sql.run(connection, "filter/levels/copies", **keys)
+    authors = sql.frame(connection, "filter/buckets/authors", **keys, batch_tokens=BATCH_TOKENS)
+    select = SELECTORS[settings["selector"]]
+    select(warehouse, connection, corpus, level_set, authors, settings, progress)
+    return level_set

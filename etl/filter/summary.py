@@ -9,6 +9,7 @@ from ... import sql
 from ...settings.etl import Scope
 from ...sql import Connection
 from ...wording import some
+from ..evidence.sample import TOO_SMALL
 
 TOLERANCE = 0.01  # between the ratio asked for and the one achieved
 
@@ -35,6 +36,41 @@ class FilterResult:
     n_spared: int  # sentences that only an override kept
     seconds: float
     warnings: list[str]
+    n_masked: int = 0  # sentences that lost only some spans
+    n_masked_tokens: int = 0
+    n_furniture: int = 0  # of the removed sentences
+    n_copies: int = 0  # documents removed as near-copies
+    # Under `--ratio auto`: the share of documents that ten phrases name, and that chance would.
+    is_auto: bool = False
+    leak_aim: float | None = None
+    leak_before: float | None = None
+    leak_after: float | None = None
+    leak_chance: float | None = None
+
+    @property
+    def choice(self) -> str | None:
+        """In words, what `--ratio auto` chose and why."""
+        target, before, after = self.leak_aim, self.leak_before, self.leak_after
+        if not self.is_auto:
+            return None
+        if target is None or before is None or after is None:
+            return f"Nothing was cut. {TOO_SMALL}"
+        when = "after the cut, leaving the overrides aside" if self.n_overrides else "now"
+        change = (
+            f"Ten phrases of each author named {before:.0%} of the documents before, and name "
+            f"{after:.0%} {when}."
+        )
+        aim = f"the target of {100 * target:g}% beyond chance"
+        if after - (self.leak_chance or 0) > target:
+            return (
+                f"{change}\nThat is above {aim}, which no cut-off reaches. The ratio "
+                f"{self.ratio:.3f} takes all that it safely can; "
+                "`blackgram leaks` shows what is left."
+            )
+        return (
+            f"{change}\nThe ratio {self.ratio:.3f} is the least that takes the plain give-aways "
+            f"and meets {aim}."
+        )
 
 
 def summarize(
@@ -49,14 +85,17 @@ def summarize(
 
 
 def _warnings(run: dict[str, Any]) -> Iterator[str]:
-    cut = (run["n_removed"] - run["n_forced"] + run["n_spared"]) / run["n_sentences"]
-    if abs(cut - run["ratio"]) > TOLERANCE:
+    cut = (run["n_removed"] + run["n_masked"] - run["n_forced"] + run["n_spared"]) / run[
+        "n_sentences"
+    ]
+    is_only_the_ratio = not run["is_auto"] and not run["n_furniture"] + run["n_copies"]
+    if is_only_the_ratio and abs(cut - run["ratio"]) > TOLERANCE:
         when = " before the overrides" if run["n_overrides"] else ""
         yield (
             f"{cut:.1%} of the sentences were removed{when}, not {run['ratio']:.1%}: "
             + _why_off_ratio(run)
         )
-    if hit := run["hardest_hit"]:
+    if (hit := run["hardest_hit"]) and not run["is_auto"]:
         named = some([f"{author} ({share:.0%})" for author, share in hit])
         yield (
             f"Some authors lost most of their sentences: {named}.\n"
@@ -115,6 +154,8 @@ def _target(override: dict[str, Any]) -> str:
 
 def _why_off_ratio(run: dict[str, Any]) -> str:
     removable = run["n_removable"] / run["n_sentences"]
+    if removable < run["ratio"] and run["selector"] == "evidence":
+        return f"only {removable:.1%} hold a give-away.\nLower --ratio, or use --ratio auto."
     if removable < run["ratio"]:
         return (
             f"only {removable:.1%} hold an n-gram that their author repeats and few others use.\n"

@@ -48,6 +48,7 @@ class IngestResult:
     stale_runs: tuple[str, ...]
     notes: tuple[str, ...]  # from the readers
     seconds: float
+    n_relabelled: int = 0  # rows of rare authors that took the fallback column's value
 
     @property
     def warnings(self) -> list[str]:

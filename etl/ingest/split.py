@@ -73,7 +73,7 @@ def _check(counts: dict[str, int], source: Corpus, settings: SplitSettings) -> l
             "with enough documents.\n"
             "Lower --authors, --unseen-sets, --min-docs or --reference-authors."
         )
-    why = "Documents left out for repeating a text, or for sharing it with another author"
+    why = "Documents left out for all but repeating a text, or sharing it with another author"
     return tallies({why: counts["n_copies"]})
 
 

@@ -16,7 +16,8 @@ import pyarrow as pa
 from ... import sql
 from ...errors import BlackgramError
 from ...progress import Progress
-from ...settings.etl import ReadSettings, TextSettings
+from ...settings import resolved
+from ...settings.etl import FallbackSettings, ReadSettings, TextSettings
 from ...sql import Connection
 from ...wording import tallies
 from ..readers import Batch, Source, read_batches
@@ -24,6 +25,7 @@ from ..store.corpora import Corpus
 from ..tasks.exchange import read_partition, write_partitions
 from ..text.documents import tokenize
 from ..text.tokenizer import check_language, is_written
+from .fallback import with_fallback
 
 BATCH_BYTES = 4_000_000
 
@@ -36,14 +38,20 @@ def stage_rows(
     text: TextSettings,
     corpus: Corpus | None,
     progress: Progress,
+    known_key: int | None = None,
 ) -> tuple[dict[str, Any], dict[str, str]]:
-    """Fill `identified` and `folder`. Returns counts of rows, and the other columns' types."""
+    """Fill `identified` and `folder`. Returns counts of rows, and the other columns' types.
+
+    With `known_key`, every author whom that corpus lacks is rare, and takes the fallback label.
+    """
     check_language(text["lang"])
     sql.run(connection, "ingest/begin")
     counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
     column_types = dict(corpus.column_types) if corpus else {}
+    fallback = resolved(FallbackSettings, settings)
     progress("Reading", 0)
     for part, batch in enumerate(read_batches(sources, settings)):
+        batch = with_fallback(batch, fallback["fallback_column"])
         rows = _with_other_columns(batch, text, column_types)
         with_author = rows.filter(is_written("author"))
         complete = with_author.filter(is_written("text")).with_row_index("part_row")
@@ -64,6 +72,12 @@ def stage_rows(
         raise nothing_to_ingest(counts["n_rows"])
     if text["chunk_tokens"]:
         column_types["work"] = "VARCHAR"
+    keys = {
+        "corpus_key": corpus.key if corpus else known_key,
+        "all_are_rare": known_key is not None,
+    }
+    relabelled = sql.run(connection, "ingest/fallback", **fallback, **keys)
+    (counts["n_relabelled"],) = relabelled.fetchall()[0]
     sql.run(connection, "ingest/identify", corpus_key=corpus and corpus.key)
     tally = sql.row(connection, "ingest/tally", corpus_key=corpus and corpus.key)
     return counts | tally, column_types

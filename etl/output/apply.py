@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -14,9 +15,12 @@ from ...errors import BlackgramError
 from ...files import written_whole
 from ...progress import Progress
 from ...settings import digest
-from ...settings.etl import ReadSettings, TextSettings
+from ...settings.etl import ApplySettings, TextSettings
 from ...sql import Connection
 from ...wording import some
+from ..evidence.words import Lexicon
+from ..filter.evidence import lexicon_of, spans_in
+from ..filter.masks import masked
 from ..ingest.staging import deal_batches, left_out, stage_rows, tokenize_staged
 from ..readers import Source, source_files
 from ..store.runs import Run, find_run, text_settings_of
@@ -30,14 +34,8 @@ from .table_files import write_table
 from .targets import check_target, protected_paths
 
 MOST_NAMED = 50
-_TASK_STEPS = (
-    "views/ngrams_of",
-    "views/rebuilt_text",
-    "output/apply/load",
-    "filter/overrides/hits",
-    "filter/overrides/verdicts",
-    "output/apply/cut",
-)
+_MACROS = ("ngrams_of", "rebuilt_text", "template_of", "labels_of")
+_RULE_FILES = ("rules", "named", "clues", "furniture")
 
 
 @dataclass(frozen=True)
@@ -53,18 +51,34 @@ class ApplyResult:
     unknown_authors: list[str]  # the run has no black n-grams of theirs
     warnings: list[str]
     seconds: float
+    n_masked: int = 0  # sentences that lost only some spans
+    n_masked_tokens: int = 0
 
 
-def _judge(task: Task, staged: Path, settings: TextSettings) -> None:
+def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: Lexicon) -> None:
     """A batch of source rows in; their kept and removed text out."""
     documents, sentences = tokenize_staged(staged, task.number, settings)
-    with_terms = sentences.with_columns(terms=terms_of(pl.col("tokens").list.join(" ")))
-    rules, named = literal_paths(task.folder / name for name in ("rules", "named"))
+    spaced = sentences.with_columns(spaced_tokens=pl.col("tokens").list.join(" ")).drop("tokens")
+    rules = dict(
+        zip(_RULE_FILES, literal_paths(task.folder / name for name in _RULE_FILES), strict=True)
+    )
     with task.writing("reasons", "documents") as files, task.connect() as connection:
         connection.register("new_documents", documents.drop("text").to_arrow())
-        connection.register("new_sentences", with_terms.drop("tokens").to_arrow())
-        for step in _TASK_STEPS:
-            sql.run(connection, step, **settings, **files, rules=rules, named=named)
+        with_terms = spaced.with_columns(terms=terms_of(pl.col("spaced_tokens")))
+        connection.register("new_sentences", with_terms.to_arrow())
+        for step in (*(f"views/{name}" for name in _MACROS), "output/apply/load"):
+            sql.run(connection, step, **rules)
+        suspects, clues = (
+            sql.frame(connection, "output/apply/suspects"),
+            connection.table("clues").pl(),
+        )
+        connection.register("found", spans_in(suspects, clues, lexicon).to_arrow())
+        for step in ("output/apply/spotted", "filter/overrides/hits", "filter/overrides/verdicts"):
+            sql.run(connection, step)
+        connection.register(
+            "masked", masked(sql.frame(connection, "output/apply/struck", cut=cut)).to_arrow()
+        )
+        sql.run(connection, "output/apply/cut", **settings, **files)
 
 
 def apply_run(
@@ -73,7 +87,7 @@ def apply_run(
     out: Path,
     reasons: Path | None,
     run_name: str | None,
-    reading: ReadSettings,
+    reading: ApplySettings,
     progress: Progress,
 ) -> ApplyResult:
     started = time.perf_counter()
@@ -85,17 +99,24 @@ def apply_run(
         )
         run = find_run(connection, run_name)
         text = text_settings_of(connection, run)
-        counts, types = stage_rows(connection, staged, sources, reading, text, None, progress)
-        authors = sql.frame(connection, "output/apply/authors", level_set=run.level_set)
+        counts, types = stage_rows(
+            connection, staged, sources, reading, text, None, progress, run.corpus_key
+        )
+        authors = sql.frame(connection, "output/apply/authors", **vars(run))
         keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": run.corpus_key}
         sql.run(connection, "filter/overrides/rules", **keys, authors=authors["author"].to_list())
         rules_digest = sql.row(connection, "output/apply/digest", **keys)
+        lexicon = Lexicon([], [])
+        if run.settings["selector"] == "evidence":
+            lexicon = lexicon_of(connection, text["lang"], run.corpus_key, run.last_doc_key)
         batches = deal_batches(connection, staged)
 
-        inputs = (counts["contents"], rules_digest, text, batches)
+        inputs = (counts["contents"], rules_digest, text, run.settings, batches)
         with workers_for(warehouse, job, inputs, progress) as workers:
             _write_rules(connection, workers.folder, keys)
-            work = partial(_judge, staged=staged, settings=text)
+            work = partial(
+                _judge, staged=staged, settings=text, cut=run.settings["cut"], lexicon=lexicon
+            )
             tasks = workers.run("Applying", work, batches, "documents")
             progress("Writing", 0)
             if reasons is not None:
@@ -123,8 +144,9 @@ def _check_targets(out: Path, reasons: Path | None, protected: list[Path]) -> No
 
 
 def _write_rules(connection: Connection, folder: Path, keys: dict[str, int]) -> None:
-    with written_whole(folder / "rules") as rules, written_whole(folder / "named") as named:
-        sql.run(connection, "output/apply/write_rules", **keys, rules=str(rules), named=str(named))
+    with ExitStack() as stack:
+        files = {one: str(stack.enter_context(written_whole(folder / one))) for one in _RULE_FILES}
+        sql.run(connection, "output/apply/write_rules", **keys, **files)
 
 
 def _parts(connection: Connection, tasks: list[Task], kind: str, run: Run) -> Iterator[pa.Table]:

@@ -20,6 +20,16 @@ class Run:
     last_doc_key: int
     settings: FilterSettings
     stale: bool
+    is_auto: bool
+
+    @property
+    def ratio(self) -> float:
+        """Under `--ratio auto`, the one that was chosen."""
+        return float(self.settings["ratio"])
+
+    @property
+    def as_asked(self) -> FilterSettings:
+        return self.settings | {"ratio": "auto"} if self.is_auto else self.settings
 
     @property
     def warnings(self) -> list[str]:

@@ -25,6 +25,7 @@ from ...sql import Connection, connect, schema
 # DuckDB names a database after its file, and cannot then tell it from a schema of that name.
 SCHEMA_NAMES = {"_store", "information_schema", "pg_catalog"}
 LOCK_WAIT_SECONDS = 300
+LEAST_CACHE = 500 * 10**6
 CHECK_DISK = "Check the disk's free space and permissions, then run the command again."
 
 
@@ -84,6 +85,12 @@ class Warehouse:
                     self.path.unlink(missing_ok=True)
                     Path(f"{self.path}.wal").unlink(missing_ok=True)
                 raise
+
+    def leave_room_for_frames(self, connection: Connection) -> None:
+        """DuckDB fills its share with cached blocks, of little use to a job in Polars."""
+        share = memory_bytes(self.resources) // 2
+        smaller = max(share // 2, min(share, LEAST_CACHE))
+        connection.execute("set memory_limit = ?", [f"{smaller}B"])
 
     def _create_empty(self) -> bool:
         """False if another writer was first. DuckDB cannot open a file that it only half made."""

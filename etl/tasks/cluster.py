@@ -61,9 +61,10 @@ def _check_workers(client: Any, folder: Path) -> None:
             f"The worker {blind[0]} cannot see the work folder {folder.parent.parent}.\n"
             "Give --work-dir a folder that has the same path on every machine."
         )
-    ours = version("blackgram")
-    for worker, theirs in client.run(version, "blackgram", on_error="return").items():
-        if theirs != ours:
-            raise BlackgramError(
-                f"The worker {worker} does not have blackgram {ours}.\nInstall it there."
-            )
+    for package in ("blackgram", "polars"):  # tasks compare the hashes that Polars makes
+        ours = version(package)
+        for worker, theirs in client.run(version, package, on_error="return").items():
+            if theirs != ours:
+                raise BlackgramError(
+                    f"The worker {worker} does not have {package} {ours}.\nInstall it there."
+                )

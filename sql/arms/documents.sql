@@ -2,20 +2,28 @@
 with cut as (
     select doc_key, position, true as is_cut from cuts where doc_key between $first and $last
 ),
+edit as (
+    from edits where doc_key between $first and $last
+),
 remains as (
     select
         doc_key,
-        rebuilt_text('', text, space_after, position, is_cut is null) as text,
-        sum(n_tokens) filter (is_cut is null) as n_tokens
+        rebuilt_text('', coalesce(edited, text), space_after, position, is_cut is null) as text,
+        sum(coalesce(len(string_split(edited_tokens, ' ')), n_tokens)) filter (is_cut is null) as n_tokens
     from _store.sentences
     left join cut using (doc_key, position)
+    left join edit using (doc_key, position)
     where corpus_key = $corpus_key and doc_key between $first and $last
     group by doc_key
 ),
 tokenized as (
-    select doc_key, string_split(string_agg(spaced_tokens, ' ' order by position), ' ') as tokens
+    select
+        doc_key,
+        string_split(string_agg(coalesce(edited_tokens, spaced_tokens), ' ' order by position), ' ')
+            as tokens
     from _store.sentences
     anti join cut using (doc_key, position)
+    left join edit using (doc_key, position)
     where $with_tokens and corpus_key = $corpus_key and doc_key between $first and $last
     group by doc_key
 )

@@ -2,7 +2,7 @@
 delete from rules where override is null;
 
 insert into rules by name
-select author, n, ngram, level, 'remove' as action
+select author, if($selector = 'tfidf', n, null) as n, ngram, level, 'remove' as action
 from _store.ngram_levels
 semi join turns using (author, ngram)
 where level_set = $level_set;

@@ -4,14 +4,14 @@ with chosen as materialized (
     select ngram, level, tfidf, n, n_sentences
     from _store.black_ngrams
     where run_key = $run_key and author = $author
-    order by level, tfidf desc, n, ngram
+    order by level, coalesce(tfidf, n_sentences) desc, n, ngram
     limit $top
 ),
 removed as (
     select doc_id, position, text, terms, ngram as reason
     from _store.sentences
-    join _store.removals using (author, doc_key, position)
-    where run_key = $run_key and author = $author
+    join _store.struck($run_key) using (author, doc_key, position)
+    where author = $author
 ),
 examples as (
     select
@@ -28,4 +28,4 @@ examples as (
 select ngram, level, tfidf, n_sentences, coalesce(n_removed, 0) as n_removed, found.*
 from chosen
 left join examples using (ngram)
-order by level, tfidf desc, n, ngram;
+order by level, coalesce(tfidf, n_sentences) desc, n, ngram;

@@ -9,9 +9,13 @@ with marks as (
     group by position
 ),
 removed as (
-    select position, ngram, level, true as is_removed
-    from _store.removals
-    where run_key = $run_key and doc_key = $doc_key
+    select position, ngram, level, is_whole as is_removed, reason as aside
+    from _store.struck($run_key)
+    left join (from _store.set_aside where level_set = $level_set) using (doc_key, position)
+    where doc_key = $doc_key
+),
+masks as (
+    select position, kept_text from _store.masks where run_key = $run_key and doc_key = $doc_key
 ),
 overruled as (
     select overruled.position, override, note, typed
@@ -23,15 +27,20 @@ select
     doc_id, author, position,
     coalesce(is_removed, false) as removed,
     text,
-    case when override is not null then 'override' when is_removed then 'black n-gram' end as reason,
+    case
+        when override is not null then 'override'
+        when is_removed is not null then coalesce(aside, 'black n-gram')
+    end as reason,
     coalesce(ngram, typed) as ngram,
     level, override, note,
     list_filter(coalesce(held, []), lambda one, place: list_position(held, one) = place)
         as black_ngrams,
+    kept_text,
     tokens,
     coalesce(marks, []) as marks
 from on_trial
 left join removed using (position)
 left join overruled using (position)
+left join masks using (position)
 left join marks using (position)
 order by position;

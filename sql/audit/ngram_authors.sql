@@ -1,13 +1,19 @@
 -- Everyone who uses it, and why it is black for them or not.
 with usage as (
-    select author, sum(n_uses)::bigint as n_uses, count(*) as n_sentences
+    select author, sum(n_uses)::bigint as n_uses, count(*) as n_sentences, count(distinct doc_key) as n_holding
     from uses
     group by author
 ),
 blamed as (
     select author, count(*) as n_blamed
-    from _store.removals
-    where run_key = $run_key and ngram = $ngram
+    from _store.struck($run_key)
+    where ngram = $ngram
+    group by author
+),
+written as (
+    select author, count(*) as n_written, sum(count(*)) over () as n_in_all
+    from _store.documents
+    where corpus_key = $corpus_key and doc_key <= $last_doc_key
     group by author
 ),
 weights as (
@@ -17,6 +23,11 @@ weights as (
         arg_max({df: df, n_authors: n_authors}, (tf, -bucket)) as spread
     from weighed
     group by author
+    union all by name
+    select levels.author, levels.level, cutoffs.level as cutoff, levels.level <= cutoffs.level as is_within
+    from _store.ngram_levels as levels
+    join _store.cutoffs on coalesce(cutoffs.author, levels.author) = levels.author
+    where $selector = 'evidence' and level_set = $level_set and run_key = $run_key and ngram = $ngram
 ),
 rulings as (
     select author, arg_min(override, (ngram != $ngram, override)) as override
@@ -32,6 +43,7 @@ rulings as (
 facts as (
     select *, author in (select author from rules where ngram = $ngram and action = 'remove') as black
     from usage
+    join written using (author)
     left join weights using (author)
     left join rulings using (author)
     left join blamed using (author)
@@ -42,6 +54,15 @@ explained as (
     select
         facts.*,
         case
+            when $selector = 'evidence' then format(
+                'it is in {} of their {} documents and {} of the others'' {}, and {}',
+                n_holding, n_written, sum(n_holding) over () - n_holding, n_in_all - n_written,
+                case
+                    when is_within then format('its level is within the cut-off of {:.4g}', cutoff)
+                    when level is not null then format('its level is above the cut-off of {:.4g}', cutoff)
+                    else 'is not a whole give-away, though it may be part of one'
+                end
+            )
             when is_within and $scope = 'bucket' then 'its level is within a bucket''s cut-off'
             when is_within then format('its level is within the cut-off of {:.4g}', cutoff)
             when $n not between min_n and max_n

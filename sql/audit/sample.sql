@@ -20,4 +20,7 @@ split as (
     select author, string_split(terms, ' ') as words from on_trial
 )
 select distinct author, ngram
-from (select author, unnest(ngrams_of(words, n)) as ngram from split, orders);
+from (select author, unnest(ngrams_of(words, n)) as ngram from split, orders)
+where $selector = 'tfidf'
+union
+select author, ngram from _store.spans semi join sampled using (doc_key) where level_set = $level_set;

@@ -41,11 +41,20 @@ rulings as (
 select
     on_trial.author, doc_id, n_sentences, text, space_after, tokens,
     coalesce(marks, []) as marks,
-    if(is_named or is_removed, [], coalesce(reasons, [])) as reasons,
+    case
+        when is_named or is_removed then []
+        when aside.reason is not null and override is null then [{step: 0, ngram: aside.reason, level: null}]
+        else coalesce(reasons, [])
+    end as reasons,
     override
 from on_trial
 join sampled using (doc_key)
 left join marks using (doc_key, position)
 left join reasons using (doc_key, position)
+left join (
+    from _store.set_aside
+    semi join (from _store.removals where run_key = $run_key) using (doc_key, position)
+    where level_set = $level_set
+) as aside using (doc_key, position)
 left join rulings using (doc_key, position)
 order by author, doc_id, position;

@@ -7,5 +7,6 @@ create or replace temp table incoming (
     author varchar,
     n_bytes bigint,
     text_hash varchar,
-    metadata_hash varchar
+    metadata_hash varchar,
+    fallback varchar
 );

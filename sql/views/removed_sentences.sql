@@ -2,11 +2,12 @@ create or replace macro removed_sentences_of(run_name) as table
 select
     run, corpus, removals.author, sentences.doc_id, removals.position, start_char, end_char, text,
     removals.ngram, level,
-    case when override is null then 'black n-gram' else 'override' end as reason,
+    case when override is null then coalesce(reason, 'black n-gram') else 'override' end as reason,
     override, note
 from run_of(run_name)
 join _store.removals using (run_key)
 join _store.sentences using (author, doc_key, position)
+left join _store.set_aside using (level_set, doc_key, position)
 left join _store.overruled using (run_key, doc_key, position)
 left join _store.overrides using (run_key, override);
 

@@ -1,4 +1,5 @@
 -- Boilerplate that many authors share has a low weight, so the filter may well keep it.
+-- The view `furniture` also finds the kind that varies in a date or a number.
 create or replace macro repeated_sentences_of(run_name) as table
 select
     run, corpus,

@@ -14,6 +14,7 @@ from support import browser as browsers
 from support.cli import blackgram
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import copied, frames
+from support.leaky import leaky
 from support.models import styled_corpus
 from support.senators import HOSTILE
 
@@ -167,3 +168,22 @@ def test_the_experiment_page(browser, tmp_path):
         db.drop("corpus", corpus, force=True)
     browser.get(db.experiment_html(tmp_path / "e.html").as_uri())
     assert [row.text for row in find(browser, ".results tr")] == rows
+
+
+def test_a_clean_runs_page_shows_its_masks_and_plots_the_leak(browser, tmp_path):
+    db = Database(tmp_path / "db.duckdb", threads=1)
+    db.run(leaky(), preset="clean")
+    browser.get(db.audit_html(tmp_path / "audit.html").as_uri())
+    assert find(browser, "#leaks img")
+    read = browser.execute_script(READ_ALL, None)
+    removed, masked = (
+        set(frame.rows())
+        for frame in frames(
+            db,
+            *(f"select doc_id, position from {kind}_sentences" for kind in ("removed", "masked")),
+        )
+    )
+    assert {why.split()[0] for *_, why, _ in read} >= {"Masked", "Removed", "Kept"}
+    for doc_id, position, is_removed, why, _ in read:
+        place = doc_id, position
+        assert (is_removed, why.startswith("Masked")) == (place in removed, place in masked), why

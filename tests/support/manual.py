@@ -111,7 +111,7 @@ def _shell(code):
 
 
 class Reader:
-    """Starts each page in a folder with only posts.csv. Pages that begin alike share that work."""
+    """Starts each page in a folder with the made-up corpora. Pages that begin alike share work."""
 
     def __init__(self, scratch):
         self.scratch = scratch
@@ -119,7 +119,8 @@ class Reader:
 
     def follow(self, page, folder):
         """Run the page's examples in the folder, and check what they print."""
-        shutil.copy(DOCS / "posts.csv", folder)
+        for corpus in DOCS.glob("*.csv"):
+            shutil.copy(corpus, folder)
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         with chdir(folder), patch.dict(os.environ, PATH=path):
             os.environ.pop("BLACKGRAM_DB", None)

@@ -32,6 +32,7 @@ class Rows:
     keys: np.ndarray
     authors: list[str]
     texts: Texts
+    has_copy: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -93,9 +94,12 @@ class ArmFiles:
             token_lists = None
             if "tokens" in batch.schema.names:
                 token_lists = batch["tokens"].cast(TOKEN_LISTS).take(rows)
+            has_copy = np.zeros(len(keys), bool)
+            if "has_copy" in batch.schema.names:
+                has_copy = np.array(batch["has_copy"].to_pylist(), bool)
             if len(rows):
                 texts = Texts((strings[row] for row in rows), self.origin.lang, token_lists)
-                yield Rows(keys[rows], [authors[row] for row in rows], texts)
+                yield Rows(keys[rows], [authors[row] for row in rows], texts, has_copy[rows])
 
 
 @dataclass(frozen=True)
@@ -118,6 +122,7 @@ class Census:
                 np.array([numbers.setdefault(author, len(numbers)) for author in rows.authors]),
                 np.array([len(string) for string in rows.texts.strings]),
                 text_hashes(rows.texts.strings),
+                rows.has_copy,
             )
             for rows in files.read(files.raw, tokens=False)
         ]
@@ -126,14 +131,16 @@ class Census:
                 "An encoder learns by telling authors apart, and there are fewer than two.\n"
                 "Add texts by more authors."
             )
-        keys, authors, chars, hashes = map(np.concatenate, zip(*parts, strict=True))
-        order = np.lexsort((keys, authors))
+        keys, authors, chars, hashes, has_copy = map(np.concatenate, zip(*parts, strict=True))
+        order = np.lexsort((keys, has_copy, authors))
         keys, authors, chars = keys[order], authors[order], chars[order]
         sizes = np.bincount(authors)
         firsts = (sizes.cumsum() - sizes)[authors]
         most = max(1, VALIDATION_DOCUMENTS // len(numbers))
         n_held = np.minimum(np.ceil(VALIDATION_SHARE * sizes).clip(max=most), sizes - 1)
         held = np.arange(len(keys)) - firsts < n_held[authors]
+        if (held & ~has_copy[order]).any():
+            held &= ~has_copy[order]
         if not held.any():
             raise BlackgramError(
                 "Every author has a single document, so none can be held out for validation.\n"
@@ -178,7 +185,7 @@ def _batches(files: list[Path], tokens: bool) -> Iterator[Any]:
                 schema = file.schema_arrow
                 if missing := [name for name in COLUMNS if name not in schema.names]:
                     raise BlackgramError(f"{path} has no {missing[0]} column.\n{EXPORT_CURE}")
-                columns = list(COLUMNS)
+                columns = [*COLUMNS, *{"has_copy"} & set(schema.names)]
                 if tokens and "tokens" in schema.names and schema.field("tokens").type.num_fields:
                     columns.append("tokens")
                 yield from file.iter_batches(ROWS_AT_ONCE, columns=columns, use_threads=False)

@@ -6,8 +6,11 @@ from ... import sql
 from ...errors import BlackgramError
 from ...etl.store.corpora import Corpus
 from ...sql import Connection
+from ...wording import counted, some
 
 NAMED = 5
+# A few quizzes and wire stories turn up in any two crawls, and move no score.
+TOLERATED_COPIES = 0.01
 
 
 def overlaps_with(connection: Connection, reference: Corpus, *, wholes: bool) -> dict[str, str]:
@@ -21,6 +24,24 @@ def overlaps_with(connection: Connection, reference: Corpus, *, wholes: bool) ->
             connection, "training/evaluation/overlaps", corpus_key=reference.key, wholes=wholes
         )
     }
+
+
+def check_near_copies(
+    connection: Connection, reference: Corpus, unseen: Sequence[Corpus], allowed: bool
+) -> list[str]:
+    """Warnings, or a refusal if more than a few unseen documents are near-copies of known ones."""
+    keys = {"corpus_key": reference.key, "others": [corpus.key for corpus in unseen]}
+    warnings = []
+    for found in sql.rows(connection, "training/evaluation/near_overlaps", **keys):
+        doc_ids = found["doc_ids"]
+        description = (
+            f"The corpus {found['corpus']} overlaps the corpus {reference.name}: it has "
+            f"near-copies of its texts "
+            f"in {counted(len(doc_ids), 'document')} ({some(doc_ids, NAMED)})."
+        )
+        is_few = len(doc_ids) <= TOLERATED_COPIES * found["n_documents"]
+        warnings += refuse_overlaps([description], allowed or is_few)
+    return warnings
 
 
 def describe_overlap(

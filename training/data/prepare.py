@@ -1,8 +1,10 @@
 """An arm of a stored corpus, as the Parquet files that the trainer reads."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ... import sql
 from ...errors import BlackgramError
@@ -46,7 +48,7 @@ def origin_of(connection: Connection, settings: ArmSettings) -> Origin:
     if (learned := documents.learn(connection)) is not None:
         fingerprint = digest(fingerprint, learned)
     of_corpus = corpus.settings["lang"], corpus.name, corpus.fingerprint
-    run_name, ratio = (run.name, run.settings["ratio"]) if run else (None, None)
+    run_name, ratio = (run.name, run.ratio) if run else (None, None)
     return Origin(arm.name, fingerprint, *of_corpus, run_name, ratio, learned)
 
 
@@ -71,7 +73,10 @@ def prepare(
                 path.with_suffix(".json").unlink(missing_ok=True)
                 documents = training_documents(connection, one)
                 parts = documents.batches(connection, origin.distortion, progress, with_tokens=True)
-                write_table(path, (_tokenized(rows, origin) for rows, _ in parts))
+                tables = (_tokenized(rows, origin) for rows, _ in parts)
+                write_table(
+                    path, _with_copies(connection, documents, tables) if arm == "raw" else tables
+                )
                 origin.write_beside(path)
             paths.append(path)
     return paths
@@ -83,3 +88,15 @@ def _tokenized(rows: pa.Table, origin: Origin) -> pa.Table:
         tokens = Texts(rows["text"].to_pylist(), origin.lang).tokens
         rows = rows.drop_columns("tokens").append_column("tokens", tokens)
     return rows.select(SCHEMA.names).cast(SCHEMA)
+
+
+def _with_copies(
+    connection: Connection, documents: ArmDocuments, tables: Iterable[pa.Table]
+) -> Iterator[pa.Table]:
+    """The trainer validates on documents that have no near-copy to learn them from."""
+    copied = sql.table(connection, "training/evaluation/copied_documents", **vars(documents))[
+        "doc_id"
+    ]
+    for rows in tables:
+        has_copy = pc.is_in(rows["doc_id"], copied.cast(pa.large_string()))
+        yield rows.append_column("has_copy", has_copy) if len(copied) else rows

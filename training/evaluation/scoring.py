@@ -11,14 +11,15 @@ from scipy import sparse
 from ... import sql
 from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
-from ...etl.store.corpora import Corpus, find_corpus
+from ...etl.store.corpora import Corpus, find_corpus, stored_corpora
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
 from ...settings import digest
 from ...settings.training import ScoreSettings
 from ...sql import Connection
-from ..data.overlap import describe_overlap, refuse_overlaps
+from ..data.overlap import check_near_copies, describe_overlap, refuse_overlaps
 from ..data.texts import StyleModel
+from ..models.card import Card
 from ..models.registry import find_model, load_model, record_model
 from . import measures, metrics
 from .measures import Trial
@@ -61,12 +62,21 @@ def evaluate(
         if (shared := model.overlap(unseen.documents["author"], unseen.texts.strings))
     ]
     warnings = refuse_overlaps(overlaps, settings["allow_overlap"])
+    origins = {Card.read(folder).origin.corpus_fingerprint for _, folder in loaded if folder}
+    with (
+        warehouse.read() as connection
+    ):  # a model keeps only exact hashes of what it was trained on
+        for corpus in stored_corpora(connection).values():
+            if corpus.fingerprint in origins:
+                warnings += check_near_copies(
+                    connection, corpus, corpora, settings["allow_overlap"]
+                )
     rows = []
     for model, folder in loaded:
         if folder is not None:  # it may have been trained elsewhere
             record_model(warehouse, model.name, folder)
-        for corpus, scores in scorer.score(model, sets).items():
-            rows += [(model.name, corpus, *score) for score in scores.items()]
+        for name, scores in scorer.score(model, sets).items():
+            rows += [(model.name, name, *score) for score in scores.items()]
     warnings += [warning for unseen in sets for warning in unseen.warnings]
     return Evaluation(
         pl.DataFrame(rows, ["model", "corpus", "metric", "value"], orient="row"), warnings
@@ -120,6 +130,7 @@ class Scorer:
                 f"Documents of {shared[0]} would be both tuned on and scored.\n"
                 "Give --tune-on a corpus that shares no text with those being scored."
             )
+        check_near_copies(connection, corpus, scored, settings["allow_overlap"])
         tuning = UnseenSet.load(connection, corpus, settings["group_by"])
         if not tuning.folds:
             raise BlackgramError(tuning.warnings[0])

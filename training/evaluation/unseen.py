@@ -16,6 +16,7 @@ from ...etl.store.corpora import Corpus, stored_corpora
 from ...etl.store.runs import Run
 from ...settings import digest
 from ...sql import Connection
+from ..data.copies import with_copies_grouped
 from ..data.texts import Texts
 from . import metrics
 
@@ -78,6 +79,7 @@ class UnseenSet:
                 "documents by one of them.\nAdd documents, or cut long ones with "
                 "`ingest --chunk-tokens 500`."
             )
+        rows = with_copies_grouped(rows)
         # A document with no value in the column is a group of its own.
         alone = pl.when(pl.col("group").is_null()).then("doc_id")
         documents = rows.select(

@@ -23,7 +23,7 @@ from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
 from ...settings import LARGEST_COUNT, check_name, digest, resolved
 from ...settings.training import ExperimentSettings, TrainSettings
-from ..data.overlap import overlaps_with, refuse_overlaps
+from ..data.overlap import check_near_copies, overlaps_with, refuse_overlaps
 from ..data.prepare import origin_of, training_documents
 from ..evaluation.scoring import Scorer, Scores
 from ..evaluation.unseen import UnseenSet, distinct_corpora, matching_corpora
@@ -85,6 +85,7 @@ def run_experiment(
         overlaps = overlaps_with(connection, corpus, wholes=True)
         shared = [overlaps[one.name] for one in corpora if one.name in overlaps]
         warnings = refuse_overlaps(shared, settings["allow_overlap"])
+        warnings += check_near_copies(connection, corpus, corpora, settings["allow_overlap"])
         sets = [UnseenSet.load(connection, one, settings["group_by"]) for one in corpora]
         warehouse = warehouse.waiting(progress)
         scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
@@ -173,26 +174,28 @@ def _runs_of(scorer: Scorer, run: Run | None, settings: ExperimentSettings) -> S
     """An arm that cuts sentences comes once for each ratio."""
     if run is None:
         return [None]
-    ratios = sorted(set(cast(Sequence[float], settings["ratios"]) or [run.settings["ratio"]]))
+    ratios = sorted(set(cast(Sequence[float], settings["ratios"]) or [run.ratio]))
     return [_run_like(scorer, run, run.corpus, ratio).name for ratio in ratios]
 
 
 def _filtered(scorer: Scorer, corpus: Corpus, run: Run) -> UnseenSet:
-    own_run = _run_like(scorer, run, corpus.name, run.settings["ratio"])
+    own_run = _run_like(scorer, run, corpus.name, run.ratio)
     with scorer.warehouse.read() as connection:
         return UnseenSet.load(connection, corpus, scorer.group_by, own_run)
 
 
 def _run_like(scorer: Scorer, run: Run, corpus: str, ratio: float) -> Run:
     """A run with `run`'s other settings. The user's latest run stays the latest."""
-    if (corpus, ratio) == (run.corpus, run.settings["ratio"]):
+    if (corpus, ratio) == (run.corpus, run.ratio):
         return run
     warehouse = scorer.warehouse
     with warehouse.read() as connection:
         latest = find_run(connection, None)
         overrides = Overrides(stored_overrides(connection, run.key) if corpus == run.corpus else ())
     name = f"{run.name}@{ratio if corpus == run.corpus else corpus}"
-    settings = run.settings | {"ratio": ratio, "name": name}
+    settings = run.as_asked | {"name": name}  # an unseen corpus may choose its own ratio
+    if corpus == run.corpus:
+        settings |= {"ratio": ratio, "leak_target": None}
     filter_corpus(warehouse, corpus, settings, overrides, replace=True, progress=scorer.progress)
     with warehouse.write() as connection:
         if latest.name != name:

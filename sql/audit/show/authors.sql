@@ -1,1 +1,4 @@
-select distinct author from _store.bucket_authors where level_set = $level_set order by author;
+select distinct author
+from _store.documents
+where corpus_key = $corpus_key and doc_key <= $last_doc_key
+order by author;

@@ -7,3 +7,6 @@ delete from _store.pruned_documents where level_set not in (select level_set fro
 delete from _store.weights where level_set not in (select level_set from _store.runs);
 delete from _store.ngram_levels where level_set not in (select level_set from _store.runs);
 delete from _store.sentence_levels where level_set not in (select level_set from _store.runs);
+delete from _store.clues where level_set not in (select level_set from _store.runs);
+delete from _store.spans where level_set not in (select level_set from _store.runs);
+delete from _store.set_aside where level_set not in (select level_set from _store.runs);

@@ -1,4 +1,5 @@
--- Where the `rules` strike in the sentences `on_trial`, and which kept n-gram disarms each hit.
+-- Where the `rules` strike in the sentences `on_trial`, besides the spans that are `spotted` there,
+-- and which kept n-gram disarms each hit.
 create or replace temp table hits as
 with split as (
     select doc_key, position, author, string_split(terms, ' ') as words from on_trial
@@ -6,7 +7,7 @@ with split as (
 spelled as (
     select doc_key, position, author, ngrams_of(words, n) as ngrams
     from split
-    join (select distinct author, n from rules where override is null) using (author)
+    join (select distinct author, n from rules where override is null and n is not null) using (author)
 ),
 held as (
     select doc_key, position, author, unnest(ngrams) as ngram, unnest(range(len(ngrams))) as start
@@ -19,6 +20,8 @@ anchors as (
 met as materialized (
     from held
     join (from rules where override is null) using (author, ngram)
+    union all by name
+    select *, 'remove' as action from spotted
     union all by name
     select * exclude (words, place), place - n_before_anchor as start
     from anchors
@@ -37,4 +40,10 @@ left join (from met where action = 'keep') as guard
         or guard.match = 'overlap'
         and guard.start < hit.start + hit.n and hit.start < guard.start + guard.n
     )
+group by all;
+
+create or replace temp view hit_spans as
+select doc_key, position, list({start: start::integer, n: n::integer}) as spans
+from hits
+where disarmed_by is null
 group by all;

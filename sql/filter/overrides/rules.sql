@@ -29,7 +29,11 @@ levels as (
     semi join rulings using (author, ngram)
     where level_set = $level_set
 )
-select author, n::integer as n, ngram, level, 'remove' as action
+-- Without `n` an n-gram is not looked for: the evidence selector has stored where its spans are.
+select
+    author,
+    if((select selector from _store.level_sets where level_set = $level_set) = 'tfidf', n::integer, null) as n,
+    ngram, level, 'remove' as action
 from _store.black_ngrams
 where run_key = $run_key and author in (select unnest($authors::varchar[]))
 union all by name

@@ -5,4 +5,5 @@ select
     $run_key, bucket, author,
     arg_min(level, (abs(n_removed * $denominator::hugeint - total * $numerator::hugeint), level))
 from _store.cutoff_choices($level_set, $scope)
+where not $is_auto
 group by bucket, author;

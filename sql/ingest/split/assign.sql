@@ -1,9 +1,11 @@
--- Each document's new corpus. A text that is filed under two authors goes to neither.
+-- Each document's new corpus. Of a text's copies and near-copies only one is used, and none if
+-- they are filed under two authors.
 create or replace temp table usable as
 select doc_key, doc_id, author, text_hash
 from _store.documents
+left join _store.copies_among($corpus_key) using (doc_id)
 where corpus_key = $corpus_key and n_tokens >= $min_tokens
-window copies as (partition by text_hash)
+window copies as (partition by coalesce(copy_of, text_hash))
 qualify min(author) over copies = max(author) over copies and doc_id = min(doc_id) over copies;
 
 create or replace temp table assigned as

@@ -1,5 +1,7 @@
 select distinct
     author,
-    author not in (select author from _store.bucket_authors where level_set = $level_set) as is_unknown
+    author not in (
+        select author from _store.documents where corpus_key = $corpus_key and doc_key <= $last_doc_key
+    ) as is_unknown
 from identified
 order by author;

@@ -1,11 +1,20 @@
-create table judged as
-select * exclude (terms) replace (coalesce(is_removed, false) as is_removed)
-from on_trial
-left join verdicts using (doc_key, position);
+create table finished as
+select
+    judged.*, masked.text as kept_text, array_to_string(spans, ' ') as cut_text,
+    masked.n_tokens as n_cut, is_removed and kept_text is null as is_gone
+from judged
+left join masked using (doc_key, position);
 
 copy (
-    select doc_id, author, position, start_char, end_char, text, ngram, level, override
-    from judged
+    select
+        doc_id, author, position, start_char, end_char, text, ngram, level, override,
+        case
+            when not is_gone then 'masked'
+            when override is not null then 'override'
+            when is_furniture then 'furniture'
+            else 'black n-gram'
+        end as reason
+    from finished
     where is_removed
 ) to $reasons (format parquet, compression lz4);
 
@@ -14,17 +23,22 @@ copy (
     with sides as (
         select
             doc_key as doc,
-            rebuilt_text(space_before, text, space_after, position, not is_removed) as text,
-            rebuilt_text(space_before, text, space_after, position, is_removed) as removed_text,
-            count(*) filter (not is_removed) as n_kept,
-            count(*) filter (is_removed) as n_removed,
-            sum(if(is_removed, n_tokens, 0))::bigint as n_removed_tokens
-        from judged
+            rebuilt_text(space_before, coalesce(kept_text, text), space_after, position, not is_gone)
+                as text,
+            rebuilt_text(space_before, if(is_gone, text, cut_text), space_after, position, is_removed)
+                as removed_text,
+            count(*) filter (not is_gone) as n_kept,
+            count(*) filter (is_gone) as n_removed,
+            sum(if(is_gone, n_tokens, 0))::bigint as n_removed_tokens,
+            count(n_cut) as n_masked,
+            coalesce(sum(n_cut), 0)::bigint as n_masked_tokens
+        from finished
         join (select doc as doc_key, space_before from new_documents) using (doc_key)
         group by doc_key
     )
     select
         doc_id, author, text, removed_text, n_kept, n_removed, n_tokens, n_removed_tokens,
+        n_masked, n_masked_tokens,
         if($chunk_tokens is not null, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata
     from new_documents
     join sides using (doc)

@@ -3,4 +3,5 @@ select
     (select bit_xor(md5_number(to_json(rules))) from rules) as rules,
     (select bit_xor(md5_number(to_json(overrides))) from _store.overrides where run_key = $run_key)
         as overrides,
-    (select fingerprint from _store.level_sets where level_set = $level_set) as corpus;
+    (select fingerprint from _store.level_sets where level_set = $level_set) as corpus,
+    (select list(level order by author) from _store.cutoffs where run_key = $run_key) as cutoffs;

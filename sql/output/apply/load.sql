@@ -10,3 +10,18 @@ create table named as
 select doc_key, position, action, override
 from read_parquet($named, hive_partitioning = false)
 join on_trial using (author, doc_id, position, text);
+
+create table furniture as
+with known as (
+    from read_parquet($furniture, hive_partitioning = false)
+)
+select doc_key, position
+from on_trial
+join (select doc as doc_key, n_sentences from new_documents) using (doc_key)
+where (select count(*) from known) > 0 and template_of(terms) in (from known)
+qualify count(*) over (partition by doc_key) < n_sentences;
+
+create table clues as
+select *, (dense_rank() over (order by author))::integer as author_id
+from read_parquet($clues, hive_partitioning = false)
+where author in (select author from on_trial);

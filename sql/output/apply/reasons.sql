@@ -1,7 +1,5 @@
 select
-    * exclude (override, note),
-    if(override is null, 'black n-gram', 'override') as reason,
-    override, note
+    * exclude (override, note), override, note
 from read_parquet($file, hive_partitioning = false)
 left join (select override, note from _store.overrides where run_key = $run_key) using (override)
 order by author, doc_id, position;

@@ -15,6 +15,13 @@ select
     coalesce(sum(n_removed), 0) as n_removed,
     coalesce(sum(n_removed_tokens), 0) as n_removed_tokens,
     count(*) filter (n_removed = n_sentences) as n_emptied,
+    (select count(*) from _store.masks where run_key = $run_key) as n_masked,
+    (select coalesce(sum(n_tokens), 0) from _store.masks where run_key = $run_key) as n_masked_tokens,
+    $is_auto as is_auto,
+    $leak_aim as leak_aim,
+    $leak_before as leak_before,
+    $leak_after as leak_after,
+    $leak_chance as leak_chance,
     $seconds as seconds,
     $created_at as created_at,
     unnest($settings)

@@ -12,7 +12,7 @@ authors as (
 ),
 buckets as (
     select
-        max(bucket) as n_buckets,
+        coalesce(max(bucket), 0) as n_buckets,
         count(distinct bucket) filter (not balanced) as n_unbalanced,
         list(distinct author order by author) filter (undersized) as undersized,
         list(distinct author order by author) filter (not undersized and n_full = 1) as peerless
@@ -20,6 +20,14 @@ buckets as (
         select *, count(*) filter (not undersized) over (partition by bucket) as n_full
         from bucket_authors_of($name)
     )
+),
+aside as (
+    select
+        count(*) filter (reason = 'furniture') as n_furniture,
+        count(distinct doc_key) filter (reason = 'near-copy') as n_copies
+    from run_of($name)
+    join _store.set_aside using (level_set)
+    semi join _store.removals using (run_key, doc_key, position)
 ),
 rulings as (
     select
@@ -31,7 +39,8 @@ rulings as (
 select
     name, corpus, ratio, achieved_ratio, scope,
     n_documents, n_sentences, n_tokens, n_black_ngrams, n_removed, n_removed_tokens, n_emptied,
-    authors.*, buckets.*, rulings.*,
+    selector, n_masked, n_masked_tokens, is_auto, leak_aim, leak_before, leak_after, leak_chance,
+    aside.*, authors.*, buckets.*, rulings.*,
     (select count(*) from pruned_documents_of($name)) as n_pruned,
     (select count(*) from sentence_levels_of($name)) as n_removable
-from run, authors, buckets, rulings;
+from run, aside, authors, buckets, rulings;

@@ -15,6 +15,7 @@ from blackgram.etl.tasks import cluster
 from support.cluster import dask_server
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import contents
+from support.leaky import leaky
 
 CORPUS = generated(n_documents=(6, 12))
 VIEWS = ("sentences", "ngram_weights", "black_ngrams", "removed_sentences")
@@ -64,6 +65,14 @@ def test_apply_gives_the_local_result(running, local, tmp_path):
     local.apply(CORPUS, out=tmp_path / "local.jsonl")
     remote = Database(local.path, scheduler=running[0], work_dir=tmp_path / "work")
     assert remote.apply(CORPUS, out=tmp_path / "remote.jsonl").n_removed > 0
+    assert (tmp_path / "remote.jsonl").read_bytes() == (tmp_path / "local.jsonl").read_bytes()
+
+
+def test_the_clean_preset_gives_the_local_result(running, tmp_path):
+    remote = {"scheduler": running[0], "work_dir": tmp_path / "work"}
+    for name, options in (("local", {}), ("remote", remote)):
+        db = Database(tmp_path / f"{name}.duckdb", **options)
+        assert db.run(leaky(), preset="clean", out=tmp_path / f"{name}.jsonl").filter.n_masked
     assert (tmp_path / "remote.jsonl").read_bytes() == (tmp_path / "local.jsonl").read_bytes()
 
 

@@ -1,0 +1,216 @@
+"""`leaks`: the raw corpus, its runs and any cleaned files, measured side by side and stored."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from ... import sql
+from ...catalog.arms import ARMS
+from ...errors import BlackgramError
+from ...etl.arms.documents import ArmDocuments
+from ...etl.evidence.sample import SAMPLE, TOO_SMALL
+from ...etl.evidence.words import Lexicon, function_words
+from ...etl.readers import Source, read_batches
+from ...etl.readers.streams import as_text
+from ...etl.store.corpora import Corpus, find_corpus, stored_corpora
+from ...etl.store.runs import find_run, stored_runs
+from ...etl.store.warehouse import Warehouse
+from ...progress import Progress, silent
+from ...settings import resolved, several
+from ...settings.etl import ArmSettings, DistortionSettings, LeakSettings
+from ...sql import Connection
+from .measures import measure
+
+FIGURES = ("one_phrase", "ten_phrases", "chance", "name_left", "style", "tokens_kept")
+PHRASES = {"author": str, "rank": int, "phrase": str, "coverage": float, "other_coverage": float}
+SLIGHT_LEAK, PLAIN_LEAK, TOLERATED_NAMES = 0.05, 0.25, 0.01
+
+
+@dataclass(frozen=True)
+class Leaks:
+    corpus: str | None  # none if files were measured on their own
+    versions: pl.DataFrame  # as in the view `leaks`
+    phrases: pl.DataFrame  # as in the view `leak_phrases`
+    judged: list[str]  # the versions that were asked about, or else the last
+    warnings: list[str]
+
+    @property
+    def worst(self) -> float | None:
+        """The highest share that ten phrases name in a judged version."""
+        judged = self.versions.filter(pl.col("version").is_in(self.judged))
+        return judged.select(pl.max("ten_phrases")).item()
+
+    @property
+    def verdict(self) -> str:
+        """A sentence about the last version, beside the raw text."""
+        raw, last = (self.versions.row(index, named=True) for index in (0, -1))
+        subject = {"raw": "The raw text", last["run"]: f"The run {last['run']}"}.get(
+            last["version"], last["version"]
+        )
+        if (leak := last["ten_phrases"]) is None:
+            is_emptied = raw["ten_phrases"] is not None
+            return f"{subject} has too little text left to measure." if is_emptied else TOO_SMALL
+        excess, names = leak - last["chance"], last["name_left"]
+        finding = "gives its authors away" if excess > PLAIN_LEAK else "leaks a little"
+        if excess <= SLIGHT_LEAK and names <= TOLERATED_NAMES:
+            finding = "hardly leaks"
+        is_compared = raw["version"] == "raw" != last["version"] and raw["ten_phrases"] is not None
+        is_compared = is_compared and last["tokens_kept"] is not None
+        before = f" ({raw['ten_phrases']:.0%} in the raw text)" if is_compared else ""
+        kept = f" It keeps {last['tokens_kept']:.0%} of the words." if is_compared else ""
+        return (
+            f"{subject} {finding}: ten phrases of each author name {leak:.0%} of the documents"
+            f"{before}, and {names:.0%} hold their author's name or address.{kept}"
+        )
+
+
+@dataclass(frozen=True)
+class Version:
+    name: str
+    run: str | None
+    parts: Iterable[pl.DataFrame]  # doc_id, author, text, metadata; read on first use
+    is_stored: bool  # and so has the raw text's ids
+
+
+def find_leaks(
+    warehouse: Warehouse, files: Sequence[Source], settings: LeakSettings, progress: Progress
+) -> Leaks:
+    foreign = [_of_file(number, one, settings) for number, one in enumerate(files, 1)]
+    has_database = not files or warehouse.path.exists()
+    with warehouse.read() if has_database else sql.connect() as connection:
+        corpus = _corpus_of(connection, files, settings) if has_database else None
+        stored, warnings = (
+            _stored_versions(connection, corpus, settings, bool(files)) if corpus else ([], [])
+        )
+        stale = (
+            [name for name, run in stored_runs(connection).items() if run.stale] if corpus else []
+        )
+        if not has_database:
+            for macro in ("copies_in", "addresses_in", "labels_of", "ordinary_words_in"):
+                sql.run(connection, f"views/{macro}")
+        stop_words = function_words(
+            settings["lang"] or (corpus.settings["lang"] if corpus else "en")
+        )
+        rows: list[dict[str, Any]] = []
+        phrases = [pl.DataFrame(schema={"version": str, **PHRASES, "doc_id": str, "example": str})]
+        for version in {one.name: one for one in stored + foreign}.values():
+            progress(f"Reading {version.name}", 0)
+            _load(connection, version, corpus, is_first=not rows or corpus is None)
+            if not rows or corpus is None:
+                ordinary = sql.frame(connection, "audit/leaks/ordinary_words")["word"].to_list()
+            lexicon = Lexicon(stop_words, ordinary)
+            row, found = measure(connection, version.name, lexicon, settings["top"], progress)
+            rows.append(
+                {
+                    "version": version.name,
+                    "run": version.run,
+                    "is_stale": version.run in stale,
+                    **row,
+                }
+            )
+            phrases += [one.with_columns(version=pl.lit(version.name)) for one in found]
+    # A stale run saw other documents than the raw text has now.
+    is_comparable = (pl.first("n_words") > 0) & ~pl.col("is_stale") & bool(corpus)
+    kept = pl.when(is_comparable).then(pl.col("n_words") / pl.first("n_words"))
+    versions = (
+        pl.DataFrame(rows)
+        .with_columns(tokens_kept=kept)
+        .select(
+            "version",
+            pl.col("run").cast(pl.String),
+            pl.col(FIGURES).cast(float),
+            "n_authors",
+            "n_tested",
+        )
+    )
+    listed = pl.concat(phrases, how="diagonal_relaxed")
+    if corpus is not None:
+        with warehouse.waiting(progress).write() as connection:
+            connection.register("versions", versions.with_row_index("place").to_arrow())
+            connection.register("phrases", listed.to_arrow())
+            sql.run(connection, "audit/leaks/store", **vars(corpus), created_at=sql.utc_now())
+    names = versions["version"].to_list()
+    judged = names[bool(corpus) :] if files or settings["run"] else names[-1:]
+    return Leaks(corpus.name if corpus else None, versions, listed, judged or names, warnings)
+
+
+def _corpus_of(
+    connection: Connection, files: Sequence[Source], settings: LeakSettings
+) -> Corpus | None:
+    """Files by other authors than the corpus's are measured on their own."""
+    runs = [find_run(connection, name, settings["corpus"]) for name in several(settings["run"])]
+    if files and not runs and settings["corpus"] is None and not stored_corpora(connection):
+        return None
+    latest = [run.corpus for run in [*stored_runs(connection).values(), *runs]]
+    corpus = find_corpus(connection, settings["corpus"] or (latest[-1] if latest else None))
+    if not files or runs or settings["corpus"] is not None or files[0] == "-":
+        return corpus
+    first = next(read_batches(files[:1], settings), None)
+    known = sql.frame(connection, "filter/overrides/authors", corpus_key=corpus.key)["author"]
+    return corpus if first and first.documents["author"].is_in(known.implode()).any() else None
+
+
+def _stored_versions(
+    connection: Connection, corpus: Corpus, settings: LeakSettings, has_files: bool
+) -> tuple[list[Version], list[str]]:
+    runs = [find_run(connection, name, corpus.name) for name in several(settings["run"])]
+    if not runs and not has_files:
+        runs = [one for one in stored_runs(connection).values() if one.corpus == corpus.name]
+        runs = [one for one in runs if not one.stale] or runs[-1:]
+    arms = dict.fromkeys(["raw", *several(settings["arm"])])
+    cut = [(arm, run.name) for run in runs for arm in arms if ARMS[arm].cuts]
+    asked = [("raw", None), *cut, *((arm, None) for arm in arms if ARMS[arm].rewriter)]
+
+    masking = resolved(DistortionSettings, settings)
+
+    def parts(arm: str, run: str | None) -> Iterator[pl.DataFrame]:
+        own = {"arm": arm, "run": run, "corpus": corpus.name, "seed": settings["seed"]}
+        documents = ArmDocuments.find(
+            connection, resolved(ArmSettings, own, masking if ARMS[arm].rewriter else {})
+        )
+        for rows, _ in documents.batches(
+            connection, documents.learn(connection), silent, with_tokens=False
+        ):
+            yield pl.DataFrame(rows.select(["doc_id", "author", "text", "metadata"]))
+
+    versions = [
+        Version(
+            arm if run is None else run if arm == "filtered" else f"{run} {arm}",
+            run,
+            parts(arm, run),
+            True,
+        )
+        for arm, run in asked
+    ]
+    return versions, [warning for run in runs for warning in run.warnings]
+
+
+def _of_file(number: int, source: Source, settings: LeakSettings) -> Version:
+    name = as_text(Path(source)) if isinstance(source, str | PathLike) else f"table {number}"
+    batches = read_batches([source], settings)
+    return Version(
+        name, None, (one.documents.with_columns(metadata=pl.lit("{}")) for one in batches), False
+    )
+
+
+def _load(connection: Connection, version: Version, corpus: Corpus | None, is_first: bool) -> None:
+    """The first version settles whose addresses are whose, and the sample of the stored ones."""
+    sql.run(connection, "audit/leaks/begin")
+    for part in version.parts:
+        connection.register("part", part.to_arrow())
+        sql.run(connection, "audit/leaks/add")
+    if not sql.row(connection, "audit/leaks/end")["n_documents"] and not version.is_stored:
+        raise BlackgramError(
+            f"{version.name} has no row with both an author and a text.\n"
+            "Check --author-column and --text-column."
+        )
+    if is_first:
+        sql.run(connection, "audit/leaks/addresses")
+    if is_first or not version.is_stored:
+        copies = "stored_copies" if version.is_stored else "copies"
+        sql.run(connection, f"audit/leaks/{copies}", corpus_key=corpus and corpus.key)
+        sql.run(connection, "filter/auto/sample", **SAMPLE)

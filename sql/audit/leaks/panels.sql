@@ -1,0 +1,1 @@
+select distinct panel from sampled order by panel;

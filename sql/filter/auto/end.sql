@@ -1,0 +1,4 @@
+drop table on_trial;
+drop table spotted;
+drop table hits;
+drop table rules;

@@ -1,0 +1,16 @@
+-- The cut-offs to try, evenly spread over the sentences. The least takes names, addresses and
+-- the plainest give-aways: one author's sign-off hardly moves the mean of many, yet it must go.
+with bounds as (
+    select coalesce(max(level), 0) as least
+    from _store.clues
+    where level_set = $level_set and (rank = 0 or round = 1 and coverage >= $plain_coverage)
+),
+stepped as (
+    select level, ntile($n_steps) over (order by level) as step
+    from _store.sentence_levels, bounds
+    where level_set = $level_set and level > least
+)
+select max(level) as level from stepped group by step
+union
+select least from bounds
+order by level;

@@ -1,0 +1,1 @@
+select distinct batch from counted order by batch;

@@ -1,0 +1,7 @@
+copy (
+    select batch, author_id, doc_key as doc, position, n_tokens, spaced_tokens, terms, labels
+    from _store.sentences
+    join counted using (doc_key)
+    anti join (from _store.set_aside where level_set = $level_set) using (doc_key, position)
+    where corpus_key = $corpus_key
+) to $folder (format parquet, compression uncompressed, row_group_size 8192, partition_by (batch));

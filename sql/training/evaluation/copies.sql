@@ -1,0 +1,1 @@
+select doc, family from copies_in('pieces');

@@ -1,0 +1,9 @@
+create or replace macro masked_sentences_of(run_name) as table
+select
+    run, corpus, masks.author, doc_id, masks.position, start_char, end_char, text, kept_text, spans,
+    ngram, level
+from run_of(run_name)
+join _store.masks using (run_key)
+join _store.sentences using (author, doc_key, position);
+
+create or replace view masked_sentences as select * from masked_sentences_of(latest_run());
