@@ -20,10 +20,13 @@ from .documents import (
     PLAIN_TEXT,
     Sources,
     labelled_documents,
+    lost_authors,
     passages,
     unknown_documents,
+    without_repeats,
 )
 from .known import Known
+from .shared_passages import set_aside, telltale_marks
 from .similarities import Views
 
 PASSAGES_AT_ONCE = 1000
@@ -74,19 +77,23 @@ def attribute(
     progress: Progress,
 ) -> Attribution:
     """`documents` are the known texts, from `labelled_documents`; `unknown` has doc_id and text."""
-    known = Known.of(documents)
+    notes: list[str] = []
+    questions = unknown.filter(~IS_BLANK).with_columns(PLAIN_TEXT)
+    if questions.is_empty():
+        raise BlackgramError("Every unknown text is blank.\nCheck --text-column.")
+    alike, questions = _without_shared_passages(documents, questions, settings, notes)
+    # Texts that differed only in their formatting are repeats now.
+    alike = without_repeats(alike, notes)
+    notes += lost_authors(documents["author"], alike)
+    known = Known.of(alike)
     if settings["open_set"] and len(known.authors) < 3:
         raise BlackgramError(
             "--open-set takes at least three known authors: each in turn plays the stranger.\n"
             "Add another author's texts, or use `blackgram verify`."
         )
-    questions = unknown.filter(~IS_BLANK).with_columns(PLAIN_TEXT)
-    if questions.is_empty():
-        raise BlackgramError("Every unknown text is blank.\nCheck --text-column.")
     progress("Comparing the known texts", 0)
-    with_ngrams = (
-        not isinstance(model, Untrained) if settings["ngrams"] is None else settings["ngrams"]
-    )
+    is_alone = isinstance(model, Untrained) and not model.joins_ngrams
+    with_ngrams = not is_alone if settings["ngrams"] is None else settings["ngrams"]
     views = Views(model, Texts(known.rows["text"], lang), with_ngrams)
     classifier = Classifier(views.among_known, known.labels, known.groups)
     detector = (
@@ -99,9 +106,24 @@ def attribute(
         _ranked(questions["doc_id"], known.authors, probabilities),
         known.authors,
         _reliability(held_out, known, classifier, detector),
-        known.warnings
+        notes
+        + known.warnings
         + _about_the_known(model, documents, held_out)
-        + _about_the_unknown(unknown, questions, documents),
+        + _about_the_unknown(unknown, questions, alike),
+    )
+
+
+def _without_shared_passages(
+    known: pl.DataFrame, unknown: pl.DataFrame, settings: ClassifierSettings, warnings: list[str]
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    sides = [
+        known.select("text", writer="author", is_unknown=False),
+        unknown.select("text", writer=pl.lit(None, pl.String), is_unknown=True),
+    ]
+    texts, notes = set_aside(pl.concat(sides).with_columns(case=0), settings)
+    warnings += notes
+    return known.with_columns(texts[: known.height], written="text"), unknown.with_columns(
+        texts[known.height :]
     )
 
 
@@ -154,7 +176,10 @@ def _cross_validated(views: Views, known: Known, progress: Progress) -> pl.DataF
         scores = _mean_by_owner(scores, known.rows["owner"].gather(test))
         by_text = known.rows[test].group_by("owner", maintain_order=True)
         tested.append(
-            by_text.agg(pl.first("doc_id", "author"), pl.col("text").str.join()).select(
+            by_text.agg(
+                pl.first("doc_id", "author"),
+                text=pl.coalesce(pl.first("written"), pl.col("text").str.join()),
+            ).select(
                 "doc_id",
                 "author",
                 "text",
@@ -202,7 +227,7 @@ def _about_the_known(
 def _about_the_unknown(
     unknown: pl.DataFrame, questions: pl.DataFrame, documents: pl.DataFrame
 ) -> list[str]:
-    warnings = []
+    warnings = telltale_marks(documents, questions)
     if blank := unknown.filter(IS_BLANK)["doc_id"].to_list():
         warnings.append(f"Blank texts get no answer: {listed(blank)}.")
     if copies := questions.join(documents, "text", "semi", maintain_order="left")[
@@ -210,7 +235,7 @@ def _about_the_unknown(
     ].to_list():
         warnings.append(f"These unknown texts are among the known ones: {listed(copies)}.")
     length = pl.col("text").str.len_chars() // N_PASSAGES
-    too_short = documents.select(length.quantile(0.05) / 2).item()
+    too_short = documents.select(length.quantile(0.05) / 2).item() or 0
     if short := questions.filter(length < too_short)["doc_id"].to_list():
         warnings.append(
             f"These texts are far shorter than the known ones: {listed(short)}.\n"

@@ -10,9 +10,11 @@ from ..errors import BlackgramError
 from ..etl.readers import Batch, Source, read_batches
 from ..etl.readers.columns import listed
 from ..etl.text.normal_forms import plain_texts
+from ..etl.text.typography import uniform
 from ..files import user_path
 from ..settings.answers import AttributeSettings, GroupedTexts
 from ..settings.etl import ReadSettings
+from ..settings.training import Typography
 from ..wording import tallies
 
 Sources = Source | list[Source]
@@ -115,6 +117,12 @@ def without_repeats(documents: pl.DataFrame, warnings: list[str]) -> pl.DataFram
     why = "Texts left out as repeats, or for being filed under two authors"
     warnings += tallies({why: documents.height - kept.height})
     return kept
+
+
+def in_one_typography(documents: pl.DataFrame, settings: Typography) -> pl.DataFrame:
+    if settings["keep_typography"]:
+        return documents
+    return documents.with_columns(text=pl.Series(uniform(documents["text"]), dtype=pl.String))
 
 
 def passages(documents: pl.DataFrame, n_passages: pl.Expr) -> pl.DataFrame:

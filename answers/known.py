@@ -20,12 +20,13 @@ SHORTEST_PART = 20  # characters of an only text that is cut to have something t
 @dataclass(frozen=True)
 class Known:
     authors: list[str]
-    rows: pl.DataFrame  # doc_id, author, text, label, group, and owner: the text that it is of
+    # doc_id, author, text, label, group; owner, the text that it is of; and that text as `written`
+    rows: pl.DataFrame
     warnings: list[str]
 
     @classmethod
     def of(cls, documents: pl.DataFrame) -> "Known":
-        """`documents` have doc_id, author, text and group, and are sorted by author."""
+        """`documents` have doc_id, author, text, written and group, and are sorted by author."""
         authors = documents["author"].unique(maintain_order=True).to_list()
         _check_authors(authors)
         rows, warnings = _in_groups(with_copies_grouped(documents).with_row_index("document"))
@@ -39,7 +40,7 @@ class Known:
         label = pl.col("author").rle_id().cast(pl.Int64)
         known = cls(
             authors,
-            rows.select("doc_id", "author", "text", "group", "owner", label=label),
+            rows.select("doc_id", "author", "text", "group", "owner", "written", label=label),
             warnings,
         )
         if not has_other_groups(known.labels, known.groups).any():
@@ -97,6 +98,7 @@ def _in_groups(documents: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     rows = rows.with_columns(
         group=pl.struct("author", "group", part).rank("dense").cast(pl.Int64),
         owner=pl.struct("document", part).rle_id(),
+        written=pl.when(~pl.col("undivided") | (pl.len().over("document") == 1)).then("written"),
     )
     undivided = marked.filter("undivided")["author"].unique(maintain_order=True).to_list()
     warning = (

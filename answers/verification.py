@@ -5,7 +5,7 @@ is measured from the centre of a crowd of like texts, and against each text's co
 crowd. A logistic regression on pairs of known authors turns the result into a probability.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -16,12 +16,14 @@ from sklearn.metrics import roc_auc_score
 from ..errors import BlackgramError
 from ..etl.store.warehouse import Warehouse
 from ..progress import Progress
+from ..settings.answers import VerifySettings
 from ..training.data.texts import StyleModel, Texts, Vectors
 from ..training.evaluation.metrics import unit_length
 from ..wording import tallies
 from .calibration import CalibrationTexts, default_texts
-from .documents import PLAIN_TEXT
+from .documents import PLAIN_TEXT, in_one_typography
 from .pairs import ABSTENTION, Id, VerificationScores
+from .shared_passages import set_aside
 from .similarities import dot_products
 
 SMALLEST_CROWD = 6
@@ -96,19 +98,33 @@ def verify(
     model: StyleModel,
     pairs: dict[Id, tuple[str, str]],
     known: CalibrationTexts | Warehouse,
-    abstain: float,
-    lang: str | None,
+    settings: VerifySettings,
     progress: Progress,
 ) -> tuple[dict[Id, float], Calibration, list[str]]:
     """Given a warehouse in place of texts to calibrate on, it finds the best at hand."""
     strings = pl.DataFrame({"text": [text for pair in pairs.values() for text in pair]})
-    texts = strings.select(PLAIN_TEXT).to_series()
+    written, place = strings.select(PLAIN_TEXT), pl.int_range(pl.len())
+    texts, warnings = set_aside(
+        written.with_columns(
+            case=place // 2, is_unknown=place % 2 == 1, writer=pl.lit(None, pl.String)
+        ),
+        settings,
+    )
     if not (lengths := texts.filter(texts != "").str.len_chars().to_numpy()).size:
         raise BlackgramError("Every text of the pairs is blank.\nGive each pair two texts.")
     if isinstance(known, Warehouse):
         known = default_texts(model, known, lengths.astype(np.int64))
-    chances, calibration, warnings = _same_author_chances(model, texts, known, lang, progress)
-    values = np.where(abs(chances - ABSTENTION) <= abstain, ABSTENTION, chances)
+    known = replace(known, rows=in_one_typography(known.rows, settings))
+    chances, calibration, notes = _same_author_chances(
+        model, texts, known, settings["lang"], progress
+    )
+    warnings += notes
+    if trained_on := model.overlap([], written["text"].unique().to_list()).texts:
+        warnings.append(
+            f"{model.name} was trained on {len(trained_on):,} of the pairs' texts, and the "
+            "calibration is for authors new to it."
+        )
+    values = np.where(abs(chances - ABSTENTION) <= settings["abstain"], ABSTENTION, chances)
     return dict(zip(pairs, values.tolist(), strict=True)), calibration, warnings
 
 
@@ -188,10 +204,5 @@ def _warnings(
         warnings.append(
             f"{model.name} hardly tells the authors of {known.name} apart, so the values say "
             f"little.\n{cure}"
-        )
-    if trained_on := model.overlap([], distinct.to_list()).texts:
-        warnings.append(
-            f"{model.name} was trained on {len(trained_on):,} of the pairs' texts, and the "
-            "calibration is for authors new to it."
         )
     return warnings

@@ -1,4 +1,7 @@
-"""Answers about your own texts. `model` is a trained model's name or folder, or a baseline."""
+"""Answers about your own texts. `model` is a trained model's name or folder, or a baseline.
+
+With no model, `attribute` and `verify` use the best method that needs no training.
+"""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -6,6 +9,8 @@ from typing import TYPE_CHECKING, Unpack
 
 import polars as pl
 
+from ..catalog.encoders import BEST_BASELINE
+from ..errors import BlackgramError
 from ..files import user_path
 from ..settings import resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
@@ -34,19 +39,19 @@ class AnswerMethods(Base):
     ) -> "Embeddings":
         """Each text's style vector, in the result or, given `out`, in that file."""
         from ..answers import embedding, outputs
+        from ..training.models.registry import load_model
 
         chosen = resolved(EmbedSettings, settings)
         path = None if out is None else outputs.target(out, self._warehouse, *sources)
-        return embedding.embed(
-            self._model(model, chosen), flat(sources), path, chosen, self._progress
-        )
+        loaded = load_model(model, self._warehouse, chosen["device"])
+        return embedding.embed(loaded, flat(sources), path, chosen, self._progress)
 
     @with_settings
     def attribute(
         self,
-        model: str | Path,
-        known: "Sources",
-        unknown: "Sources",
+        model: str | Path | None = None,
+        known: "Sources | None" = None,
+        unknown: "Sources | None" = None,
         *,
         out: str | Path | None = None,
         **settings: Unpack[AttributeSettings],
@@ -58,6 +63,10 @@ class AnswerMethods(Base):
         from ..answers import attribution, outputs
         from ..etl.output.table_files import write_table
 
+        if known is None or unknown is None:
+            raise BlackgramError(
+                "Attribution takes known and unknown texts.\nGive known= and unknown=."
+            )
         chosen = resolved(AttributeSettings, settings)
         path = None if out is None else outputs.target(out, self._warehouse, known, unknown)
         loaded = self._model(model, chosen)
@@ -69,7 +78,7 @@ class AnswerMethods(Base):
     @with_settings
     def attribute_pan(
         self,
-        model: str | Path,
+        model: str | Path | None,
         folder: str | Path,
         out: str | Path,
         **settings: Unpack[ClassifierSettings],
@@ -83,8 +92,8 @@ class AnswerMethods(Base):
     @with_settings
     def verify(
         self,
-        model: str | Path,
-        pairs: "Records | Iterable[Sequence[str]]",
+        model: str | Path | None = None,
+        pairs: "Records | Iterable[Sequence[str]] | None" = None,
         *,
         out: str | Path | None = None,
         truth: "Records | None" = None,
@@ -98,6 +107,8 @@ class AnswerMethods(Base):
         from ..answers import calibration, outputs, verification
         from ..answers.pairs import read_pairs, read_truth, score, unmatched_ids
 
+        if pairs is None:
+            raise BlackgramError("Verification takes pairs of texts.\nGive pairs=.")
         chosen, inputs = resolved(VerifySettings, settings), (pairs, truth, calibrate_on)
         path = None if out is None else outputs.answers_target(out, self._warehouse, *inputs)
         asked, true = read_pairs(pairs), None if truth is None else read_truth(truth)
@@ -108,8 +119,7 @@ class AnswerMethods(Base):
             loaded,
             asked,
             known or self._warehouse,
-            chosen["abstain"],
-            chosen["lang"],
+            chosen,
             self._progress,
         )
         if path is not None:
@@ -126,7 +136,8 @@ class AnswerMethods(Base):
         unmatched_ids(given, true)
         return score(given, true)
 
-    def _model(self, model: str | Path, settings: OnDevice) -> "StyleModel":
+    def _model(self, model: str | Path | None, settings: OnDevice) -> "StyleModel":
         from ..training.models.registry import load_model
 
-        return load_model(model, self._warehouse, settings["device"])
+        named = BEST_BASELINE if model is None else model
+        return load_model(named, self._warehouse, settings["device"], as_given=True)

@@ -16,6 +16,7 @@ from ..etl.store.warehouse import Warehouse
 from ..progress import Progress
 from ..sql import Connection
 from ..training.data.texts import Attention, Texts
+from ..training.experiment.verdicts import verdicts_of
 from ..training.models.registry import load_model
 from . import experiment_plots, plots
 from .document import marked_spans
@@ -47,6 +48,7 @@ def write_experiment_page(
                 "audit/experiment_models",
             )
         )
+        section["verdicts"] = verdicts_of(connection, section["name"])
         names = models["model"].to_list()
         vectors = sql.frame(connection, "audit/experiment_map", **asked, **MAP_SAMPLE, models=names)
         documents = sql.frame(connection, "audit/experiment_documents", **ATTENTION_SAMPLE)
@@ -57,7 +59,11 @@ def write_experiment_page(
         section["curves"] = experiment_plots.learning_curves(epochs.with_columns(label=_ARM))
         section["maps"] = experiment_plots.author_maps(models, vectors)
     section |= {
-        "metrics": {name: one.title + ARROWS[one.better] for name, one in METRICS.items()},
+        "metrics": {
+            name: one.title + ARROWS[one.better]
+            for name, one in METRICS.items()
+            if results[name].count()
+        },
         "results": results.with_columns(label=_ARM).partition_by("unseen", maintain_order=True),
         "differences": _by_pair(differences),
         "mapped": vectors,

@@ -53,8 +53,8 @@ def _stage_uses(opened: OpenRun, phrase: str) -> str:
     if not phrase.strip():
         raise BlackgramError('--ngram is empty.\nGive some words, such as --ngram "of course".')
     phrases = pl.Series([phrase.strip()])
-    lang = text_settings_of(opened.connection, opened.run)["lang"]
-    spellings = dict.fromkeys([as_ngrams(phrases, lang).item(), as_typed(phrases).item()])
+    text = text_settings_of(opened.connection, opened.run)
+    spellings = dict.fromkeys([as_ngrams(phrases, text).item(), as_typed(phrases, text).item()])
 
     def stage(ngram: str) -> int:
         return opened.frame("audit/ngram_uses", ngram=ngram, n=ngram.count(" ") + 1).item()

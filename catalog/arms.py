@@ -11,14 +11,36 @@ class Arm:
     rewriter: str | None = None  # a class like `etl.arms.documents.Rewriter`
     is_drawn: bool = False  # whether the cuts depend on the seed
     is_for_training: bool = True
+    action: str | None = None  # what a verdict calls it
+    preset: str | None = None  # only an experiment has such an arm, and makes its run itself
 
 
 _ARMS = (
-    Arm("filtered", "the kept sentences", cuts="arms/filtered"),
+    Arm("filtered", "the kept sentences", cuts="arms/filtered", action="filtering"),
     Arm("raw", "all the text"),
-    Arm("random", "like filtered, but cut at random", cuts="arms/random", is_drawn=True),
+    Arm(
+        "random",
+        "like filtered, but cut at random",
+        cuts="arms/random",
+        is_drawn=True,
+        action="cutting at random",
+    ),
     Arm("removed", "only what the filter took", cuts="arms/removed", is_for_training=False),
-    Arm("distorted", "rare words and numbers masked", rewriter="etl.arms.distortion:Distortion"),
+    Arm(
+        "distorted",
+        "rare words and numbers masked",
+        rewriter="etl.arms.distortion:Distortion",
+        action="masking rare words",
+    ),
+    Arm(
+        "clean",
+        "what --preset clean keeps",
+        cuts="arms/filtered",
+        action="the clean preset",
+        preset="clean",
+    ),
 )
 ARMS = {arm.name: arm for arm in _ARMS}
-TRAINING_ARMS = tuple(arm.name for arm in _ARMS if arm.is_for_training)
+EXPORT_ARMS = tuple(arm.name for arm in _ARMS if not arm.preset)
+EXPERIMENT_ARMS = tuple(arm.name for arm in _ARMS if arm.is_for_training)
+TRAINING_ARMS = tuple(name for name in EXPERIMENT_ARMS if name in EXPORT_ARMS)

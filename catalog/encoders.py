@@ -6,25 +6,32 @@ from dataclasses import dataclass
 KINDS = {
     "bag": "training.encoders.bag:BagEncoder",
     "sna": "training.encoders.sna:SnaEncoder",
+    "style": "training.encoders.style:StyleEncoder",
     "transformer": "training.encoders.huggingface:TransformerEncoder",
 }
 BASELINES = {
     "char-ngrams": "training.models.baselines:CharNgrams",
     "cosine-delta": "training.models.baselines:CosineDelta",
+    "masked-ngrams": "training.models.baselines:MaskedNgrams",
 }
+BEST_BASELINE = "masked-ngrams"  # for a user who names no model
+MODEL_NAMES = f"A model's name or folder, or one of {', '.join(BASELINES)}."
 
 
 @dataclass(frozen=True)
 class EncoderChoice:
     kind: str
     reads_vectors: bool = False  # whether --vectors may give it word vectors
+    reads_sources: bool = False  # whether it learns from --source-column
     pretrained: str | None = None  # a Hugging Face name or folder
 
 
 ENCODERS = {
     "bag": EncoderChoice("bag"),
+    "style": EncoderChoice("style", reads_sources=True),
     "sna": EncoderChoice("sna", reads_vectors=True),
     "sna-small": EncoderChoice("sna", reads_vectors=True),
+    "sna-whole": EncoderChoice("sna", reads_vectors=True),
     "distilbert": EncoderChoice("transformer", pretrained="distilbert/distilbert-base-uncased"),
 }
 ENCODER_NAMES = f"{', '.join(ENCODERS)}, or a Hugging Face name or folder"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 # Pairs are two documents or groups by one author. The baselines have no attention.
-Need = Literal["vectors", "pairs", "folds", "attention"]
+Need = Literal["vectors", "pairs", "folds", "attention", "topic_pairs", "topic_folds"]
 
 
 @dataclass(frozen=True)
@@ -50,8 +50,19 @@ _METRICS = (
         "verification_auc", "verification AUC", "higher", "pairs",
         "Area under the ROC curve of the cosine, over all pairs of documents.",
     ),
+    Metric(
+        "cross_topic_auc", "cross-topic AUC", "higher", "topic_pairs",
+        "AUC of the cosine: one author on two topics, against two of one source on one topic.",
+        "Across topics",
+    ),
+    Metric(
+        "cross_topic_accuracy", "cross-topic accuracy", "higher", "topic_folds",
+        "Accuracy of a linear SVM, with each topic held out in turn.", "Across topics",
+    ),
 )  # fmt: skip
 METRICS = {metric.name: metric for metric in _METRICS}
+# An experiment's verdict goes by the first of these that a corpus has.
+DECIDING = ("cross_topic_auc", "accuracy", "simrank")
 
 
 def metrics_needing(*needs: Need) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from ..catalog.encoders import BASELINES, BEST_BASELINE, MODEL_NAMES
 from ..errors import BlackgramError
 from ..settings import resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
@@ -18,9 +19,10 @@ if TYPE_CHECKING:
 
 TABLE_RANKS = 3
 
-Model = Annotated[
-    str,
-    argument("MODEL", "A model's name or folder, char-ngrams or cosine-delta."),
+Model = Annotated[str, argument("MODEL", MODEL_NAMES)]
+AnyModel = Annotated[
+    str | None,
+    argument("[MODEL]", f"{MODEL_NAMES} With none, {BEST_BASELINE}: it needs no training."),
 ]
 TRUTH = 'JSON lines of {"id", "same"}.'
 
@@ -37,7 +39,7 @@ def embed(model: Model, sources: Sources, out: OutFile, settings: EmbedSettings,
 
 
 def attribute(
-    model: Model,
+    model: AnyModel = None,
     *,
     known: Annotated[list[str] | None, flag("SOURCE...", "Texts with their authors.")] = None,
     unknown: Annotated[list[str] | None, flag("SOURCE...", "The texts to attribute.")] = None,
@@ -52,7 +54,7 @@ def attribute(
 ) -> None:
     """Rank the known authors for each unknown text, with probabilities.
 
-    Example: blackgram attribute first --known authors/ --unknown disputed/
+    Example: blackgram attribute --known authors/ --unknown disputed/
     """
     if pan is not None:
         solving = resolved(ClassifierSettings, settings)
@@ -60,7 +62,7 @@ def attribute(
         if out is None or known or unknown or asks_more:
             raise BlackgramError(
                 "--pan needs --out, and the collection says how its texts are read.\n"
-                "Run it like: blackgram attribute MODEL --pan DIR --out DIR [--open-set]"
+                "Run it like: blackgram attribute [MODEL] --pan DIR --out DIR [--open-set]"
             )
         with watched(job) as database:
             solved = database.attribute_pan(model, pan, out, **solving)
@@ -115,8 +117,10 @@ def _print_problems(result: "PanResult", out: Path, format: str) -> None:
 
 
 def verify(
-    model: Model,
-    pairs: Annotated[Path, argument("PAIRS", 'JSON lines of {"id", "pair"}: two texts each.')],
+    model: AnyModel = None,
+    pairs: Annotated[
+        Path | None, argument("PAIRS", 'JSON lines of {"id", "pair"}: two texts each.')
+    ] = None,
     *,
     out: Annotated[Path, flag("FILE", 'A .jsonl file for {"id", "value"}.')],
     truth: Annotated[Path | None, flag("FILE", f"Score against {TRUTH}")] = None,
@@ -134,8 +138,12 @@ def verify(
 ) -> None:
     """Give each pair of texts the probability that one author wrote both.
 
-    Example: blackgram verify first pairs.jsonl --out answers.jsonl
+    Example: blackgram verify pairs.jsonl --out answers.jsonl
     """
+    if model is None or (pairs is None and model in BASELINES):
+        raise BlackgramError("Verification takes pairs of texts.\nName their file, as PAIRS.")
+    if pairs is None:
+        model, pairs = BEST_BASELINE, Path(model)
     with watched(job) as database:
         result = database.verify(
             model, pairs, out=out, truth=truth, calibrate_on=calibrate_on, **settings

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
+from ..catalog.encoders import MODEL_NAMES
 from ..errors import BlackgramError
 from ..files import user_path
 from ..settings import declared, flag_of, resolved
@@ -88,7 +89,7 @@ def train(
 def evaluate(
     models: Annotated[
         list[str],
-        argument("MODEL...", "Models' names or folders, char-ngrams or cosine-delta."),
+        argument("MODEL...", MODEL_NAMES),
     ],
     *,
     corpus: Unseen,

@@ -37,6 +37,8 @@ def print_training(result: Training) -> None:
         f"Kept epoch {best['epoch']} of {last['epoch']}: loss {best['loss']:.3f}, "
         f"validation accuracy {best['accuracy']:.3f}."
     )
+    if "keep_typography" not in card.settings:
+        say("An earlier release trained it, so it keeps typography. --replace trains it anew.")
     say(f"Its folder is {result.folder}.")
 
 
@@ -62,12 +64,15 @@ def print_experiment(result: Experiment, format: str = "table") -> None:
         dict.fromkeys(one.table for one in METRICS.values() if one.table), 1
     ):
         metrics = [name for name, metric in METRICS.items() if metric.table == table]
+        scored = result.results.filter(pl.any_horizontal(pl.col(metrics).is_not_null()))
+        if scored.is_empty():
+            continue
         directions = (
             f"{name} is better {METRICS[name].better}" for name in metrics if METRICS[name].better
         )
         say(f"Table {number}. {table}: {', '.join(directions)}", "bold")
         cells = (_decimals(pl.col(metric), "{:.3f}") for metric in metrics)
-        _print_by_set(result.results.select("unseen", arm, *cells))
+        _print_by_set(scored.select("unseen", arm, *cells))
         differences = result.differences.filter(pl.col("metric").is_in(metrics))
         if differences.height:
             has_interval = differences["high"].count() > 0
@@ -87,6 +92,8 @@ def print_experiment(result: Experiment, format: str = "table") -> None:
             wide = rows.pivot("metric", index=["unseen", "arms"], values="cell")
             _print_by_set(wide.select("unseen", "arms", *(one for one in metrics if one in wide)))
     say(f"These are the rows of {result.name} in experiment_results and experiment_differences.")
+    say("\nVerdict, against the raw text", "bold")
+    say("\n".join(result.verdicts))
 
 
 def _decimals(numbers: pl.Expr, pattern: str) -> pl.Expr:

@@ -5,7 +5,7 @@ from typing import Annotated
 from ..errors import BlackgramError
 from . import Setting, rule
 from .etl import ReadSettings
-from .training import OnDevice
+from .training import OnDevice, Typography
 
 EVEN_ODDS = 0.5
 
@@ -23,10 +23,13 @@ class GroupedTexts(EmbedSettings, total=False):
     ]
 
 
-class ClassifierSettings(OnDevice, total=False):
+class ClassifierSettings(OnDevice, Typography, total=False):
     ngrams: Annotated[
         bool | None,
-        Setting("Join n-grams of characters, words and shapes.", unset="for a trained model"),
+        Setting(
+            "Join n-grams of characters, words and shapes.",
+            unset="unless MODEL is char-ngrams or cosine-delta",
+        ),
     ]
     open_set: Annotated[bool, Setting('Allow the answer "none of them".', False)]
     stranger_prior: Annotated[
@@ -46,7 +49,7 @@ class AttributeSettings(ClassifierSettings, GroupedTexts, total=False):
     ]
 
 
-class VerifySettings(GroupedTexts, total=False):
+class VerifySettings(GroupedTexts, Typography, total=False):
     abstain: Annotated[
         float,
         Setting("Answer 0.5 for a value that is within this margin of 0.5.", 0, 0, 0.5, "MARGIN"),

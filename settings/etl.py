@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, TypedDict
 
-from ..catalog.arms import ARMS
+from ..catalog.arms import ARMS, EXPORT_ARMS
 from ..errors import BlackgramError
 from . import Setting, declared, flag_of, resolved, rule, several
 
@@ -44,7 +44,7 @@ class ReadSettings(TypedDict, total=False):
 
 
 class TextSettings(TypedDict, total=False):
-    """Stored with the corpus. A new one also belongs in the fingerprint of `corpora/refresh`."""
+    """Stored with the corpus. One that moves sentences goes in `corpora/refresh` too."""
 
     lang: Annotated[str, _text("Language of the tokenizer.", "en", metavar="CODE")]
     lines: Annotated[
@@ -54,6 +54,7 @@ class TextSettings(TypedDict, total=False):
     chunk_tokens: Annotated[
         int | None, _text("About how many tokens each passage has, if documents are cut.", None, 1)
     ]
+    keep_typography: Annotated[bool, _text("Count don't and don’t as different n-grams.", False)]
 
 
 class FallbackColumn(TypedDict, total=False):
@@ -239,7 +240,7 @@ def arm_setting(names: tuple[str, ...]) -> Setting:
 
 
 class ArmSettings(ArmSource, Seeded, total=False):
-    arm: Annotated[str, arm_setting(tuple(ARMS))]
+    arm: Annotated[str, arm_setting(EXPORT_ARMS)]
 
 
 @rule(ArmSource)
@@ -261,7 +262,10 @@ class LeakSettings(ReadSettings, DistortionSettings, Seeded, total=False):
     arm: Annotated[
         Sequence[str] | str,
         Setting(
-            f"Their arms, of {', '.join(ARMS)}.", ("filtered",), metavar="ARM", choices=tuple(ARMS)
+            f"Their arms, of {', '.join(EXPORT_ARMS)}.",
+            ("filtered",),
+            metavar="ARM",
+            choices=EXPORT_ARMS,
         ),
     ]
     lang: Annotated[

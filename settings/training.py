@@ -1,17 +1,20 @@
 """The settings of training, evaluation and experiments."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Annotated, TypedDict
+from typing import Annotated, Any, TypedDict
 
-from ..catalog.arms import ARMS, TRAINING_ARMS
+from ..catalog.arms import ARMS, EXPERIMENT_ARMS, TRAINING_ARMS
 from ..catalog.encoders import ENCODER_NAMES, encoder_named
 from ..errors import BlackgramError
 from . import Setting, rule
 from .etl import ArmSource, Seeded, arm_setting
 
 DEFAULT_PATIENCE = 3
+USUAL_SOURCE_COLUMN = "source"
+# Finished work is known by its settings, and the first release's had none of these.
+LATER_SETTINGS = ("keep_typography", "topic_column", "source_column")
 
 _training = partial(Setting, panel="Training")
 _encoders_own = partial(_training, unset="the encoder's")
@@ -22,7 +25,24 @@ class OnDevice(TypedDict, total=False):
     device: Annotated[str, Setting("cpu, cuda[:N], mps, or auto for the best there is.", "auto")]
 
 
-class EncoderSettings(TypedDict, total=False):
+class Typography(TypedDict, total=False):
+    keep_typography: Annotated[
+        bool, Setting("Count quotes, dashes and spacing as the writer's own.", False)
+    ]
+
+
+class SourceColumn(TypedDict, total=False):
+    source_column: Annotated[
+        str | None,
+        Setting(
+            "The site or paper, whose house style is not an author's.",
+            metavar="COLUMN",
+            unset=f"{USUAL_SOURCE_COLUMN}, in training",
+        ),
+    ]
+
+
+class EncoderSettings(Typography, SourceColumn, total=False):
     encoder: Annotated[str, _training(f"{ENCODER_NAMES}.", "bag")]
     vectors: Annotated[Path | str | None, _training("GloVe text file, for SNA.", metavar="FILE")]
     epochs: Annotated[int | None, _encoders_own("Most epochs.", None, 1, 100_000)]
@@ -75,23 +95,40 @@ def _vectors_can_be_read(settings: EncoderSettings) -> None:
         raise BlackgramError(f"There is no file at {vectors}.\nGive --vectors a GloVe text file.")
 
 
-class ScoreSettings(OnDevice, total=False):
+class ScoreSettings(OnDevice, SourceColumn, total=False):
     group_by: Annotated[
         str | None,
         _scoring("Keep each of its values, such as a work, in one fold.", metavar="COLUMN"),
     ]
+    topic_column: Annotated[
+        str | None, _scoring("Also score across its values, the topics.", metavar="COLUMN")
+    ]
     tune_on: Annotated[str | None, _scoring("Choose the SVM's C on this corpus.", unset="C = 1")]
     allow_overlap: Annotated[bool, _scoring("Score even what was trained on.", False)]
+
+
+@rule(SourceColumn)
+def _sources_are_used(settings: Mapping[str, Any]) -> None:
+    """A narrower group, as of a model's identity, is not judged."""
+    can_score, can_train = (
+        "topic_column" in settings,
+        "device" in settings and "encoder" in settings,
+    )
+    is_learned = can_train and encoder_named(settings["encoder"]).reads_sources
+    is_used = is_learned or settings.get("topic_column") is not None
+    if settings["source_column"] is not None and not is_used and (can_score or can_train):
+        uses = ["--topic-column"] * can_score + ["--encoder style"] * can_train
+        raise BlackgramError(f"Nothing here reads --source-column.\nAdd {' or '.join(uses)}.")
 
 
 class ExperimentSettings(ArmSource, EncoderSettings, ScoreSettings, total=False):
     arms: Annotated[
         Sequence[str] | str,
         Setting(
-            f"Of {', '.join(TRAINING_ARMS)}.",
+            f"Of {', '.join(EXPERIMENT_ARMS)}.",
             ("raw", "filtered", "random"),
             metavar="ARM",
-            choices=TRAINING_ARMS,
+            choices=EXPERIMENT_ARMS,
         ),
     ]
     seeds: Annotated[int, Setting("Models for each arm.", 3, 1, 100)]
@@ -104,6 +141,12 @@ class ExperimentSettings(ArmSource, EncoderSettings, ScoreSettings, total=False)
 
 @rule(ExperimentSettings)
 def _ratios_are_used(settings: ExperimentSettings) -> None:
-    if settings["ratios"] and not any(ARMS[arm].cuts for arm in settings["arms"]):
-        cut = " and ".join(arm for arm in TRAINING_ARMS if ARMS[arm].cuts)
-        raise BlackgramError(f"--ratios is for the {cut} arms.\nAdd one of them to --arms.")
+    swept = [arm for arm in TRAINING_ARMS if ARMS[arm].cuts]
+    if settings["ratios"] and not set(swept) & set(settings["arms"]):
+        raise BlackgramError(
+            f"--ratios is for the {' and '.join(swept)} arms.\nAdd one of them to --arms."
+        )
+
+
+def identifying(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in settings.items() if value or key not in LATER_SETTINGS}

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..catalog.arms import ARMS
-from ..catalog.metrics import METRICS, metrics_needing
+from ..catalog.metrics import DECIDING, METRICS, metrics_needing
 from ..settings import declared, digest
 from ..settings.etl import CutSettings, LevelSettings, TextSettings
 from . import ROOT, Connection, connect, names_in, rows, run, text
@@ -50,6 +50,7 @@ def _catalog_lists() -> dict[str, list[str]]:
     return {
         "metrics": list(METRICS),
         "compared_metrics": [name for name, metric in METRICS.items() if metric.better],
+        "deciding_metrics": list(DECIDING),
         "attention_metrics": metrics_needing("attention"),
         "rewritten_arms": [name for name, arm in ARMS.items() if arm.rewriter],
     }

@@ -109,10 +109,12 @@ function showAuthor(index) {
   showDocuments(shown.step);
 }
 
+const folded = (text) => text.normalize().toLowerCase().replace(/[’‘ʼ＇]/g, "'");
+
 function search() {
-  const wanted = byId("search").value.trim().normalize().toLowerCase();
+  const wanted = folded(byId("search").value.trim());
   data.authors.forEach(({ author: name, ngrams }, index) => {
-    const words = [name.toLowerCase(), ...ngrams.map(([ngram]) => ngram)];
+    const words = [name, ...ngrams.map(([ngram]) => ngram)].map(folded);
     buttons[index].hidden = !words.some((word) => word.includes(wanted));
   });
   const found = buttons.filter((button) => !button.hidden).length;

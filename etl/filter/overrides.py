@@ -7,10 +7,11 @@ import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
+from ...settings.etl import TextSettings
 from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.names import nearest_names
-from ..text.normal_forms import terms_of
+from ..text.normal_forms import ngram_terms
 from ..text.token_stream import TokenStream
 from ..text.tokenizer import is_written
 from .given_overrides import Override, Overrides
@@ -28,7 +29,7 @@ def stage_overrides(connection: Connection, overrides: Overrides, corpus: Corpus
     rows = pl.DataFrame([asdict(row) for row in overrides.rows], infer_schema_length=None)
     typed = rows["typed"].cast(pl.String)
     rows = rows.with_columns(
-        ngram=as_ngrams(typed, corpus.settings["lang"]), as_typed=as_typed(typed)
+        ngram=as_ngrams(typed, corpus.settings), as_typed=as_typed(typed, corpus.settings)
     ).with_row_index("override", 1)
     connection.register("override_rows", rows.to_arrow())
     sql.run(connection, "filter/overrides/stage")
@@ -41,23 +42,24 @@ def stage_overrides(connection: Connection, overrides: Overrides, corpus: Corpus
         raise BlackgramError(f"{overrides.place(fault['override'])} {explained}")
 
 
-def as_ngrams(phrases: pl.Series, lang: str) -> pl.Series:
+def as_ngrams(phrases: pl.Series, settings: TextSettings) -> pl.Series:
     """Each phrase as the filter spells n-grams: its tokens, lower-cased and joined by spaces."""
     written = phrases.unique().to_frame("phrase").filter(is_written("phrase"))["phrase"]
     if written.is_empty():
         return phrases.clear(len(phrases))
-    tokens = TokenStream.of(written, lang)
+    tokens = TokenStream.of(written, settings["lang"])
     spelled = (
         pl.DataFrame([tokens.docs, tokens["token"]])
         .group_by("doc", maintain_order=True)
-        .agg(terms_of(pl.col("token")).str.join(" "))
+        .agg(ngram_terms(pl.col("token"), settings["keep_typography"]).str.join(" "))
     )
     return phrases.replace_strict(written, spelled["token"], default=None)
 
 
-def as_typed(phrases: pl.Series) -> pl.Series:
+def as_typed(phrases: pl.Series, settings: TextSettings) -> pl.Series:
     """Each phrase taken for tokens already. `U.S.` is one token, but `u.s.` would be cut in two."""
-    return pl.select(terms_of(pl.lit(phrases)).str.replace_all(r"\s+", " ")).to_series()
+    terms = ngram_terms(pl.lit(phrases), settings["keep_typography"])
+    return pl.select(terms.str.replace_all(r"\s+", " ")).to_series()
 
 
 def _explain_fault(

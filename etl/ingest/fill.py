@@ -22,7 +22,7 @@ from ..store.warehouse import Warehouse
 from ..tasks.exchange import files_of, write_frame
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
-from ..text.normal_forms import beyond_ascii, terms_of
+from ..text.normal_forms import beyond_ascii, ngram_terms
 from .staging import deal_batches, left_out, stage_rows, tokenize_staged
 
 
@@ -126,7 +126,7 @@ def _corpus_to_fill(
     for setting, value in stored.settings.items():
         if value != settings.get(setting):
             flag = flag_of(setting)
-            how = f"without {flag}" if value is None else f"with {flag} {value}"
+            how = f"without {flag}" if not value else f"with {flag} {value}"
             raise BlackgramError(
                 f"The corpus {name} was ingested {how}, and all its documents must be alike.\n"
                 f"Leave {flag} out, name another --corpus, or start it anew with --replace."
@@ -149,6 +149,7 @@ def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
 def _tokenize(task: Task, staged: Path, settings: TextSettings) -> None:
     documents, sentences = tokenize_staged(staged, task.number, settings)
     spaced = sentences.with_columns(spaced_tokens=pl.col("tokens").list.join(" ")).drop("tokens")
-    sentences = spaced.with_columns(non_ascii_terms=terms_of(beyond_ascii(pl.col("spaced_tokens"))))
+    terms = ngram_terms(beyond_ascii(pl.col("spaced_tokens")), settings["keep_typography"])
+    sentences = spaced.with_columns(non_ascii_terms=terms)
     for kind, frame in (("sentences", sentences), ("documents", documents)):
         write_frame(frame.with_columns(batch=task.number), task.file(kind))

@@ -28,7 +28,7 @@ from ..store.warehouse import Warehouse
 from ..tasks.exchange import files_of, literal_paths
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
-from ..text.normal_forms import terms_of
+from ..text.normal_forms import ngram_terms
 from .export import write_documents
 from .table_files import write_table
 from .targets import check_target, protected_paths
@@ -64,7 +64,8 @@ def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: 
     )
     with task.writing("reasons", "documents") as files, task.connect() as connection:
         connection.register("new_documents", documents.drop("text").to_arrow())
-        with_terms = spaced.with_columns(terms=terms_of(pl.col("spaced_tokens")))
+        terms = ngram_terms(pl.col("spaced_tokens"), settings["keep_typography"])
+        with_terms = spaced.with_columns(terms=terms)
         connection.register("new_sentences", with_terms.to_arrow())
         for step in (*(f"views/{name}" for name in _MACROS), "output/apply/load"):
             sql.run(connection, step, **rules)

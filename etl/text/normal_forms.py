@@ -42,3 +42,9 @@ def beyond_ascii(texts: pl.Expr) -> pl.Expr:
 def terms_of(tokens: pl.Expr) -> pl.Expr:
     """Tokens in the lower case that n-grams are spelled in, which is Python's."""
     return in_form(tokens.str.to_lowercase(), "NFC")
+
+
+def ngram_terms(tokens: pl.Expr, keep_typography: bool) -> pl.Expr:
+    """As `terms_of`, and with one kind of apostrophe unless the corpus keeps its typography."""
+    terms = terms_of(tokens)
+    return terms if keep_typography else terms.str.replace_all("[’‘ʼ＇]", "'")

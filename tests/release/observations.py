@@ -59,7 +59,7 @@ def predictions(home, model):
     }
 
 
-def answers(home):
+def answers(home, **settings):
     db, known, new = _database(home), recipe.corpus("unseen"), recipe.corpus("new").tail(6)
     others = known["text"][[0, 6, 12, 0, 6, 12]]
     pairs = list(zip(new["text"], others, strict=True))
@@ -67,8 +67,10 @@ def answers(home):
     unknown = new.drop("author")
     return plain(
         {
-            "attribute": db.attribute("bag", known, unknown),
-            "attribute, open set": db.attribute("char-ngrams", known, unknown, open_set=True),
-            "verify": db.verify("sna", pairs, truth=truth, calibrate_on="unseen"),
+            "attribute": db.attribute("bag", known, unknown, **settings),
+            "attribute, open set": db.attribute(
+                "char-ngrams", known, unknown, open_set=True, **settings
+            ),
+            "verify": db.verify("sna", pairs, truth=truth, calibrate_on="unseen", **settings),
         }
     )

@@ -36,6 +36,8 @@ def test_training_again_trains_nothing(db, stages, expected):
     results = {name: db.train(name, **settings) for name, settings in recipe.MODELS.items()}
     assert trainings(stages) == []
     assert_kept(expected["trainings"], plain(results))
+    db.train("bag", **recipe.MODELS["bag"], keep_typography=True)
+    assert trainings(stages) == []
     # Other settings under a stored name would be refused.
     outcome = blackgram("train", "--name", "bag", "--steps", 4, "--batch-size", 8, "--db", db.path)
     assert outcome.code == 0, outcome.stderr

@@ -6,6 +6,7 @@ import pytest
 from release import observations, recipe
 from release.compare import assert_kept
 
+from blackgram.answers import attribution, verification
 from support.cli import blackgram
 
 MODELS = (*recipe.MODELS, *recipe.BASELINES)
@@ -23,8 +24,10 @@ def test_a_pickled_pipeline_predicts_the_same(home, expected, model):
     assert_kept(expected["predictions"][model], observations.predictions(home, model), EMBEDDED)
 
 
-def test_attribute_and_verify_answer_the_same(home, expected):
-    assert_kept(expected["answers"], observations.answers(home), FITTED)
+def test_attribute_and_verify_answer_the_same_but_for_formatting(home, expected, monkeypatch):
+    for module in (attribution, verification):
+        monkeypatch.setattr(module, "set_aside", lambda texts, _: (texts["text"], []))
+    assert_kept(expected["answers"], observations.answers(home, keep_typography=True), FITTED)
 
 
 def test_a_prepared_folder_trains_the_model_that_the_database_did(home, tmp_path):

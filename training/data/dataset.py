@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -18,6 +18,7 @@ from .origin import Origin
 from .texts import TOKEN_LISTS, Sample, Texts
 
 COLUMNS = ("doc_id", "author", "text")
+OTHER_COLUMNS = "_other_columns"
 ROWS_AT_ONCE = 1000
 VALIDATION_SHARE = 0.05
 VALIDATION_DOCUMENTS = 2000  # at most, beyond one for each author
@@ -33,6 +34,7 @@ class Rows:
     authors: list[str]
     texts: Texts
     has_copy: np.ndarray
+    sources: np.ndarray  # hashes
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class ArmFiles:
     origin: Origin
     arm: list[Path]
     raw: list[Path]  # the arm itself, where the raw arm was not exported beside it
+    source_column: str | None = None
 
     @classmethod
     def find(cls, path: Path, arm: str | None) -> "ArmFiles":
@@ -47,7 +50,7 @@ class ArmFiles:
         files = sorted(path.glob("*.parquet")) if path.is_dir() else [path]
         if not files or not path.exists():
             raise BlackgramError(f"There is no Parquet file at {path}.\n{EXPORT_CURE}")
-        arms = {file.stem: file for file in files if file.stem in TRAINING_ARMS}
+        arms = {file.stem: file for file in files if file.stem in (*TRAINING_ARMS, arm)}
         if not arms:
             return cls(Origin(arm, _fingerprint(files)), files, files)
         likely = [name for name in arms if name != "raw"] or ["raw"]
@@ -81,7 +84,7 @@ class ArmFiles:
         self, files: list[Path], only: np.ndarray | None = None, *, tokens: bool = True
     ) -> Iterator[Rows]:
         """The documents that have text, a few at a time; `only` holds the sorted keys to keep."""
-        for batch in _batches(files, tokens):
+        for batch in _batches(files, tokens, self.source_column):
             authors, ids, strings = (
                 batch[name].cast(pa.large_string()).fill_null("").to_pylist()
                 for name in ("author", "doc_id", "text")
@@ -97,9 +100,12 @@ class ArmFiles:
             has_copy = np.zeros(len(keys), bool)
             if "has_copy" in batch.schema.names:
                 has_copy = np.array(batch["has_copy"].to_pylist(), bool)
+            sources = _sources(batch, self.source_column)
             if len(rows):
                 texts = Texts((strings[row] for row in rows), self.origin.lang, token_lists)
-                yield Rows(keys[rows], [authors[row] for row in rows], texts, has_copy[rows])
+                yield Rows(
+                    keys[rows], [authors[row] for row in rows], texts, has_copy[rows], sources[rows]
+                )
 
 
 @dataclass(frozen=True)
@@ -112,9 +118,14 @@ class Census:
     sampled: np.ndarray
     training_chars: np.ndarray
     text_hashes: np.ndarray
+    n_documents: np.ndarray  # of each author
+    n_sources: int
 
     @classmethod
-    def of(cls, files: ArmFiles) -> "Census":
+    def of(
+        cls, files: ArmFiles, chances: Callable[[np.ndarray], np.ndarray] = np.ones_like
+    ) -> "Census":
+        """From the authors' numbers of documents, `chances` gives their shares of the sample."""
         numbers: dict[str, int] = {}
         parts = [
             (
@@ -123,6 +134,7 @@ class Census:
                 np.array([len(string) for string in rows.texts.strings]),
                 text_hashes(rows.texts.strings),
                 rows.has_copy,
+                rows.sources,
             )
             for rows in files.read(files.raw, tokens=False)
         ]
@@ -131,7 +143,9 @@ class Census:
                 "An encoder learns by telling authors apart, and there are fewer than two.\n"
                 "Add texts by more authors."
             )
-        keys, authors, chars, hashes, has_copy = map(np.concatenate, zip(*parts, strict=True))
+        keys, authors, chars, hashes, has_copy, sources = map(
+            np.concatenate, zip(*parts, strict=True)
+        )
         order = np.lexsort((keys, has_copy, authors))
         keys, authors, chars = keys[order], authors[order], chars[order]
         sizes = np.bincount(authors)
@@ -147,9 +161,19 @@ class Census:
                 "Cut long works into passages with `ingest --chunk-tokens 500`."
             )
         chars_before = (chars * ~held).cumsum() - chars * ~held
-        sampled = ~held & (chars_before - chars_before[firsts] < SAMPLE_CHARS / len(numbers))
-        roles = (np.sort(keys[role]) for role in (held, ~held, sampled))
-        return cls(sorted(numbers), *roles, chars[~held], np.unique(hashes))  # type: ignore[call-arg]
+        quotas = SAMPLE_CHARS * chances(sizes) / chances(sizes).sum()
+        sampled = ~held & (chars_before - chars_before[firsts] < quotas[authors])
+        names = sorted(numbers)
+        return cls(
+            authors=names,
+            validation=np.sort(keys[held]),
+            training=np.sort(keys[~held]),
+            sampled=np.sort(keys[sampled]),
+            training_chars=chars[~held],
+            text_hashes=np.unique(hashes),
+            n_documents=sizes[[numbers[name] for name in names]],
+            n_sources=len(np.setdiff1d(sources, text_hashes([""]))),
+        )
 
     def numbered(self, authors: list[str]) -> np.ndarray:
         return np.searchsorted(np.array(self.authors, object), np.array(authors, object))
@@ -162,7 +186,7 @@ class Census:
             pa.concat_arrays([rows.texts.tokens for rows in parts]) if tokens else None,
         )
         authors = self.numbered([author for rows in parts for author in rows.authors])
-        return Sample(texts, authors, len(self.authors))
+        return Sample(texts, authors, self.n_documents)
 
 
 def text_hashes(strings: Iterable[str]) -> np.ndarray:
@@ -178,14 +202,25 @@ def is_among(keys: np.ndarray, sorted_keys: np.ndarray) -> np.ndarray:
     return np.searchsorted(sorted_keys, keys, "right") > np.searchsorted(sorted_keys, keys)
 
 
-def _batches(files: list[Path], tokens: bool) -> Iterator[Any]:
+def _sources(batch: pa.RecordBatch, column: str | None) -> np.ndarray:
+    """`export` writes the column itself, and `prepare` writes the other columns as JSON."""
+    values = [None] * len(batch)
+    if column in batch.schema.names:
+        values = batch[column].to_pylist()
+    elif column and OTHER_COLUMNS in batch.schema.names:
+        values = [json.loads(one or "{}").get(column) for one in batch[OTHER_COLUMNS].to_pylist()]
+    return text_hashes("" if value is None else str(value).strip() for value in values)
+
+
+def _batches(files: list[Path], tokens: bool, source_column: str | None) -> Iterator[Any]:
     for path in files:
         try:
             with pq.ParquetFile(path, pre_buffer=False, buffer_size=1 << 20) as file:
                 schema = file.schema_arrow
                 if missing := [name for name in COLUMNS if name not in schema.names]:
                     raise BlackgramError(f"{path} has no {missing[0]} column.\n{EXPORT_CURE}")
-                columns = [*COLUMNS, *{"has_copy"} & set(schema.names)]
+                optional = {"has_copy", *([source_column, OTHER_COLUMNS] if source_column else [])}
+                columns = [*COLUMNS, *optional & set(schema.names) - set(COLUMNS)]
                 if tokens and "tokens" in schema.names and schema.field("tokens").type.num_fields:
                     columns.append("tokens")
                 yield from file.iter_batches(ROWS_AT_ONCE, columns=columns, use_threads=False)

@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
 from ...settings import digest, resolved
-from ...settings.training import FitSettings
+from ...settings.training import FitSettings, identifying
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Origin:
     run: str | None = None
     ratio: float | None = None
     distortion: dict[str, Any] | None = None  # what the arm's rewriter learned
+    other_columns: str | None = None  # a digest of their values
 
     @classmethod
     def beside(cls, parquet: Path) -> "Origin | None":
@@ -39,4 +41,6 @@ class Origin:
         path = settings["vectors"]
         vectors = path and (Path(path).name, Path(path).stat().st_size)
         fit = {**resolved(FitSettings, settings), "vectors": vectors}
-        return digest(self.arm, self.fingerprint, fit)
+        if encoder_named(settings["encoder"]).reads_sources:
+            return digest(self.arm, self.fingerprint, self.other_columns, fit)
+        return digest(self.arm, self.fingerprint, identifying(fit | {"source_column": None}))

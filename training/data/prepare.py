@@ -17,11 +17,13 @@ from ...progress import Progress
 from ...settings import digest
 from ...settings.etl import ArmSettings
 from ...sql import Connection
+from .dataset import OTHER_COLUMNS
 from .origin import Origin
 from .texts import TOKEN_LISTS, Texts
 
 SCHEMA = pa.schema(
-    dict.fromkeys(("doc_id", "author", "text"), pa.large_string()) | {"tokens": TOKEN_LISTS}
+    dict.fromkeys(("doc_id", "author", "text"), pa.large_string())
+    | {"tokens": TOKEN_LISTS, OTHER_COLUMNS: pa.large_string()}
 )
 
 
@@ -49,7 +51,8 @@ def origin_of(connection: Connection, settings: ArmSettings) -> Origin:
         fingerprint = digest(fingerprint, learned)
     of_corpus = corpus.settings["lang"], corpus.name, corpus.fingerprint
     run_name, ratio = (run.name, run.ratio) if run else (None, None)
-    return Origin(arm.name, fingerprint, *of_corpus, run_name, ratio, learned)
+    others = sql.row(connection, "training/models/other_columns", corpus_key=corpus.key)["digest"]
+    return Origin(arm.name, fingerprint, *of_corpus, run_name, ratio, learned, others)
 
 
 def prepare(
@@ -87,7 +90,7 @@ def _tokenized(rows: pa.Table, origin: Origin) -> pa.Table:
     if origin.distortion is not None:
         tokens = Texts(rows["text"].to_pylist(), origin.lang).tokens
         rows = rows.drop_columns("tokens").append_column("tokens", tokens)
-    return rows.select(SCHEMA.names).cast(SCHEMA)
+    return rows.rename_columns({"metadata": OTHER_COLUMNS}).select(SCHEMA.names).cast(SCHEMA)
 
 
 def _with_copies(

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Protocol
 
 import numpy as np
 import pyarrow as pa
 
+from ...etl.text.typography import uniform
 from ...settings import resolved
 from ...settings.etl import TextSettings
 from .origin import Origin
@@ -41,6 +43,22 @@ class Texts:
             ]
             self._tokens = pa.chunked_array(parts, TOKEN_LISTS).combine_chunks()
         return self._tokens
+
+    @cached_property
+    def uniform(self) -> "Texts":
+        """In one typography."""
+        return Texts(uniform(self.strings), self.lang)
+
+    @property
+    def with_uniform_tokens(self) -> "Texts":
+        """Tokens are respelled one by one, since a bare node cannot make them anew."""
+        distinct = self.tokens.flatten().dictionary_encode()
+        spellings = pa.array(uniform(distinct.dictionary.to_pylist()), pa.large_string())
+        offsets = self.tokens.offsets.to_numpy()
+        tokens = pa.LargeListArray.from_arrays(
+            offsets - offsets[0], spellings.take(distinct.indices)
+        )
+        return Texts(self.strings, self.lang, tokens)
 
     def as_read_by(self, origin: Origin) -> "Texts":
         """These texts in a model's language, and rewritten as its training texts were."""
@@ -80,7 +98,11 @@ class Sample:
 
     texts: Texts
     authors: np.ndarray
-    n_authors: int
+    n_documents: np.ndarray  # of each author, in the whole corpus
+
+    @property
+    def n_authors(self) -> int:
+        return len(self.n_documents)
 
 
 @dataclass(frozen=True)

@@ -79,7 +79,8 @@ class BagEncoder(Encoder):
     @classmethod
     def create(cls, settings: FitSettings, sample: Sample) -> Self:
         n_authors, n_windows, total = _frequencies(sample, cls.recipe.window)
-        shared = np.flatnonzero(n_authors >= min(FEWEST_AUTHORS, sample.n_authors))
+        n_sampled = len(np.unique(sample.authors))
+        shared = np.flatnonzero(n_authors >= min(FEWEST_AUTHORS, n_sampled))
         common = shared[np.lexsort((-n_windows[shared], -n_authors[shared]))[:COMMON_FEATURES]]
         encoder = cls(
             {
@@ -87,8 +88,7 @@ class BagEncoder(Encoder):
                 "n_authors": sample.n_authors,
                 "sketch_width": SKETCH_WIDTH,
                 "projection_width": PROJECTION_WIDTH,
-                "projection_share": PROJECTION_SHARE
-                * min(1, sample.n_authors / AMPLE_AUTHORS) ** 0.5,
+                "projection_share": PROJECTION_SHARE * min(1, n_sampled / AMPLE_AUTHORS) ** 0.5,
             }
         )
         classes = encoder.classes.numpy()
@@ -161,6 +161,11 @@ class BagEncoder(Encoder):
         projected = self.standardise(Project.apply(self.projection, batch))
         return functional.normalize(sketch - mean), functional.normalize(projected)
 
+    @torch.no_grad()
+    def centred_sketches(self, batch: Batch) -> Tensor:
+        """As they would be outside training."""
+        return functional.normalize(functional.normalize(self._sketch(batch)) - self.sketch_mean)
+
     def vectors(self, batch: Batch) -> Tensor:
         sketch, projected = self._parts(batch)
         share = self.config["projection_share"]
@@ -226,7 +231,7 @@ def _frequencies(sample: Sample, window: int) -> tuple[np.ndarray, np.ndarray, i
     """How many authors and how many windows have each feature, and the number of windows."""
     n_authors, n_windows = np.zeros(N_FEATURES, np.int32), np.zeros(N_FEATURES, np.int32)
     total = 0
-    for author in range(sample.n_authors):
+    for author in np.unique(sample.authors):
         texts = (
             code_units(sample.texts.strings[row])
             for row in np.flatnonzero(sample.authors == author)

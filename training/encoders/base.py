@@ -30,9 +30,25 @@ class Recipe:
     decay: bool = False  # the learning rate warms up, then falls to zero at the last step
     # "first": each document's first window. "disjoint": all its windows, end to end.
     # "balanced": windows from anywhere, `per_author` at a time, every author equally often.
+    # "rivals": the like, by `author_chances`; and then some authors who share a source.
     sampling: str = "disjoint"
     per_author: int = 1
     units_per_token: float = 1  # only to estimate a pass's steps, and tokens per second
+
+    @staticmethod
+    def parts(batch_size: int) -> tuple[int, int]:
+        """How many of a "rivals" batch's windows are drawn in the one way and the other."""
+        n_rivals = max(2, batch_size // 3)
+        return max(2, batch_size - n_rivals), n_rivals
+
+    @staticmethod
+    def author_chances(n_documents: np.ndarray) -> np.ndarray:
+        """A crawl's many authors of one article must not crowd out those who can be learned."""
+        return np.minimum(n_documents, 100)
+
+    @staticmethod
+    def rival_chances(n_documents: np.ndarray) -> np.ndarray:
+        return np.where(n_documents > 1, np.minimum(n_documents, 12), 1e-3)
 
 
 class Encoder(nn.Module, ABC):
@@ -65,6 +81,9 @@ class Encoder(nn.Module, ABC):
     def collate(self, windows: list[np.ndarray]) -> Batch:
         """The tensors for some runs of units. Called from background threads."""
 
+    def collate_training(self, windows: list[np.ndarray]) -> Batch:
+        return self.collate(windows)
+
     @abstractmethod
     def vectors(self, batch: Batch) -> Tensor:
         """A style vector for each window."""
@@ -73,7 +92,7 @@ class Encoder(nn.Module, ABC):
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """The loss, and each window's score for each author.
 
-        The batch also has each window's `authors` and `documents`.
+        The batch also has each window's `authors`, `documents` and `sources`.
         """
 
     @abstractmethod

@@ -1,6 +1,6 @@
 """The paper's encoder: word vectors, a bidirectional LSTM and attention pooling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, Self
 
@@ -43,6 +43,11 @@ SIZES = {
         Recipe(64, 64, 1e-2, epochs=6, longest_epoch=500, decay=True, sampling="balanced"),
     ),
 }
+# Like the paper's model, it reads a document from its start, and so sees every byline.
+SIZES["sna-whole"] = replace(
+    SIZES["sna-small"],
+    recipe=Recipe(1200, 16, 1e-2, epochs=4, longest_epoch=300, decay=True, sampling="first"),
+)
 
 
 class SnaEncoder(Encoder):

@@ -72,3 +72,11 @@ def recall_at_8(trial: Trial) -> float:
 
 def verification_auc(trial: Trial) -> float:
     return trial.retrieval.verification_auc
+
+
+def cross_topic_auc(trial: Trial) -> float:
+    return trial.unseen.topics.auc(trial.vectors)
+
+
+def cross_topic_accuracy(trial: Trial) -> float:
+    return trial.unseen.topics.accuracy(trial.vectors, trial.svm_c)

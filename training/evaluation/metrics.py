@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, cross_val_predict
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.preprocessing import normalize as unit_length
 from sklearn.svm import LinearSVC
 
@@ -69,32 +69,56 @@ class Retrieval:
 def retrieval(vectors: Vectors, labels: np.ndarray, groups: np.ndarray) -> Retrieval:
     """Each document looks for its author among the documents outside its group.
 
-    Some author must have two groups. AUC is over all such pairs, with cosines to six places.
+    Some author must have two groups. AUC is over all such pairs.
     """
     first_hits = []
-    same, different = np.zeros(AUC_BINS + 1), np.zeros(AUC_BINS + 1)
+    curve = Roc()
     for rows, order, cosines in _rankings(vectors):
         counted = groups[order] != groups[rows, None]
         hits = counted & (labels[order] == labels[rows, None])
         ranks = counted.cumsum(1)[np.arange(len(rows)), hits.argmax(1)]
         first_hits.append(ranks[hits.any(1)])
-        bins = np.rint((cosines.clip(-1, 1) + 1) * (AUC_BINS / 2)).astype(np.int64)
-        np.add.at(same, bins[hits], 1.0)
-        np.add.at(different, bins[counted & ~hits], 1.0)
+        curve.add(cosines[hits], cosines[counted & ~hits])
     ranks = np.concatenate(first_hits)
-    auc = same @ (different.cumsum() - different / 2) / (same.sum() * different.sum())
-    return Retrieval(float(np.mean(1 / ranks)), float(np.mean(ranks <= RECALL_RANK)), float(auc))
+    return Retrieval(float(np.mean(1 / ranks)), float(np.mean(ranks <= RECALL_RANK)), curve.auc)
+
+
+class Roc:
+    """The cosines of more pairs than memory holds, counted to six places."""
+
+    def __init__(self) -> None:
+        self._counts = np.zeros((2, AUC_BINS + 1))
+
+    def add(self, positives: np.ndarray, negatives: np.ndarray) -> None:
+        for counts, cosines in zip(self._counts, (positives, negatives), strict=True):
+            bins = np.rint((cosines.clip(-1, 1) + 1) * (AUC_BINS / 2)).astype(np.int64)
+            np.add.at(counts, bins, 1.0)
+
+    @property
+    def auc(self) -> float:
+        same, different = self._counts
+        return float(same @ (different.cumsum() - different / 2) / (same.sum() * different.sum()))
+
+
+def row_blocks(n_rows: int) -> list[np.ndarray]:
+    return np.array_split(np.arange(n_rows), -(-n_rows // ROWS_AT_ONCE))
+
+
+def cosine_blocks(
+    vectors: Vectors, order: np.ndarray | slice = slice(None)
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For some rows at a time: their cosines with every document, in that order."""
+    units = unit_length(vectors)
+    columns = units[order]
+    for rows in row_blocks(units.shape[0]):
+        yield rows, np.ascontiguousarray((columns @ _dense(units[rows]).T).T)
 
 
 def _rankings(vectors: Vectors) -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
     """For some rows at a time: every document from the nearest on, and its cosine."""
-    units = unit_length(vectors)
-    n_documents = units.shape[0]
     # Ties fall in a random order, rather than in favour of the authors who come first.
-    shuffled = np.random.default_rng(0).permutation(n_documents)
-    columns = units[shuffled]
-    for rows in np.array_split(np.arange(n_documents), -(-n_documents // ROWS_AT_ONCE)):
-        cosines = np.ascontiguousarray((columns @ _dense(units[rows]).T).T)
+    shuffled = np.random.default_rng(0).permutation(vectors.shape[0])
+    for rows, cosines in cosine_blocks(vectors, shuffled):
         order = np.argsort(-cosines, axis=1)
         yield rows, shuffled[order], np.take_along_axis(cosines, order, 1)
 
@@ -110,20 +134,35 @@ def folds(labels: np.ndarray, groups: np.ndarray | None = None) -> Folds:
 
 def svm_predictions(vectors: Vectors, labels: np.ndarray, folds: Folds, c: float = 1) -> np.ndarray:
     """Each document's author, as a linear SVM trained on the other folds sees it."""
-    svm = LinearSVC(C=c, dual=True, tol=0.01, random_state=0)
+    predicted = np.empty_like(labels)
+    tested = np.concatenate([test for _, test in folds])
+    predicted[tested] = np.concatenate(predictions_by_fold(vectors, labels, folds, c))
+    return predicted
+
+
+def predictions_by_fold(
+    vectors: Vectors, labels: np.ndarray, folds: Folds, c: float
+) -> list[np.ndarray]:
+    svm, units = LinearSVC(C=c, dual=True, tol=0.01, random_state=0), unit_length(vectors)
+    # Narrowing sparse vectors pays only over many folds.
+    if not sparse.issparse(units) or len(folds) > N_FOLDS:
+        units = _narrowed(units)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         warnings.filterwarnings("ignore", "The number of unique classes")
-        return cross_val_predict(svm, _narrowed(unit_length(vectors)), labels, cv=folds)
+        return [
+            svm.fit(units[training], labels[training]).predict(units[test])
+            for training, test in folds
+        ]
 
 
 def _narrowed(units: Vectors) -> Vectors:
     """Rows with the same dot products, which are all that an SVM sees, in fewer numbers."""
-    n_rows, width = units.shape
-    if sparse.issparse(units) or n_rows > width:
+    n_rows = units.shape[0]
+    if n_rows**2 > units.size:  # which counts only the stored numbers of a sparse matrix
         return units
     wide = units.astype(np.float64)
-    return np.linalg.cholesky(wide @ wide.T + 1e-9 * np.eye(n_rows))  # half of it is zeros
+    return np.linalg.cholesky(_dense(wide @ wide.T) + 1e-9 * np.eye(n_rows))  # half is zeros
 
 
 def accuracy(labels: np.ndarray, predicted: np.ndarray, folds: Folds) -> float:

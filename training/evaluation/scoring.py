@@ -23,7 +23,7 @@ from ..models.card import Card
 from ..models.registry import find_model, load_model, record_model
 from . import measures, metrics
 from .measures import Trial
-from .unseen import UnseenSet, distinct_corpora, matching_corpora
+from .unseen import UnseenSet, check_topic_columns, distinct_corpora, matching_corpora
 
 Scores = dict[str, float]
 
@@ -45,7 +45,7 @@ def evaluate(
         raise BlackgramError("There is nothing to score.\nName a MODEL and a --corpus.")
     with warehouse.read() as connection:
         corpora = distinct_corpora(matching_corpora(connection, patterns))
-        sets = [UnseenSet.load(connection, corpus, settings["group_by"]) for corpus in corpora]
+        sets = [UnseenSet.load(connection, corpus, settings) for corpus in corpora]
         warehouse = warehouse.waiting(progress)
         scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
     loaded = _load_distinct(models, warehouse, settings["device"])
@@ -63,9 +63,8 @@ def evaluate(
     ]
     warnings = refuse_overlaps(overlaps, settings["allow_overlap"])
     origins = {Card.read(folder).origin.corpus_fingerprint for _, folder in loaded if folder}
-    with (
-        warehouse.read() as connection
-    ):  # a model keeps only exact hashes of what it was trained on
+    # A model keeps only exact hashes of what it was trained on.
+    with warehouse.read() as connection:
         for corpus in stored_corpora(connection).values():
             if corpus.fingerprint in origins:
                 warnings += check_near_copies(
@@ -105,7 +104,7 @@ def _load_distinct(
 @dataclass(frozen=True)
 class Scorer:
     warehouse: Warehouse
-    group_by: str | None
+    settings: ScoreSettings
     tuning: UnseenSet | None
     progress: Progress
 
@@ -118,8 +117,9 @@ class Scorer:
         settings: ScoreSettings,
         progress: Progress,
     ) -> "Scorer":
+        check_topic_columns(scored, settings)
         if settings["tune_on"] is None:
-            return cls(warehouse, settings["group_by"], None, progress)
+            return cls(warehouse, settings, None, progress)
         corpus = find_corpus(connection, settings["tune_on"])
         overlaps = sql.rows(
             connection, "training/evaluation/overlaps", corpus_key=corpus.key, wholes=True
@@ -131,10 +131,10 @@ class Scorer:
                 "Give --tune-on a corpus that shares no text with those being scored."
             )
         check_near_copies(connection, corpus, scored, settings["allow_overlap"])
-        tuning = UnseenSet.load(connection, corpus, settings["group_by"])
+        tuning = UnseenSet.load(connection, corpus, settings)
         if not tuning.folds:
             raise BlackgramError(tuning.warnings[0])
-        return cls(warehouse, settings["group_by"], tuning, progress)
+        return cls(warehouse, settings, tuning, progress)
 
     def completed(
         self,
@@ -173,7 +173,7 @@ class Scorer:
                     metrics=list(scores),
                     scores=list(scores.values()),
                     svm_c=svm_c,
-                    group_by=self.group_by,
+                    group_by=self.settings["group_by"],
                 )
             results[unseen.name] = scores
             self.progress(f"Scoring {model.name}", len(results), len(sets))

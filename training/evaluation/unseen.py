@@ -12,13 +12,17 @@ from ... import sql
 from ...catalog.encoders import BASELINES
 from ...catalog.metrics import METRICS, metrics_needing
 from ...errors import BlackgramError
+from ...etl.readers.columns import listed
 from ...etl.store.corpora import Corpus, stored_corpora
 from ...etl.store.runs import Run
-from ...settings import digest
+from ...settings import digest, flag_of
+from ...settings.training import ScoreSettings
 from ...sql import Connection
+from ...wording import tallies
 from ..data.copies import with_copies_grouped
 from ..data.texts import Texts
 from . import metrics
+from .topics import Topics
 
 MOST_DOCUMENTS = 20_000  # every document is ranked against every other
 
@@ -42,18 +46,35 @@ def distinct_corpora(matches: dict[str, list[Corpus]]) -> list[Corpus]:
     return list({corpus.name: corpus for found in matches.values() for corpus in found}.values())
 
 
+def check_topic_columns(corpora: Sequence[Corpus], settings: ScoreSettings) -> None:
+    """One corpus with the column is enough: the others get no scores across topics."""
+    columns = list(dict.fromkeys(name for corpus in corpora for name in corpus.column_types))
+    for key in ("topic_column", "source_column"):
+        if (name := settings.get(key)) is not None and name not in columns:
+            raise BlackgramError(
+                f"No corpus to score has a column {name}. Their other columns are: "
+                f"{listed(columns)}.\nGive {flag_of(key)} one of them."
+            )
+
+
 @dataclass(frozen=True)
 class UnseenSet:
     name: str
     fingerprint: str
-    documents: pl.DataFrame  # doc_id, author, label, group
+    documents: pl.DataFrame  # doc_id, author, label, group, topic, source
     texts: Texts
+    wants_topics: bool = False
 
     @classmethod
     def load(
-        cls, connection: Connection, corpus: Corpus, group_by: str | None, run: Run | None = None
+        cls, connection: Connection, corpus: Corpus, settings: ScoreSettings, run: Run | None = None
     ) -> "UnseenSet":
         """With `run`, the corpus as that run filters it."""
+        group_by, topic, source = (
+            settings["group_by"],
+            settings["topic_column"],
+            settings["source_column"],
+        )
         if corpus.n_documents > MOST_DOCUMENTS:
             raise BlackgramError(
                 f"The corpus {corpus.name} has {corpus.n_documents:,} documents, and at most "
@@ -72,6 +93,8 @@ class UnseenSet:
             corpus_key=corpus.key,
             run=run and run.name,
             group_pointer=group_by and sql.json_pointer(group_by),
+            topic_pointer=topic and sql.json_pointer(topic),
+            source_pointer=source and sql.json_pointer(source),
         )
         if not 2 <= rows["author"].n_unique() < rows.height:
             raise BlackgramError(
@@ -85,12 +108,15 @@ class UnseenSet:
         documents = rows.select(
             "doc_id",
             "author",
+            pl.col("topic", "source").rank("dense"),
             label=pl.col("author").rle_id().cast(pl.Int64),
             group=pl.struct("group", alone).rank("dense").cast(pl.Int64),
         )
         texts = Texts(rows["text"], corpus.settings["lang"])
         name = f"{corpus.name} (filtered)" if run else corpus.name
-        return cls(name, digest(rows.rows(), corpus.settings["lang"]), documents, texts)
+        scored = rows if topic else rows.drop("topic", "source")
+        fingerprint = digest(scored.rows(), corpus.settings["lang"])
+        return cls(name, fingerprint, documents, texts, wants_topics=topic is not None)
 
     @property
     def labels(self) -> np.ndarray:
@@ -120,12 +146,38 @@ class UnseenSet:
         folds = metrics.folds(labels, groups if n_groups < len(groups) else None)
         return folds if all(len(np.unique(labels[training])) > 1 for training, _ in folds) else []
 
+    @cached_property
+    def topics(self) -> Topics:
+        return Topics(self.documents)
+
     def metrics_for(self, model: str) -> list[str]:
-        met = {"pairs": self.has_pairs, "folds": self.folds, "attention": model not in BASELINES}
+        met = {
+            "pairs": self.has_pairs,
+            "folds": self.folds,
+            "attention": model not in BASELINES,
+            "topic_pairs": self.wants_topics and self.topics.has_pairs,
+            "topic_folds": self.wants_topics and self.topics.folds,
+        }
         return [name for name, metric in METRICS.items() if met.get(metric.needs, True)]
 
     @property
     def warnings(self) -> list[str]:
+        return self._about_the_folds() + (self._about_the_topics() if self.wants_topics else [])
+
+    def _about_the_topics(self) -> list[str]:
+        n_without = self.documents["topic"].null_count()
+        if n_without == self.documents.height:
+            return [f"{self.name} has no topics, so it gets no scores across them."]
+        if not self.topics.folds:
+            return [f"{self.name} gets no cross_topic_accuracy: no author has two topics."]
+        if not self.topics.has_pairs:
+            return [
+                f"{self.name} gets no cross_topic_auc: no two authors of one source share a topic."
+            ]
+        why = f"Documents left out of {self.name}'s scores across topics, for lack of one"
+        return tallies({why: n_without})
+
+    def _about_the_folds(self) -> list[str]:
         unit = "documents" if len(np.unique(self.groups)) == len(self.groups) else "groups"
         if not self.has_pairs:
             *others, last = metrics_needing("folds", "pairs")
@@ -151,4 +203,9 @@ class UnseenSet:
         scores = {"simrank": metrics.chance_simrank(self.labels)}
         if self.folds:
             scores["accuracy"] = 1 / len(np.unique(self.labels[self.attributable]))
-        return scores | ({"verification_auc": 0.5} if self.has_pairs else {})
+        by_luck = {
+            "verification_auc": 0.5,
+            "cross_topic_auc": 0.5,
+            "cross_topic_accuracy": 1 / len(np.unique(self.labels)),
+        }
+        return scores | {name: by_luck[name] for name in self.metrics_for("") if name in by_luck}

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -12,17 +12,18 @@ from typing import Any, cast
 import polars as pl
 
 from ... import sql
-from ...catalog.arms import ARMS
+from ...catalog.arms import ARMS, Arm
 from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
 from ...etl.filter.cut import filter_corpus
 from ...etl.filter.overrides import Overrides, stored_overrides
 from ...etl.store.corpora import Corpus, find_corpus
-from ...etl.store.runs import Run, find_run
+from ...etl.store.runs import Run, find_run, stored_runs
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
 from ...settings import LARGEST_COUNT, check_name, digest, resolved
-from ...settings.training import ExperimentSettings, TrainSettings
+from ...settings.etl import FilterSettings, filter_settings
+from ...settings.training import ExperimentSettings, TrainSettings, identifying
 from ..data.overlap import check_near_copies, overlaps_with, refuse_overlaps
 from ..data.prepare import origin_of, training_documents
 from ..evaluation.scoring import Scorer, Scores
@@ -31,6 +32,7 @@ from ..fit.from_database import train_arm
 from ..models.card import finished_card
 from ..models.registry import load_model, models_folder, record_model
 from ..models.trained import TrainedModel
+from .verdicts import verdicts_of
 
 NOT_OF_THE_DESIGN = ("name", "run", "corpus", "device")
 SCORE_COLUMNS = {
@@ -54,6 +56,7 @@ class Experiment:
     results: pl.DataFrame
     differences: pl.DataFrame
     warnings: list[str]
+    verdicts: list[str] = field(default_factory=list)  # in words
 
 
 def run_experiment(
@@ -69,7 +72,9 @@ def run_experiment(
     # Stopping early would give the arms unequal steps. Each still keeps its best epoch.
     settings = {**settings, "patience": settings["patience"] or LARGEST_COUNT}
     training = cast(TrainSettings, {**resolved(TrainSettings), **settings})
-    needs_run = settings["filter_unseen"] or any(ARMS[arm].cuts for arm in settings["arms"])
+    needs_run = settings["filter_unseen"] or any(
+        ARMS[arm].cuts and not ARMS[arm].preset for arm in settings["arms"]
+    )
     with warehouse.read() as connection:
         reference = training_documents(
             connection, training | {"arm": "filtered" if needs_run else "raw"}
@@ -86,7 +91,7 @@ def run_experiment(
         shared = [overlaps[one.name] for one in corpora if one.name in overlaps]
         warnings = refuse_overlaps(shared, settings["allow_overlap"])
         warnings += check_near_copies(connection, corpus, corpora, settings["allow_overlap"])
-        sets = [UnseenSet.load(connection, one, settings["group_by"]) for one in corpora]
+        sets = [UnseenSet.load(connection, one, settings) for one in corpora]
         warehouse = warehouse.waiting(progress)
         scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
     if run and settings["filter_unseen"]:
@@ -94,9 +99,11 @@ def run_experiment(
     arms = [
         training | {"corpus": corpus.name, "arm": arm, "run": own_run}
         for arm in dict.fromkeys(settings["arms"])
-        for own_run in _runs_of(scorer, run if ARMS[arm].cuts else None, settings)
+        for own_run in _runs_of(scorer, ARMS[arm], corpus, run, settings)
     ]
-    design = {key: value for key, value in settings.items() if key not in NOT_OF_THE_DESIGN}
+    design = identifying(
+        {key: one for key, one in settings.items() if key not in NOT_OF_THE_DESIGN}
+    )
     design |= {"unseen": unseen, "seed": training["seed"]}
     key = digest(corpus.name, run and run.name, design)
     name = name or f"experiment-{key[:6]}"
@@ -134,14 +141,20 @@ def run_experiment(
         )
         models = scores["model"].drop_nulls().to_list()
         steps = sql.row(connection, "training/experiment/range_of_steps", models=models)
+        verdicts = verdicts_of(connection, name)
     if steps["fewest"] != steps["most"]:
         warnings.append(
             f"The models took from {steps['fewest']:,} to {steps['most']:,} steps, so the arms "
             "differ in more than their text.\nLimit them with --steps, not --max-minutes or "
             "--patience."
         )
+    if steps["n_typographies"] > 1:
+        warnings.append(
+            "Some of the models are from an earlier release, which kept the text's typography.\n"
+            "For a fair comparison, drop them with `blackgram drop`, and run this again."
+        )
     warnings += [warning for one in sets for warning in one.warnings]
-    return Experiment(name, scores, results, differences, warnings)
+    return Experiment(name, scores, results, differences, warnings, verdicts)
 
 
 def _trained_and_scored(
@@ -163,16 +176,22 @@ def _trained_and_scored(
         scores = scorer.score(load(), sets, keep_vectors=seed == 0)
     else:
         scores = scorer.completed(name, load, sets, keep_vectors=seed == 0)
-    return (origin.arm, origin.ratio, seed, name), scores
+    ratio = None if ARMS[settings["arm"]].preset else origin.ratio
+    return (origin.arm, ratio, seed, name), scores
 
 
 def _score_rows(head: tuple[Any, ...], by_set: dict[str, Scores]) -> list[tuple[Any, ...]]:
     return [(*head, name, *score) for name, scores in by_set.items() for score in scores.items()]
 
 
-def _runs_of(scorer: Scorer, run: Run | None, settings: ExperimentSettings) -> Sequence[str | None]:
-    """An arm that cuts sentences comes once for each ratio."""
-    if run is None:
+def _runs_of(
+    scorer: Scorer, arm: Arm, corpus: Corpus, run: Run | None, settings: ExperimentSettings
+) -> Sequence[str | None]:
+    """An arm that cuts sentences comes once for each ratio, unless it has a preset of its own."""
+    if arm.preset:
+        own = filter_settings({"preset": arm.preset, "name": f"{corpus.name}@{arm.preset}"})
+        return [_side_run(scorer, corpus.name, own, Overrides()).name]
+    if run is None or not arm.cuts:
         return [None]
     ratios = sorted(set(cast(Sequence[float], settings["ratios"]) or [run.ratio]))
     return [_run_like(scorer, run, run.corpus, ratio).name for ratio in ratios]
@@ -181,24 +200,30 @@ def _runs_of(scorer: Scorer, run: Run | None, settings: ExperimentSettings) -> S
 def _filtered(scorer: Scorer, corpus: Corpus, run: Run) -> UnseenSet:
     own_run = _run_like(scorer, run, corpus.name, run.ratio)
     with scorer.warehouse.read() as connection:
-        return UnseenSet.load(connection, corpus, scorer.group_by, own_run)
+        return UnseenSet.load(connection, corpus, scorer.settings, own_run)
 
 
 def _run_like(scorer: Scorer, run: Run, corpus: str, ratio: float) -> Run:
-    """A run with `run`'s other settings. The user's latest run stays the latest."""
+    """A run with `run`'s other settings."""
     if (corpus, ratio) == (run.corpus, run.ratio):
         return run
-    warehouse = scorer.warehouse
-    with warehouse.read() as connection:
-        latest = find_run(connection, None)
+    with scorer.warehouse.read() as connection:
         overrides = Overrides(stored_overrides(connection, run.key) if corpus == run.corpus else ())
     name = f"{run.name}@{ratio if corpus == run.corpus else corpus}"
     settings = run.as_asked | {"name": name}  # an unseen corpus may choose its own ratio
     if corpus == run.corpus:
         settings |= {"ratio": ratio, "leak_target": None}
+    return _side_run(scorer, corpus, settings, overrides)
+
+
+def _side_run(scorer: Scorer, corpus: str, settings: FilterSettings, overrides: Overrides) -> Run:
+    """The user's latest run stays the latest."""
+    warehouse, name = scorer.warehouse, settings["name"]
+    with warehouse.read() as connection:
+        latest = next(reversed(stored_runs(connection).values()), None)
     filter_corpus(warehouse, corpus, settings, overrides, replace=True, progress=scorer.progress)
     with warehouse.write() as connection:
-        if latest.name != name:
+        if latest and latest.name != name:
             sql.run(connection, "store/runs/make_latest", run_key=latest.key)
         return find_run(connection, name)
 

@@ -6,13 +6,13 @@ from pathlib import Path
 import polars as pl
 from matplotlib.figure import Figure
 
-from ...catalog.arms import TRAINING_ARMS
+from ...catalog.arms import EXPERIMENT_ARMS
 from ...files import written_whole
 
 METRICS = ("simrank", "accuracy")
 # Okabe and Ito's palette, which colour-blind readers can tell apart, and grey for the raw arm.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9")
-COLOURS = dict(zip((arm for arm in TRAINING_ARMS if arm != "raw"), cycle(PALETTE))) | {
+COLOURS = dict(zip((arm for arm in EXPERIMENT_ARMS if arm != "raw"), cycle(PALETTE))) | {
     "raw": "#555555"
 }
 

@@ -13,7 +13,7 @@ from ..data.dataset import ArmFiles
 from ..data.overlap import overlaps_with
 from ..data.prepare import origin_of, prepare
 from ..encoders.base import encoder_class
-from ..models.card import Card, finished_card
+from ..models.card import Card, finished_card, identity_in
 from ..models.devices import pick_device
 from ..models.registry import models_folder, record_model, stored_models
 from .devices import is_under_torchrun
@@ -29,7 +29,7 @@ def train_stored(
     with warehouse.read() as connection:
         origin = origin_of(connection, settings)
         overlaps = overlaps_with(connection, find_corpus(connection, origin.corpus), wholes=False)
-    identity, replace = origin.identity(settings), settings["replace"]
+    identity, replace = identity_in(folder, origin, settings), settings["replace"]
     entry = stored_models(warehouse).get(name)
     if entry and entry.identity != identity and not replace:
         raise BlackgramError(

@@ -99,7 +99,7 @@ class Loop:
             yield from plans[max(0, first_step - start) : schedule.steps - start]
 
     def _training_batch(self, windows: Windows) -> Batch:
-        batch = self.training.batch(windows, self.encoder)
+        batch = self.training.batch(windows, self.encoder.collate_training)
         if self.accelerator.device.type == "cuda":
             with torch.cuda.device(self.accelerator.device):  # each thread has its own current one
                 return {name: tensor.pin_memory() for name, tensor in batch.items()}
@@ -117,7 +117,7 @@ class Loop:
         self.accelerator.backward(loss)
         self.accelerator.clip_grad_norm_(self.encoder.parameters(), MOST_GRADIENT_NORM)
         self.optimizer.step()
-        units = int(self.training.sizes(windows, recipe.window).sum())
+        units = int(self.training.sizes(windows).sum())
         total_loss, tokens = summed(self.accelerator, loss.item(), units / recipe.units_per_token)
         if not math.isfinite(total_loss):
             raise BlackgramError("The loss is no longer a number.\nLower --learning-rate.")
@@ -163,7 +163,7 @@ class Loop:
             return total, right, seen
         self.encoder.eval()
         for windows in plan_validation(self.validation, self.encoder.recipe):
-            batch = self.encoder.placed(self.validation.batch(windows, self.encoder))
+            batch = self.encoder.placed(self.validation.batch(windows, self.encoder.collate))
             loss, scores = self.encoder(batch)
             total += loss.item() * len(windows)
             right += int((scores.argmax(1) == batch["authors"]).sum())

@@ -15,10 +15,11 @@ from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
 from ...progress import Progress, silent
 from ...settings import digest, resolved
-from ...settings.training import DEFAULT_PATIENCE, FitSettings, TrainSettings
+from ...settings.training import DEFAULT_PATIENCE, USUAL_SOURCE_COLUMN, FitSettings, TrainSettings
 from ..data.dataset import ArmFiles, Census, Rows
+from ..data.texts import Texts
 from ..encoders.base import Encoder, Recipe, encoder_class
-from ..models.card import Card, finished_card
+from ..models.card import FORMAT, Card, finished_card, identity_in
 from ..models.trained import TrainedModel
 from .batches import Documents
 from .devices import accelerator_on, summed
@@ -34,7 +35,7 @@ def train(
 ) -> Card | None:
     """Train a model, or finish one. Under torchrun only the first process returns its card."""
     started = time.monotonic()
-    identity = files.origin.identity(settings)
+    identity = identity_in(folder, files.origin, settings)
     with accelerator_on(settings["device"]) as accelerator:
         is_first, n_processes = accelerator.is_main_process, accelerator.num_processes
         card = finished_card(folder, identity, settings["replace"])
@@ -42,13 +43,14 @@ def train(
             return card if is_first else None
         progress = progress if is_first else silent
         progress(f"Reading the data for {folder.name}", 0)
-        census = Census.of(files)
+        files, census = _counted(files, settings)
         encoder = _new_encoder(files, census, settings)
         scratch = scratch_folder(folder)
         schedule = _schedule(encoder.recipe, census, settings, n_processes, started)
         # A time limit changes no step, so another may be given when resuming.
-        resumable = digest(files.origin.identity(settings | {"max_minutes": None}), n_processes)
-        documents = _encoded(files, census, encoder, accelerator, scratch, progress)
+        unlimited = files.origin.identity(settings | {"max_minutes": None})
+        resumable = digest(unlimited, n_processes, FORMAT)
+        documents = _encoded(files, census, encoder, settings, accelerator, scratch, progress)
         loop = Loop(
             encoder, *documents, schedule, accelerator, scratch / f"{resumable}.safetensors"
         )
@@ -93,9 +95,24 @@ def scratch_folder(folder: Path) -> Path:
     return scratch
 
 
+def _counted(files: ArmFiles, settings: TrainSettings) -> tuple[ArmFiles, Census]:
+    if not encoder_named(settings["encoder"]).reads_sources:
+        return files, Census.of(files)
+    named = settings["source_column"]
+    files = replace(files, source_column=named or USUAL_SOURCE_COLUMN)
+    census = Census.of(files, Recipe.author_chances)
+    if named and not census.n_sources:
+        raise BlackgramError(
+            f"No document to train on has a value in a column {named}.\n"
+            "Check --source-column, or leave it out."
+        )
+    return files, census
+
+
 def _new_encoder(files: ArmFiles, census: Census, settings: TrainSettings) -> Encoder:
     kind = encoder_class(encoder_named(settings["encoder"]).kind)
     sample = census.sample(files, tokens=kind.reads_tokens)
+    sample = replace(sample, texts=_as_learned(sample.texts, kind, settings))
     torch.manual_seed(settings["seed"])
     encoder = kind.create(settings, sample)
     # A batch that is larger than the corpus would only repeat it.
@@ -110,10 +127,17 @@ def _new_encoder(files: ArmFiles, census: Census, settings: TrainSettings) -> En
     return encoder
 
 
+def _as_learned(texts: Texts, kind: type[Encoder], settings: TrainSettings) -> Texts:
+    if settings["keep_typography"]:
+        return texts
+    return texts.with_uniform_tokens if kind.reads_tokens else texts.uniform
+
+
 def _encoded(
     files: ArmFiles,
     census: Census,
     encoder: Encoder,
+    settings: TrainSettings,
     accelerator: Accelerator,
     scratch: Path,
     progress: Progress,
@@ -123,7 +147,7 @@ def _encoded(
     def share(paths: list[Path], keys: np.ndarray, stage: str) -> Iterator[Rows]:
         mine, done = keys[accelerator.process_index :: accelerator.num_processes], 0
         for rows in files.read(paths, mine, tokens=encoder.reads_tokens):
-            yield rows
+            yield replace(rows, texts=_as_learned(rows.texts, type(encoder), settings))
             done += len(rows.keys)
             progress(stage, done, len(mine))
 

@@ -10,12 +10,15 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from ...errors import BlackgramError
 from ...etl.text.normal_forms import in_lower_case, plain_text
 from ..data.texts import Overlap, Texts, Vectors
+from ..encoders import habits
+from ..encoders.features import code_units
 
 DELTA_WORDS = 500
 
 
 class Untrained:
     name: ClassVar[str]
+    joins_ngrams: ClassVar[bool] = False  # in `attribute`, as a trained model does
 
     def as_read(self, texts: Texts) -> Texts:
         return texts
@@ -78,3 +81,32 @@ class CosineDelta(Untrained):
         n_words = np.array([len(self.vectorizer.build_analyzer()(one)) for one in texts.strings])
         scores = (counts / n_words.clip(min=1)[:, None] - self.mean) / self.deviation
         return (scores * (n_words > 0)[:, None]).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class MaskedNgrams(Untrained):
+    """The z-scores of the commonest habits, once all but the commonest words are masked."""
+
+    name: ClassVar[str] = "masked-ngrams"
+    joins_ngrams: ClassVar[bool] = True
+    function_words: Any = None
+    columns: Any = None
+    mean: Any = 0
+    deviation: Any = 1
+
+    def fitted(self, texts: Texts) -> "MaskedNgrams":
+        windows = [code_units(string) for string in self.as_read(texts).strings]
+        words = habits.commonest(
+            habits.spread_of(habits.count_words(windows)), habits.FUNCTION_WORDS
+        )
+        counts = habits.count_habits(windows, words)
+        columns = habits.commonest(habits.spread_of(counts), habits.COMMON_HABITS)
+        rates = habits.rates(counts, columns)
+        deviation = rates.std(0)
+        return MaskedNgrams(words, columns, rates.mean(0), np.where(deviation > 1e-7, deviation, 1))
+
+    def embed(self, texts: Texts) -> Vectors:
+        windows = [code_units(string) for string in self.as_read(texts).strings]
+        rates = habits.rates(habits.count_habits(windows, self.function_words), self.columns)
+        is_written = np.array([len(window) > 0 for window in windows])
+        return ((rates - self.mean) / self.deviation * is_written[:, None]).astype(np.float32)

@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import BlackgramError, first_line
+from ...settings.training import TrainSettings
 from ..data.origin import Origin
 
-FORMAT = 1
+FORMAT = 2
 CARD_FILE = "model.json"
 ENCODER_FILE = "encoder.json"
 WEIGHTS_FILE = "weights.safetensors"
@@ -27,6 +28,11 @@ class Card:
     best_epoch: int
     ended_by: str  # steps, patience or max-minutes
     seconds: float
+
+    @property
+    def keeps_typography(self) -> bool:
+        """Every model of format 1 does."""
+        return self.settings.get("keep_typography", True)
 
     @classmethod
     def read(cls, folder: Path) -> "Card":
@@ -50,6 +56,15 @@ def damaged(folder: Path, error: Exception) -> BlackgramError:
         f"{folder} is not a whole model folder: {first_line(error)}\n"
         "Name a folder that `blackgram train` wrote, or train the model again."
     )
+
+
+def identity_in(folder: Path, origin: Origin, settings: TrainSettings) -> str:
+    """A model of format 1 kept typography without being asked, so it serves either request."""
+    if settings["keep_typography"] and not settings["replace"] and (folder / CARD_FILE).is_file():
+        card, unasked = Card.read(folder), origin.identity(settings | {"keep_typography": False})
+        if card.keeps_typography and card.identity == unasked:
+            return unasked
+    return origin.identity(settings)
 
 
 def finished_card(folder: Path, identity: str, replace_model: bool) -> Card | None:

@@ -1,7 +1,7 @@
 """The database's list of models: finding one by its name, recording it and dropping it."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ... import sql
@@ -36,15 +36,22 @@ def stored_models(warehouse: Warehouse) -> dict[str, Entry]:
 
 
 def load_model(
-    model: str | Path, warehouse: Warehouse | None = None, device: str = "auto"
+    model: str | Path,
+    warehouse: Warehouse | None = None,
+    device: str = "auto",
+    *,
+    as_given: bool = False,
 ) -> StyleModel:
-    """A baseline, else a model of that name in the database, else the model in that folder."""
+    """A baseline, else a model of that name in the database, else the model in that folder.
+
+    With `as_given`, it leaves the texts' typography to the caller.
+    """
     if isinstance(model, str) and model in BASELINES:
         return implementation(BASELINES[model])()
     from .trained import TrainedModel
 
     name, folder = find_model(model, warehouse)
-    return TrainedModel.load(folder, device, name)
+    return replace(TrainedModel.load(folder, device, name), reads_as_given=as_given)
 
 
 def find_model(model: str | Path, warehouse: Warehouse | None) -> tuple[str, Path]:

@@ -27,6 +27,7 @@ class TrainedModel:
     card: Card
     encoder: Encoder
     trained_on: np.ndarray  # the sorted hashes of the reference corpus's texts
+    reads_as_given: bool = False  # for a caller who has seen to the typography
 
     @classmethod
     def load(cls, folder: str | Path, device: str = "auto", name: str = "") -> "TrainedModel":
@@ -91,7 +92,12 @@ class TrainedModel:
         return Overlap(sorted(set(authors) & set(self.card.authors)), np.flatnonzero(seen).tolist())
 
     def as_read(self, texts: Texts) -> Texts:
-        return texts.as_read_by(self.card.origin)
+        origin, is_uniform = self.card.origin, not self.card.keeps_typography
+        if is_uniform and not self.reads_as_given:
+            texts = texts.uniform
+        texts = texts.as_read_by(origin)
+        # In training, masked text was made uniform marks and all.
+        return texts.uniform if is_uniform and origin.distortion is not None else texts
 
 
 def _of_like_length(lengths: Sequence[float]) -> Iterator[list[int]]:

@@ -10,7 +10,7 @@ described as (
 )
 select min(old.corpus_key) as corpus_key
 from described as new
-join described as old using (corpus, fingerprint, column_types, other_columns)
+join described as old using (corpus, fingerprint, keep_typography, column_types, other_columns)
 where new.corpus_key = $corpus_key;
 
 update _store.corpora

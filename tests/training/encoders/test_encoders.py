@@ -27,7 +27,7 @@ UNSEEN = styled_corpus(5, 8, prefix="new")
 STRINGS = UNSEEN["text"].to_list()
 
 
-@pytest.fixture(params=["bag", "sna-small", "transformer"])
+@pytest.fixture(params=["bag", "style", "sna-small", "transformer"])
 def model(request, folders):
     return TrainedModel.load(folders(request.param))
 
