@@ -24,7 +24,7 @@ from .folders import (
     is_about_the_corpus,
     read_documents,
 )
-from .formats import DOCUMENT_FORMATS, TABLE_FORMATS, known_formats, read_piped
+from .formats import DOCUMENT_FORMATS, FORMATTED, TABLE_FORMATS, known_formats, read_piped
 from .frames import read_frame
 from .streams import STDIN, InputFile, as_text, check_encoding, format_of
 
@@ -127,11 +127,13 @@ def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Ite
             _read_table(path, as_text(path.relative_to(folder)), request) for path in read
         )
     others = sorted(as_text(path.relative_to(folder)) for path in set(files) - set(read))
-    for batch in batches:
+    unread = [path for path in _formatted(files) if format_of(read[0]) not in FORMATTED]
+    cure = _to_read_too(folder, unread[0]) if unread else ""
+    for batch in _with_cure(batches, cure if len(unread) > len(read) else ""):
         if others:
             request.notes.append(
                 f"Passed over {len(others):,} of the {len(files):,} files in {as_text(folder)}: "
-                f"{listed(others[:5])}{', …' * (len(others) > 5)}."
+                f"{listed(others[:5])}{', …' * (len(others) > 5)}." + f"\n{cure}" * bool(cure)
             )
             others = []
         if is_one_of_several and batch.columns.author == BY_FILE_NAME and request.need_author:
@@ -141,10 +143,34 @@ def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Ite
 
 def _to_read(files: list[Path]) -> list[Path]:
     """A folder's documents if it has any, since a table beside them is their index."""
-    documents = [path for path in files if format_of(path) in DOCUMENT_FORMATS]
+    plain = DOCUMENT_FORMATS.keys() - FORMATTED.keys()
+    documents = [path for path in files if format_of(path) in plain]
     tables = [path for path in files if format_of(path) in TABLE_FORMATS]
     has_no_texts = all(is_about_the_corpus(path.name) for path in documents)
-    return tables if tables and has_no_texts else documents
+    return (tables or _formatted(files) or documents) if has_no_texts else documents
+
+
+def _formatted(files: list[Path]) -> list[Path]:
+    """Without what a browser saves beside page.html, in page_files."""
+    found = [path for path in files if format_of(path) in FORMATTED]
+    saved = {path.with_name(f"{path.stem}_files") for path in found if ".htm" in path.suffix}
+    return [path for path in found if saved.isdisjoint(path.parents)]
+
+
+def _to_read_too(folder: Path, example: Path) -> str:
+    pattern = "/*" * len(example.relative_to(folder).parts) + example.suffix
+    return (
+        f"Beside texts or tables, {format_of(example)} files are read only if you name them, "
+        f"as in {as_text(folder)}{pattern}."
+    )
+
+
+def _with_cure(batches: Iterator[Batch], cure: str) -> Iterator[Batch]:
+    """An index or a note that fails as a corpus would hide why the documents were not read."""
+    try:
+        yield from batches
+    except BlackgramError as error:
+        raise BlackgramError(f"{error} {cure}") if cure else error from None
 
 
 def _read_table(path: Path, relative: str, request: Request) -> Iterator[Batch]:

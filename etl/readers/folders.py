@@ -115,6 +115,8 @@ def _author(name: str, row: Row, pattern: str | None, in_folders: bool) -> tuple
         return "the blog's number", {"author": row["author"]}
     if slash:
         return "the folder's name", {"author": folder}
+    if "sender" in row:  # before the file's name, which is a subject like `Re_ lunch.eml`
+        return "the sender", {"author": row["sender"]}
     if row.get("author"):
         return "the TEI header", {"author": row["author"]}
     # A loose file beside the authors' folders, such as to_do.txt, is nobody's.

@@ -7,10 +7,15 @@ from . import limits
 from .batch import Batch
 from .columns import Request
 from .delimited import read_delimited
+from .epub import read_epub
 from .frames import read_parquet
+from .mail import read_eml, read_mbox
+from .office import read_docx, read_odt
+from .pdf import read_pdf
 from .records import read_records
 from .streams import COMPRESSIONS, InputFile
 from .tei import read_tei
+from .webpages import read_html
 from .workbooks import read_workbook
 
 Row = dict[str, str | None]
@@ -35,10 +40,22 @@ TABLE_FORMATS: dict[str, Callable[[InputFile, Request], Iterator[Batch]]] = {
     **dict.fromkeys([".csv", ".tsv", ".tab"], read_delimited),
     **dict.fromkeys([".xlsx", ".xlsm"], read_workbook),
 }
+# Documents that often lie beside a corpus, as its codebook or the originals of its texts. A folder
+# gives them only if it holds no other texts and no tables.
+FORMATTED: dict[str, Callable[[InputFile], list[Row]]] = {
+    ".docx": read_docx,
+    ".odt": read_odt,
+    ".pdf": read_pdf,
+    **dict.fromkeys([".html", ".htm", ".xhtml"], read_html),
+    ".epub": read_epub,
+    ".eml": read_eml,
+    ".mbox": read_mbox,
+}
 # Files that are documents themselves. A row has `text`, and may have `author` and other columns.
 DOCUMENT_FORMATS: dict[str, Callable[[InputFile], list[Row]]] = {
     **dict.fromkeys([".txt", ".text"], read_plain_text),
     **dict.fromkeys([".xml", ".tei"], read_tei),
+    **FORMATTED,
 }
 
 

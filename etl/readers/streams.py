@@ -78,6 +78,17 @@ class InputFile:
                 "Check the path, and that the file is whole, readable, and what its name says."
             ) from None
 
+    def damaged(self, cause: str) -> BlackgramError:
+        return BlackgramError(
+            f"{self.name} is damaged, or is not a {format_of(self.path)} file: {cause}.\n"
+            "Get a whole copy, or open it and save it again."
+        )
+
+    def encrypted(self) -> BlackgramError:
+        return BlackgramError(
+            f"{self.name} is encrypted.\nGive a copy that has no password or copy protection."
+        )
+
     def pieces(self, newline: str | None = None) -> Iterator[str]:
         """The text line by line, with long lines in several pieces, so that limits apply early."""
         line = 1

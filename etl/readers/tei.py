@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from ...errors import BlackgramError
 from . import limits
+from .layout import JOIN, LINE, PARAGRAPH, tidy
 from .streams import InputFile
 
 ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2"}
@@ -18,8 +19,6 @@ PARAGRAPHS = {
 # The editor's and the printer's words, and those that the author struck out.
 NOT_THE_AUTHORS = {"note", "fw", "figDesc", "desc", "del", "rdg"}
 EDITORS_CHOICES = {"corr", "reg", "expan"}
-# Marks that XML cannot hold, so no text has them.
-_PARAGRAPH, _LINE, _JOIN = "\x01", "\x02", "\x03"
 
 
 def read_tei(file: InputFile) -> list[dict[str, str | None]]:
@@ -40,19 +39,7 @@ def read_tei(file: InputFile) -> list[dict[str, str | None]]:
             f"{file.name} is not well-formed XML: {error}.\n"
             "Mend it there or, if it is not in the encoding that it declares, give --encoding."
         ) from None
-    return [{part: _tidy(texts) for part, texts in work.items()} for work in reader.works]
-
-
-def _tidy(parts: list[str]) -> str | None:
-    """White space in XML is only layout; the elements say where lines and paragraphs end."""
-    text = re.sub(r"[ \t\r\n]+", " ", "".join(parts))
-    text = re.sub(f" ?{_JOIN} ?", "", text)
-    text = re.sub(
-        f" ?[{_PARAGRAPH}{_LINE}][ {_PARAGRAPH}{_LINE}]*",
-        lambda marks: "\n\n" if _PARAGRAPH in marks[0] else "\n",
-        text,
-    )
-    return text.strip() or None
+    return [{part: tidy(texts) for part, texts in work.items()} for work in reader.works]
 
 
 class _Reader:
@@ -99,7 +86,7 @@ class _Reader:
             target, left_out = None, True
         self._open.append((tag, target, left_out))
         if tag in ("lb", "pb", "cb"):
-            self._characters(_JOIN if attributes.get("break") == "no" else " ")
+            self._characters(JOIN if attributes.get("break") == "no" else " ")
         elif (
             tag in ("s", "cell", "stage") or (tag == "w" and self._after_word) or self._in_author()
         ):
@@ -121,7 +108,7 @@ class _Reader:
 
     def _mark_block(self, tag: str) -> None:
         if tag in PARAGRAPHS or tag == "l":
-            self._characters(_LINE if tag == "l" else _PARAGRAPH)
+            self._characters(LINE if tag == "l" else PARAGRAPH)
 
     def _characters(self, text: str) -> None:
         tag, target, _ = self._open[-1]

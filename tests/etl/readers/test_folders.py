@@ -48,7 +48,9 @@ def test_litter_is_ignored_and_other_files_are_reported(tmp_path):
     folder_of(tmp_path, "ann/a.txt", "ann/b.docx", "index.csv", "read_me.txt", *litter)
     (batch,) = batches(tmp_path)
     assert batch.documents["author"].to_list() == ["ann", None]
-    assert f"Passed over 2 of the 4 files in {tmp_path}: ann/b.docx, index.csv." in batch.notes
+    cause, cure = batch.notes[-1].split("\n")
+    assert cause == f"Passed over 2 of the 4 files in {tmp_path}: ann/b.docx, index.csv."
+    assert f"{tmp_path}/*/*.docx" in cure
 
 
 def test_links_are_followed_but_not_in_a_circle(tmp_path):
@@ -127,4 +129,25 @@ def test_a_folder_of_tables(tmp_path):
 
 
 def test_a_folder_with_nothing_to_read(tmp_path):
-    assert "no file to read" in refusal(folder_of(tmp_path, "ann/a.pdf"))
+    assert "no file to read" in refusal(folder_of(tmp_path, "ann/a.png"))
+
+
+def test_formatted_documents_are_read_where_there_is_nothing_else(tmp_path):
+    folder_of(tmp_path, "README.txt", "ann/a.html", "ann/a_files/advert.html", "bob/b.HTM")
+    assert authors(tmp_path) == [("ann/a.html", "ann"), ("bob/b.HTM", "bob")]
+
+
+def test_formatted_documents_beside_texts_are_read_if_named(tmp_path):
+    folder_of(tmp_path, "ann/a.txt", "bob/b.html")
+    assert authors(tmp_path) == [("ann/a.txt", "ann")]
+    assert [author for _, author in authors(*sorted(tmp_path.glob("*/*")))] == ["ann", "bob"]
+
+
+def test_a_codebook_does_not_hide_a_table(tmp_path):
+    save(folder_of(tmp_path, "codebook.pdf", "report.html") / "posts.csv", csv_text())
+    assert read(tmp_path) == ROWS
+
+
+def test_an_index_that_hides_the_documents_is_pointed_out(tmp_path):
+    save(folder_of(tmp_path, "ann/a.pdf", "bob/b.pdf") / "index.csv", "author,year\nann,1900\n")
+    assert f"{tmp_path}/*/*.pdf" in refusal(tmp_path)

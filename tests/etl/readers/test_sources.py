@@ -61,14 +61,14 @@ def test_a_missing_source_is_refused_before_any_is_read(tmp_path):
         read_batches([save(tmp_path / "a.csv", ""), tmp_path / "nope.csv"], ReadSettings())
     assert "does not exist" in refusal("")
     assert "unquoted" in refusal(tmp_path / "*.csv")
-    assert "not in a known format" in refusal(save(tmp_path / "a.pdf", "%PDF"))
+    assert "not in a known format" in refusal(save(tmp_path / "a.png", "PNG"))
 
 
 def test_a_format_is_one_function_and_one_line(tmp_path, monkeypatch):
     monkeypatch.setitem(DOCUMENT_FORMATS, ".md", lambda file: [{"text": file.text(99).strip("# ")}])
     save(tmp_path / "ann/a.md", "# Hi.")
     assert read(tmp_path) == [("ann/a.md", "ann", "Hi.")]
-    assert ".md" in refusal(save(tmp_path / "a.pdf", "%PDF"))
+    assert ".md" in refusal(save(tmp_path / "a.png", "PNG"))
 
 
 @pytest.mark.parametrize("compression", COMPRESSORS)

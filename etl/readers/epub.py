@@ -1,0 +1,49 @@
+"""EPUB: a book's chapters in reading order, as one document."""
+
+import posixpath
+from urllib.parse import unquote
+
+from . import archives, webpages
+from .layout import running_text
+from .streams import InputFile
+
+# What the older version of the format calls the pages that are not the work itself.
+NOT_CHAPTERS = {"cover", "title-page", "toc", "copyright-page", "colophon", "notes", "index"}
+_ENCRYPTION = "META-INF/encryption.xml"
+
+
+def read_epub(file: InputFile) -> list[dict[str, str | None]]:
+    texts = []
+    with archives.opened(file) as archive:
+        locked = set()  # free books list their fonts here too
+        if _ENCRYPTION in archive:
+            references = archive.xml(_ENCRYPTION).iterfind(".//{*}CipherReference")
+            locked = {unquote(one.get("URI", "")) for one in references}
+        for name in _chapters(archive):
+            if name in locked:
+                raise file.encrypted()
+            content = archive.read(name)
+            encoding = webpages.declared_encoding(content[:4096]) or "utf-8-sig"
+            page = webpages.parse(content.decode(encoding), file.name)
+            texts.append(running_text(page, webpages.MARKS, webpages.is_apparatus))
+    return [{"text": "\n\n".join(filter(None, texts)) or None}]
+
+
+def _chapters(archive: archives.Archive) -> list[str]:
+    path = archive.first("META-INF/container.xml", ".//{*}rootfile").get("full-path", "")
+    package = archive.xml(path)
+    # A link into the middle of a file does not speak for the whole file.
+    guide = package.iterfind("{*}guide/{*}reference")
+    left_out = {one.get("href") for one in guide if one.get("type") in NOT_CHAPTERS}
+    links = {
+        item.get("id"): item.get("href", "")
+        for item in package.iterfind("{*}manifest/{*}item")
+        if "html" in item.get("media-type", "")
+        and "nav" not in item.get("properties", "").split()
+        and item.get("href") not in left_out
+    }
+    return [
+        posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(links[key])))
+        for entry in package.iterfind("{*}spine/{*}itemref")
+        if (key := entry.get("idref")) in links and entry.get("linear") != "no"
+    ]

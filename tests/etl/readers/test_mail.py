@@ -1,0 +1,91 @@
+import gzip
+from email.message import EmailMessage
+
+import pytest
+
+from blackgram.etl.readers import limits
+from support.sources import other_columns, read, refusal, save
+
+OWN = "Dear Bob,\n\nAt 9:30 Hume wrote:\nthanks, café.\n\nBest,\nAnn"
+SEPARATOR = b"From ann@a.org Mon May  3 10:00:00 2004\n"
+
+
+def message(text=OWN, sender="Zoë Ann <Ann@A.org>", **content):
+    mail = EmailMessage()
+    mail["From"], mail["Subject"] = sender, "Café"
+    mail.set_content(text, **content)
+    return mail
+
+
+def text_of(tmp_path, mail, **settings):
+    return read(save(tmp_path / "a.eml", bytes(mail)), **settings)[0][2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{}\n\nOn Mon, 3 May 2004 at 10:00, Bob <\nb@b.org> wrote:\n\n> NO\n>> NO",
+        "Bob writes:\n> NO\n\n{}",
+        "{}\n\nAm 03.05.2004 um 10:00 schrieb Bob:\nNO",
+        "{}\n--  \nSIGNATURE",
+        "{}\n\nSent from my iPhone",
+        "{}\n\n -----Original Message-----\nNO",
+        "{}\n\n________________________________\nFrom: Bob\nSent: Monday\n\nNO",
+        "{}\n\n---------- Forwarded message ---------\nNO",
+    ],
+)
+def test_quotes_and_signatures_are_left_out(tmp_path, text):
+    assert text_of(tmp_path, message(text.format(OWN))) == OWN
+
+
+def test_answers_between_quotes_stay(tmp_path):
+    mail = message("On Monday at 9:00 I left.\n\nBob wrote:\n> A?\nYes.\n\n> B?\nNo.")
+    assert text_of(tmp_path, mail) == "On Monday at 9:00 I left.\n\nYes.\n\nNo."
+
+
+def test_attachments_are_left_out(tmp_path):
+    mail = message(charset="latin-1", cte="base64")
+    mail.add_alternative("<p>HTML", subtype="html")
+    mail.add_attachment("ATTACHED", filename="a.txt")
+    mail.add_attachment(message("FORWARDED"))
+    assert text_of(tmp_path, mail) == OWN
+
+
+def test_mail_in_html_and_in_flowed_lines(tmp_path):
+    page = "<div>Yes.</div><div class=gmail_signature>NO</div><blockquote>NO</blockquote>"
+    assert text_of(tmp_path, message(page, subtype="html")) == "Yes."
+    flowed = message("One \nline.\n-- \nNO", params={"format": "flowed"})
+    assert text_of(tmp_path, flowed) == "One line."
+
+
+def test_the_sender_is_the_author_unless_a_folder_names_one(tmp_path):
+    path = save(tmp_path / "ann/Re_ lunch.eml", bytes(message()))
+    assert read(path) == [("Re_ lunch.eml", "ann@a.org", OWN)]
+    assert read(tmp_path)[0][1] == "ann"
+    assert other_columns(path) == {"sender": ["ann@a.org"], "date": [None], "subject": ["Café"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [("a.mbox", lambda whole: whole.replace(b"\n", b"\r")), ("a.mbox.gz", gzip.compress)],
+)
+def test_a_mailbox_gives_each_message(tmp_path, name, pack):
+    second = b"From: bob at b.org (Bob)\n\n>From here.\nFrom there.\n"
+    path = save(tmp_path / name, pack(SEPARATOR + bytes(message()) + b"\n" + SEPARATOR + second))
+    assert read(path) == [
+        ("a.mbox-1", "ann@a.org", OWN),
+        ("a.mbox-2", "bob@b.org", "From here.\nFrom there."),
+    ]
+
+
+def test_refusals_name_the_message(tmp_path, monkeypatch):
+    def mailbox(second):
+        return save(tmp_path / "a.mbox", SEPARATOR + bytes(message()) + SEPARATOR + second)
+
+    path = mailbox(b"From: b@b.org\n\nCaf\xe9")
+    assert f"Message 2 of {path} is not UTF-8" in refusal(path)
+    assert [text for *_, text in read(path, encoding="cp1252")] == [OWN, "Café"]
+    assert "is encrypted" in refusal(mailbox(bytes(message("-----BEGIN PGP MESSAGE-----"))))
+    assert "not readable mail" in refusal(mailbox(b"Just a text."))
+    monkeypatch.setattr(limits, "RECORD_CHARS", 1_000)
+    assert "limit of 1,000 bytes" in refusal(mailbox(bytes(message("long\n" * 300))))
