@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from .commands import answers, audit, demo, etl, leaks, training
+from .commands import answers, audit, demo, etl, exploration, leaks, training
 from .commands.output import print_error
 from .commands.parsing import Group, ListingCommand, with_setting_flags
 from .errors import BlackgramError
@@ -19,6 +19,7 @@ PANELS: dict[str, list[Any]] = {
     "Look": leaks.COMMANDS + audit.COMMANDS,
     "Train": training.COMMANDS,
     "Answer": answers.COMMANDS,
+    "Explore": exploration.COMMANDS,
 }
 
 app = typer.Typer(

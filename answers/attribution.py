@@ -1,56 +1,75 @@
-"""Who among the known authors wrote each unknown text, and how far to trust the answer."""
+"""Who among the known authors wrote each unknown text, why, and how far to trust the answer."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
-from scipy import special
 
 from ..errors import BlackgramError
 from ..etl.readers.columns import listed
 from ..progress import Progress
 from ..settings import LARGEST_COUNT
 from ..settings.answers import AttributeSettings, ClassifierSettings
-from ..training.data.texts import StyleModel, Texts
-from ..training.models.baselines import Untrained
-from .classifier import Classifier, StrangerDetector, has_other_groups
+from ..training.data.texts import StyleModel
+from . import rolling
+from .abstention import FOREIGN, SHORT, faults_of
 from .documents import (
     IS_BLANK,
-    N_PASSAGES,
+    PASSAGE_CHARS,
     PLAIN_TEXT,
     Sources,
     labelled_documents,
     lost_authors,
-    passages,
+    n_passages,
     unknown_documents,
     without_repeats,
 )
+from .jury import Jury, Reliability, Votes, by_owner
 from .known import Known
+from .opinions import disagreements, opinions_of
+from .provenance import provenance
+from .reasons import reasons_for
 from .shared_passages import set_aside, telltale_marks
-from .similarities import Views
 
-PASSAGES_AT_ONCE = 1000
 FEW_TESTS = 30
-
-
-@dataclass(frozen=True)
-class Reliability:
-    """How the method does on known texts that it was not shown."""
-
-    accuracy: float
-    confidence: float  # the mean probability of its answers: near `accuracy` if they are calibrated
-    chance: float
-    held_out: pl.DataFrame  # doc_id, author, text, predicted, probability, fold
-    open_set_accuracy: float | None  # when "none of them" may be answered too
-    strangers_rejected: float | None  # the share of texts that get it once their author is left out
+SPAN = ("doc_id", "start_char", "end_char")
 
 
 @dataclass(frozen=True)
 class Attribution:
-    rows: pl.DataFrame  # doc_id, rank, author (null for none of them), probability
+    # doc_id, rank, author (null for none of them), probability; if rolling, a window's span too
+    rows: pl.DataFrame
     authors: list[str]
     reliability: Reliability
     warnings: list[str]
+    intervals: pl.DataFrame = field(default_factory=pl.DataFrame)  # `rows`, with low and high
+    # The best answer for each text; if rolling, for each stretch of one hand.
+    answers: pl.DataFrame = field(default_factory=pl.DataFrame)
+    reasons: pl.DataFrame = field(default_factory=pl.DataFrame)
+    rates: pl.DataFrame = field(default_factory=pl.DataFrame)
+    opinions: pl.DataFrame = field(default_factory=pl.DataFrame)
+    provenance: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Hearing:
+    known: Known
+    questions: pl.DataFrame  # the unknown texts that are not blank, as they were read
+    votes: Votes
+    reliability: Reliability
+    warnings: list[str]
+
+    def ranked(self, *ids: str) -> pl.DataFrame:
+        """`low` and `high` are the extremes, as each fold of the known texts is left out."""
+        joint, every = self.votes.joint, [self.votes.joint, *self.votes.by_fold]
+        n_texts, n_answers = joint.shape
+        order = np.argsort(-joint, 1, kind="stable")
+        figures = {"probability": joint, "low": np.min(every, 0), "high": np.max(every, 0)}
+        return self.questions.select(ids)[np.arange(n_texts).repeat(n_answers)].with_columns(
+            rank=np.tile(np.arange(1, n_answers + 1), n_texts),
+            author=pl.Series([*self.known.authors, None]).gather(order.ravel()),
+            **{name: np.take_along_axis(one, order, 1).ravel() for name, one in figures.items()},
+        )
 
 
 def attribute_sources(
@@ -63,19 +82,55 @@ def attribute_sources(
     notes: list[str] = []
     labelled = labelled_documents(known, settings, notes)
     asked = unknown_documents(unknown, settings, notes)
-    found = attribute(model, labelled, asked, settings, settings["lang"], progress)
-    rows = found.rows.filter(pl.col("rank") <= (settings["top"] or LARGEST_COUNT))
-    return replace(found, rows=rows, warnings=notes + found.warnings)
+    if settings["rolling"]:
+        if asked["doc_id"].is_duplicated().any():
+            raise BlackgramError(
+                "--rolling names a window by its text's id, and some ids repeat.\n"
+                "Give one folder that holds the texts, or an --id-column."
+            )
+        heard, summed = _heard_in_windows(model, labelled, asked, settings, progress)
+        ranked, answers = heard.ranked(*SPAN), summed.ranked(*SPAN).filter(rank=1)
+        named = pl.format("{}, characters {} to {}", *SPAN)
+        explained = summed.questions.with_columns(doc_id=named)
+    else:
+        heard = summed = hear(model, labelled, asked, settings, settings["lang"], progress)
+        nth = pl.int_range(1, pl.len() + 1).over("doc_id")
+        apart = pl.when(nth > 1).then(pl.format("{} ({})", "doc_id", nth)).otherwise("doc_id")
+        ranked, explained = heard.ranked("doc_id"), heard.questions.with_columns(doc_id=apart)
+        answers = ranked.filter(rank=1)
+    progress("Finding reasons", 0)
+    authors = pl.Series(heard.known.authors)
+    first, second = np.argsort(-summed.votes.joint[:, : len(authors)], 1, kind="stable").T[:2]
+    reasons = reasons_for(
+        heard.known.rows,
+        explained.with_columns(author=authors.gather(first), rival=authors.gather(second)),
+    )
+    opinions = opinions_of(summed.votes, heard.known, explained, settings)
+    ranked = ranked.filter(pl.col("rank") <= (settings["top"] or LARGEST_COUNT))
+    texts = {"the known texts": labelled, "the unknown texts": asked.select("doc_id", "text")}
+    return Attribution(
+        rows=ranked.drop("low", "high"),
+        authors=heard.known.authors,
+        reliability=heard.reliability,
+        warnings=notes + heard.warnings + disagreements(opinions),
+        intervals=ranked,
+        answers=answers.drop("rank"),
+        reasons=reasons.rows,
+        rates=reasons.rates,
+        opinions=opinions,
+        provenance={"model": model.description} | provenance(settings, texts),
+    )
 
 
-def attribute(
+def hear(
     model: StyleModel,
     documents: pl.DataFrame,
     unknown: pl.DataFrame,
     settings: ClassifierSettings,
     lang: str | None,
     progress: Progress,
-) -> Attribution:
+    passage_chars: int = PASSAGE_CHARS,
+) -> Hearing:
     """`documents` are the known texts, from `labelled_documents`; `unknown` has doc_id and text."""
     notes: list[str] = []
     questions = unknown.filter(~IS_BLANK).with_columns(PLAIN_TEXT)
@@ -85,32 +140,45 @@ def attribute(
     # Texts that differed only in their formatting are repeats now.
     alike = without_repeats(alike, notes)
     notes += lost_authors(documents["author"], alike)
-    known = Known.of(alike)
+    known = Known.of(alike, passage_chars)
     if settings["open_set"] and len(known.authors) < 3:
         raise BlackgramError(
             "--open-set takes at least three known authors: each in turn plays the stranger.\n"
             "Add another author's texts, or use `blackgram verify`."
         )
-    progress("Comparing the known texts", 0)
-    is_alone = isinstance(model, Untrained) and not model.joins_ngrams
-    with_ngrams = not is_alone if settings["ngrams"] is None else settings["ngrams"]
-    views = Views(model, Texts(known.rows["text"], lang), with_ngrams)
-    classifier = Classifier(views.among_known, known.labels, known.groups)
-    detector = (
-        StrangerDetector(classifier, settings["stranger_prior"]) if settings["open_set"] else None
+    jury = Jury(model, known, settings, lang, progress)
+    trust = jury.reliability()
+    notes += known.warnings + _about_the_known(model, documents, trust.held_out)
+    notes += _about_the_unknown(unknown, questions, alike, passage_chars)
+    return Hearing(known, questions, jury.votes(questions), trust, notes)
+
+
+def _heard_in_windows(
+    model: StyleModel,
+    documents: pl.DataFrame,
+    unknown: pl.DataFrame,
+    settings: AttributeSettings,
+    progress: Progress,
+) -> tuple[Hearing, Hearing]:
+    """Of each window, and of each stretch of one hand. The known texts are cut to the same size."""
+    if unknown.filter(~IS_BLANK).is_empty():
+        raise BlackgramError("Every unknown text is blank.\nCheck --text-column.")
+    size = settings["window"] or rolling.window_size(unknown.filter(~IS_BLANK))
+    heard = hear(
+        model,
+        documents,
+        rolling.windows_of(unknown, size).filter(~IS_BLANK),
+        settings,
+        settings["lang"],
+        progress,
+        size,
     )
-    held_out = _cross_validated(views, known, progress)
-    scores = _mean_scores(views, classifier, questions, lang, progress)
-    probabilities = detector.probabilities(scores) if detector else special.softmax(scores, 1)
-    return Attribution(
-        _ranked(questions["doc_id"], known.authors, probabilities),
-        known.authors,
-        _reliability(held_out, known, classifier, detector),
-        notes
-        + known.warnings
-        + _about_the_known(model, documents, held_out)
-        + _about_the_unknown(unknown, questions, alike),
-    )
+    votes = heard.votes.changed(lambda one: rolling.smoothed(one, heard.questions["whole"]))
+    spans, stretch_of = rolling.stretches_of(heard.questions, votes.joint)
+    stretches = rolling.with_text(spans, unknown)
+    _, stretches = _without_shared_passages(documents, stretches, settings, [])
+    means = votes.changed(lambda one: by_owner(one, pl.Series(stretch_of))[0])
+    return replace(heard, votes=votes), replace(heard, questions=stretches, votes=means)
 
 
 def _without_shared_passages(
@@ -125,85 +193,6 @@ def _without_shared_passages(
     return known.with_columns(texts[: known.height], written="text"), unknown.with_columns(
         texts[known.height :]
     )
-
-
-def _mean_scores(
-    views: Views,
-    classifier: Classifier,
-    questions: pl.DataFrame,
-    lang: str | None,
-    progress: Progress,
-) -> np.ndarray:
-    rows = passages(questions.with_row_index("owner"), N_PASSAGES)
-    scores = []
-    for start in range(0, rows.height, PASSAGES_AT_ONCE):
-        progress("Attributing", start, rows.height)
-        texts = Texts(rows["text"].slice(start, PASSAGES_AT_ONCE), lang)
-        scores.append(classifier.scores(views.to_known(texts)))
-    return _mean_by_owner(np.concatenate(scores), rows["owner"])
-
-
-def _mean_by_owner(scores: np.ndarray, owners: pl.Series) -> np.ndarray:
-    """A text's passages are not independent witnesses, so their scores are averaged, not added."""
-    _, starts, sizes = np.unique(owners.to_numpy(), return_index=True, return_counts=True)
-    return np.add.reduceat(scores, starts) / sizes[:, None]
-
-
-def _ranked(doc_ids: pl.Series, authors: list[str], probabilities: np.ndarray) -> pl.DataFrame:
-    n_texts, n_answers = probabilities.shape
-    order = np.argsort(-probabilities, 1, kind="stable")
-    return pl.DataFrame(
-        {
-            "doc_id": doc_ids.gather(np.arange(n_texts).repeat(n_answers)),
-            "rank": np.tile(np.arange(1, n_answers + 1), n_texts),
-            "author": pl.Series([*authors, None]).gather(order.ravel()),
-            "probability": np.take_along_axis(probabilities, order, 1).ravel(),
-        }
-    )
-
-
-def _cross_validated(views: Views, known: Known, progress: Progress) -> pl.DataFrame:
-    """Each fold learns its weights and its calibration anew."""
-    folds, tested = known.folds(), []
-    for fold, (training, test) in enumerate(folds):
-        progress("Cross-validating", fold, len(folds))
-        classifier = Classifier(
-            [kernel[np.ix_(training, training)] for kernel in views.among_known],
-            known.labels[training],
-            known.groups[training],
-        )
-        scores = classifier.scores([kernel[np.ix_(test, training)] for kernel in views.among_known])
-        scores = _mean_by_owner(scores, known.rows["owner"].gather(test))
-        by_text = known.rows[test].group_by("owner", maintain_order=True)
-        tested.append(
-            by_text.agg(
-                pl.first("doc_id", "author"),
-                text=pl.coalesce(pl.first("written"), pl.col("text").str.join()),
-            ).select(
-                "doc_id",
-                "author",
-                "text",
-                predicted=pl.Series(known.authors).gather(scores.argmax(1)),
-                probability=special.softmax(scores, 1).max(1),
-                fold=fold,
-            )
-        )
-    return pl.concat(tested)
-
-
-def _reliability(
-    held_out: pl.DataFrame, known: Known, classifier: Classifier, detector: StrangerDetector | None
-) -> Reliability:
-    is_right = pl.col("predicted") == pl.col("author")
-    accuracy, confidence = held_out.select(is_right, "probability").mean().row(0)
-    n_authors, open_set_accuracy, rejected = len(known.authors), None, None
-    if detector:
-        labels = known.labels[has_other_groups(known.labels, known.groups)]
-        of_insiders = detector.probabilities(classifier.held_out).argmax(1)
-        of_strangers = detector.probabilities(classifier.as_strangers).argmax(1)
-        open_set_accuracy = float(np.mean(of_insiders == labels))
-        rejected = float(np.mean(of_strangers == n_authors))
-    return Reliability(accuracy, confidence, 1 / n_authors, held_out, open_set_accuracy, rejected)
 
 
 def _about_the_known(
@@ -225,18 +214,33 @@ def _about_the_known(
 
 
 def _about_the_unknown(
-    unknown: pl.DataFrame, questions: pl.DataFrame, documents: pl.DataFrame
+    unknown: pl.DataFrame, questions: pl.DataFrame, documents: pl.DataFrame, passage_chars: int
 ) -> list[str]:
     warnings = telltale_marks(documents, questions)
-    if blank := unknown.filter(IS_BLANK)["doc_id"].to_list():
+    if blank := unknown.filter(IS_BLANK)["doc_id"].unique(maintain_order=True).to_list():
         warnings.append(f"Blank texts get no answer: {listed(blank)}.")
     if copies := questions.join(documents, "text", "semi", maintain_order="left")[
         "doc_id"
     ].to_list():
         warnings.append(f"These unknown texts are among the known ones: {listed(copies)}.")
-    length = pl.col("text").str.len_chars() // N_PASSAGES
+    faults = faults_of(questions["text"], documents["text"])
+    has_no_letters = (faults == SHORT) & ~questions["text"].str.contains(r"\pL")
+    if (
+        foreign := questions.filter((faults == FOREIGN) | has_no_letters)["doc_id"]
+        .unique(maintain_order=True)
+        .to_list()
+    ):
+        warnings.append(
+            f"These texts are not in the language of the known ones: {listed(foreign)}.\n"
+            "Their answers mean nothing."
+        )
+    length = pl.col("text").str.len_chars() // n_passages(passage_chars)
     too_short = documents.select(length.quantile(0.05) / 2).item() or 0
-    if short := questions.filter(length < too_short)["doc_id"].to_list():
+    if (
+        short := questions.filter(length < too_short)["doc_id"]
+        .unique(maintain_order=True)
+        .to_list()
+    ):
         warnings.append(
             f"These texts are far shorter than the known ones: {listed(short)}.\n"
             "Neither the accuracy nor the calibration holds for them."

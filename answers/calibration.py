@@ -39,11 +39,13 @@ def chosen_texts(
     warehouse: Warehouse,
     settings: GroupedTexts,
     warnings: list[str],
+    reads_files: bool = False,
 ) -> CalibrationTexts | None:
     """Sources, or the name of a corpus in the database; nothing if the user chose nothing."""
     group_by = settings["group_by"]
     if sources is None or not as_list(sources):
-        if group_by is not None or resolved(ReadSettings, settings) != resolved(ReadSettings):
+        reading = resolved(ReadSettings, settings | {"encoding": None} if reads_files else settings)
+        if group_by is not None or reading != resolved(ReadSettings):
             raise BlackgramError(
                 "--group-by and the reading flags are for the texts to calibrate on.\n"
                 "Add --calibrate-on, or leave them out. The pairs are always JSON in UTF-8."
@@ -82,7 +84,7 @@ def default_texts(model: StyleModel, warehouse: Warehouse, lengths: np.ndarray) 
     if corpus is not None:
         options = {f"the corpus {corpus}": _stored(warehouse, corpus, corpora[corpus])} | options
     for name, documents in options.items():
-        rows = _cut(_sampled(_unmet(model, documents)), lengths)
+        rows = cut_to(_sampled(_unmet(model, documents)), lengths)
         if rows["author"].n_unique() >= FEWEST_AUTHORS:
             return CalibrationTexts(name, rows, is_chosen=False)
     raise BlackgramError(
@@ -147,7 +149,7 @@ def _sampled(documents: pl.DataFrame) -> pl.DataFrame:
     return rows.filter(pl.col("author").is_in(authors.to_list()))
 
 
-def _cut(rows: pl.DataFrame, lengths: np.ndarray) -> pl.DataFrame:
+def cut_to(rows: pl.DataFrame, lengths: np.ndarray) -> pl.DataFrame:
     """A text longer than any of the pairs' gives way to excerpts as long as some of theirs."""
     rng = np.random.default_rng(0)
     size = pl.col("text").str.len_chars().cast(pl.Int64)

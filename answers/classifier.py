@@ -27,8 +27,13 @@ class Classifier:
     """
 
     def __init__(
-        self, kernels: Sequence[np.ndarray], labels: np.ndarray, groups: np.ndarray
+        self,
+        kernels: Sequence[np.ndarray],
+        labels: np.ndarray,
+        groups: np.ndarray,
+        weights: np.ndarray | None = None,
     ) -> None:
+        """`weights` serve if no author has two groups, so that none can be fitted."""
         n_texts = np.bincount(labels)
         members = np.eye(len(n_texts))[labels]
         blocks = rank_within_author(labels, groups) % N_BLOCKS
@@ -40,14 +45,25 @@ class Classifier:
             held_out.append(members - _held_out_errors(blocks, inverse, coefficients))
             as_strangers.append(members - _held_out_errors(labels, inverse, coefficients))
         testable = has_other_groups(labels, groups)
-        terms = self._terms(held_out)[testable]
-        self._weights = _softmax_weights(terms, labels[testable])
-        self.held_out = terms @ self._weights
-        self.as_strangers = np.where(members, -np.inf, self._terms(as_strangers) @ self._weights)
+        self._tested = self._terms(held_out)[testable], labels[testable]
+        self.weights = (
+            softmax_weights(*self._tested) if weights is None or testable.any() else weights
+        )
+        self.held_out = self._tested[0] @ self.weights
+        self.as_strangers = np.where(members, -np.inf, self._terms(as_strangers) @ self.weights)
 
     def scores(self, similarities: Sequence[np.ndarray]) -> np.ndarray:
+        return self._terms_of(similarities) @ self.weights
+
+    def scores_alone(self, similarities: Sequence[np.ndarray]) -> list[np.ndarray]:
+        """Those of each view, were it the only one."""
+        terms, (tested, labels) = self._terms_of(similarities), self._tested
+        owns = ([view, -1] for view in range(len(similarities)))
+        return [terms[..., own] @ softmax_weights(tested[..., own], labels) for own in owns]
+
+    def _terms_of(self, similarities: Sequence[np.ndarray]) -> np.ndarray:
         by_view = zip(similarities, self._coefficients, strict=True)
-        return self._terms([(one + 1) @ own for one, own in by_view]) @ self._weights
+        return self._terms([(one + 1) @ own for one, own in by_view])
 
     def _terms(self, by_view: list[np.ndarray]) -> np.ndarray:
         """The last term lets the softmax undo the lead of authors who have more known texts."""
@@ -64,11 +80,11 @@ class StrangerDetector:
             StandardScaler(), LogisticRegression(class_weight="balanced")
         ).fit(np.r_[insiders, strangers], [False] * len(insiders) + [True] * len(strangers))
 
-    def probabilities(self, scores: np.ndarray) -> np.ndarray:
-        """A column for each author, and a last one for none of them."""
-        log_odds = self._regression.decision_function(_lead(scores)) + self._prior_log_odds
-        of_none = special.expit(log_odds)[:, None]
-        return np.c_[special.softmax(scores, 1) * (1 - of_none), of_none]
+    def chances(self, scores: np.ndarray) -> np.ndarray:
+        """That none of the known authors wrote each text."""
+        return special.expit(
+            self._regression.decision_function(_lead(scores)) + self._prior_log_odds
+        )
 
 
 def _lead(scores: np.ndarray) -> np.ndarray:
@@ -104,7 +120,7 @@ def _held_out_errors(
     return errors
 
 
-def _softmax_weights(terms: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def softmax_weights(terms: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """The weights under which held-out texts most likely have their authors, who count equally."""
     n_rows, n_authors, n_terms = terms.shape
     n_views = n_terms - 1

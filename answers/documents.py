@@ -19,9 +19,12 @@ from ..wording import tallies
 
 Sources = Source | list[Source]
 PASSAGE_CHARS = 10_000
-N_PASSAGES = (pl.col("text").str.len_chars() // PASSAGE_CHARS).clip(lower_bound=1)
 IS_BLANK = pl.col("text").str.strip_chars() == ""
 PLAIN_TEXT = plain_texts(pl.col("text"))
+
+
+def n_passages(size: int = PASSAGE_CHARS) -> pl.Expr:
+    return (pl.col("text").str.len_chars() // size).clip(lower_bound=1)
 
 
 def as_list(sources: Sources) -> list[Source]:
@@ -125,11 +128,11 @@ def in_one_typography(documents: pl.DataFrame, settings: Typography) -> pl.DataF
     return documents.with_columns(text=pl.Series(uniform(documents["text"]), dtype=pl.String))
 
 
-def passages(documents: pl.DataFrame, n_passages: pl.Expr) -> pl.DataFrame:
+def passages(documents: pl.DataFrame, counts: pl.Expr) -> pl.DataFrame:
     """Each row once for each of that many equal parts of its text."""
     cut = [
         _equal_parts(text, count)
-        for text, count in documents.select(pl.col("text"), count=n_passages).iter_rows()
+        for text, count in documents.select(pl.col("text"), count=counts).iter_rows()
     ]
     return documents.with_columns(text=pl.Series(cut, dtype=pl.List(pl.String))).explode("text")
 

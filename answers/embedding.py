@@ -37,9 +37,13 @@ def embed(
     """In the sources' order. A trained model's vectors go to `out` a batch at a time."""
     warnings: list[str] = []
     batches, lang = numbered_batches(sources, settings, warnings), settings["lang"]
+    is_csv = out is not None and out.suffix.lower() == ".csv"
     if isinstance(model, Untrained):
         batches = iter([documents := pl.concat(batches)])
-        model = _fitted_baseline(model, Texts(documents["text"], lang))
+        texts = Texts(documents["text"], lang)
+        warnings += model.warnings(texts)
+        model = _fitted_baseline(model, texts)
+        model = with_names(model, texts) if is_csv else model
     listed: list[pl.DataFrame] = []
     n_blank = width = 0
 
@@ -55,10 +59,9 @@ def embed(
                 yield listed[-1].with_columns(vector=pl.Series(dense))
 
     if out is not None:
-        is_csv = out.suffix.lower() == ".csv"
         write_table(
             out,
-            ((_unnested(one) if is_csv else one).to_arrow() for one in frames()),
+            ((_unnested(one, model) if is_csv else one).to_arrow() for one in frames()),
             compression="zstd",
         )
     rows = pl.concat(frames() if out is None else listed)
@@ -66,10 +69,20 @@ def embed(
     return Embeddings(rows, width, warnings)
 
 
-def _unnested(frame: pl.DataFrame) -> pl.DataFrame:
+def with_names(fitted: StyleModel, texts: Texts) -> StyleModel:
+    return fitted.named(texts) if isinstance(fitted, Untrained) else fitted
+
+
+def feature_names(model: StyleModel, width: int) -> list[str]:
+    """A trained model's numbers mean nothing by themselves, and are only numbered."""
+    names = model.feature_names() if isinstance(model, Untrained) else []
+    return names or [f"v{index}" for index in range(width)]
+
+
+def _unnested(frame: pl.DataFrame, model: StyleModel) -> pl.DataFrame:
     """CSV has no lists, so a vector gets a column for each number."""
     vectors = frame["vector"].to_numpy()
-    names = [f"v{index}" for index in range(vectors.shape[1])]
+    names = feature_names(model, vectors.shape[1])
     return frame.drop("vector").hstack(pl.from_numpy(vectors, names, orient="row"))
 
 

@@ -10,7 +10,7 @@ from ..etl.readers.columns import listed
 from ..training.data.copies import with_copies_grouped
 from ..training.evaluation import metrics
 from .classifier import has_other_groups, rank_within_author
-from .documents import N_PASSAGES, passages
+from .documents import PASSAGE_CHARS, n_passages, passages
 
 MOST_AUTHORS = 1000
 MOST_PASSAGES = 6000  # each is compared with every other
@@ -23,13 +23,16 @@ class Known:
     # doc_id, author, text, label, group; owner, the text that it is of; and that text as `written`
     rows: pl.DataFrame
     warnings: list[str]
+    passage_chars: int
 
     @classmethod
-    def of(cls, documents: pl.DataFrame) -> "Known":
+    def of(cls, documents: pl.DataFrame, passage_chars: int = PASSAGE_CHARS) -> "Known":
         """`documents` have doc_id, author, text, written and group, and are sorted by author."""
         authors = documents["author"].unique(maintain_order=True).to_list()
         _check_authors(authors)
-        rows, warnings = _in_groups(with_copies_grouped(documents).with_row_index("document"))
+        rows, warnings = _in_groups(
+            with_copies_grouped(documents).with_row_index("document"), passage_chars
+        )
         if rows.height > MOST_PASSAGES:
             sample = _even_sample(rows)
             warnings.append(
@@ -42,6 +45,7 @@ class Known:
             authors,
             rows.select("doc_id", "author", "text", "group", "owner", "written", label=label),
             warnings,
+            passage_chars,
         )
         if not has_other_groups(known.labels, known.groups).any():
             raise BlackgramError(
@@ -84,15 +88,16 @@ def _check_authors(authors: list[str]) -> None:
         )
 
 
-def _in_groups(documents: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+def _in_groups(documents: pl.DataFrame, passage_chars: int) -> tuple[pl.DataFrame, list[str]]:
     """For an author who has one group, every passage counts as a text and a group of its own."""
     alone = pl.when(pl.col("group").is_null()).then("document")
     marked = documents.with_columns(group=pl.struct("group", alone).rank("dense")).with_columns(
         undivided=pl.col("group").n_unique().over("author") == 1
     )
     n_parts = (pl.col("text").str.len_chars() // SHORTEST_PART).clip(1, metrics.N_FOLDS)
+    n_whole = n_passages(passage_chars)
     is_only_text = pl.len().over("author") == 1
-    count = pl.when(is_only_text).then(pl.max_horizontal(N_PASSAGES, n_parts)).otherwise(N_PASSAGES)
+    count = pl.when(is_only_text).then(pl.max_horizontal(n_whole, n_parts)).otherwise(n_whole)
     rows = passages(marked, count).with_row_index("row")
     part = pl.when("undivided").then("row")
     rows = rows.with_columns(

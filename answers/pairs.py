@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import polars as pl
+from scipy import special
 from sklearn.metrics import roc_auc_score
 
 from ..errors import BlackgramError
@@ -15,8 +16,10 @@ from ..etl.readers.records import json_objects
 from ..etl.readers.streams import InputFile, whole_characters
 from ..files import user_path
 from ..wording import tallies
+from .strength import cllr
 
 ABSTENTION = 0.5
+SUREST = 1e-6  # one wrong 0 or 1 would otherwise make Cllr infinite
 
 # A JSONL file, its objects, or a frame of them.
 Records = str | os.PathLike[str] | pl.DataFrame | Iterable[Mapping[str, Any]]
@@ -33,6 +36,7 @@ class VerificationScores:
     one_minus_brier: float
     n_pairs: int
     n_abstentions: int  # with the pairs that have no answer
+    cllr: float | None = None  # of the values as odds
 
 
 def read_pairs(source: Records | Iterable[Sequence[str]]) -> dict[Id, tuple[str, str]]:
@@ -132,4 +136,7 @@ def score(answers: Mapping[Id, float], truth: Mapping[str, bool]) -> Verificatio
         one_minus_brier=float(1 - np.mean((values - same) ** 2)),
         n_pairs=n_pairs,
         n_abstentions=n_abstentions,
+        cllr=cllr(special.logit(values.clip(SUREST, 1 - SUREST)), same)
+        if 0 < same.sum() < n_pairs
+        else None,
     )

@@ -18,7 +18,7 @@ from ..files import written_whole
 from ..progress import Progress, silent
 from ..settings.answers import ClassifierSettings
 from ..training.data.texts import StyleModel
-from .attribution import attribute
+from .attribution import hear
 from .documents import IS_BLANK, PLAIN_TEXT, lost_authors, without_repeats
 
 NONE_OF_THEM = "<UNK>"
@@ -98,8 +98,8 @@ def _solved(
     unknown = _documents(problem.unknown, problem.encoding)
     known = without_repeats(known, notes)
     notes += lost_authors(problem.known, known)
-    found = attribute(model, known, unknown, settings, problem.language, silent)
-    best = dict(found.rows.filter(rank=1).select("doc_id", "author").iter_rows())
+    found = hear(model, known, unknown, settings, problem.language, silent)
+    best = dict(found.ranked("doc_id").filter(rank=1).select("doc_id", "author").iter_rows())
     answers = {name: best.get(name) or NONE_OF_THEM for name in unknown["doc_id"]}
     if NONE_OF_THEM in problem.truth.values() and not settings["open_set"]:
         notes.append("Some texts are by none of the candidates.\nAdd --open-set.")

@@ -8,11 +8,11 @@ from ..training.encoders.features import FAMILIES, HASH_BITS, code_units, count_
 from ..training.evaluation.metrics import unit_length
 from .classifier import RIDGE
 
-NGRAM_VIEWS = (
-    (("characters", 3), ("characters", 4)),
-    (("words", 1), ("words", 2)),
-    (("shapes", 4), ("shapes", 6)),
-)
+NGRAM_VIEWS = {
+    "letters": (("characters", 3), ("characters", 4)),
+    "words": (("words", 1), ("words", 2)),
+    "shapes": (("shapes", 4), ("shapes", 6)),
+}
 TEXTS_AT_ONCE = 256
 DENSE_SHARE = 1 / 40  # a column that more rows use is multiplied faster as a dense one
 COLUMNS_AT_ONCE = 4096
@@ -23,22 +23,29 @@ class Views:
 
     def __init__(self, model: StyleModel, known: Texts, with_ngrams: bool) -> None:
         self._model = model.fitted(known)
-        self._families = [family for view in NGRAM_VIEWS for family in view] if with_ngrams else []
+        self._families = (
+            [family for view in NGRAM_VIEWS.values() for family in view] if with_ngrams else []
+        )
+        self.names = [model.name, *(NGRAM_VIEWS if with_ngrams else ())]
         counts = self._counts(known)
         self._n_known = len(known)
         self._n_with = [np.bincount(one.indices, minlength=one.shape[1]) for one in counts]
-        self._known = self._vectors(known, counts, is_known=True)
-        products = [dot_products(vectors, vectors) for vectors in self._known]
-        self._scales = list(map(_scale, self._known, products))
+        self.known = self._vectors(known, counts, is_known=True)
+        products = [dot_products(vectors, vectors) for vectors in self.known]
+        self._scales = list(map(_scale, self.known, products))
         self.among_known = [one * scale for one, scale in zip(products, self._scales, strict=True)]
 
     def to_known(self, texts: Texts) -> list[np.ndarray]:
         """For each view, a row for each text and a column for each known text."""
-        vectors = self._vectors(texts, self._counts(texts), is_known=False)
+        vectors = self.vectors(texts)
         return [
             dot_products(own, known) * scale
-            for own, known, scale in zip(vectors, self._known, self._scales, strict=True)
+            for own, known, scale in zip(vectors, self.known, self._scales, strict=True)
         ]
+
+    def vectors(self, texts: Texts) -> list[Vectors]:
+        """For each view, of unit length."""
+        return self._vectors(texts, self._counts(texts), is_known=False)
 
     def _counts(self, texts: Texts) -> list[sparse.csr_matrix]:
         if not self._families:
@@ -68,7 +75,7 @@ class Views:
         by_family = dict(zip(self._families, map(unit_length, counts), strict=True))
         joined = [
             sparse.hstack([by_family[family] for family in view], "csr")
-            for view in (NGRAM_VIEWS if counts else ())
+            for view in (NGRAM_VIEWS.values() if counts else ())
         ]
         return [unit_length(vectors) for vectors in (self._model.embed(texts), *joined)]
 

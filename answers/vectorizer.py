@@ -1,5 +1,6 @@
 """Any model as a scikit-learn transformer."""
 
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self
@@ -11,7 +12,9 @@ from sklearn.utils.validation import check_is_fitted
 from ..etl.store.warehouse import Warehouse
 from ..training.data.texts import Texts, Vectors
 from ..training.evaluation.metrics import unit_length
+from ..training.models.baselines import Untrained
 from ..training.models.registry import load_model
+from .embedding import feature_names, with_names
 
 
 class StyleVectorizer(TransformerMixin, BaseEstimator):
@@ -41,7 +44,9 @@ class StyleVectorizer(TransformerMixin, BaseEstimator):
     def fit(self, X: Iterable[str], y: Any = None) -> Self:
         texts = self._texts(X)
         model = load_model(self.model, Warehouse.at(self.db), self.device)
-        self.model_ = model.fitted(texts)
+        self.model_ = with_names(model.fitted(texts), texts)
+        for warning in model.warnings(texts) if isinstance(model, Untrained) else ():
+            warnings.warn(warning, stacklevel=2)
         return self
 
     def transform(self, X: Iterable[str]) -> Vectors:
@@ -56,7 +61,7 @@ class StyleVectorizer(TransformerMixin, BaseEstimator):
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         width = self.transform(["a"]).shape[1]
-        return np.array([f"v{index}" for index in range(width)], object)
+        return np.array(feature_names(self.model_, width), object)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -1,15 +1,13 @@
-"""Whether one author wrote both texts of a pair.
+"""Whether one author wrote both texts of a pair, and how strong the evidence is.
 
-A cosine means little alone: it grows with length, and with whatever the texts' genre shares. So it
-is measured from the centre of a crowd of like texts, and against each text's cosines with that
-crowd. A logistic regression on pairs of known authors turns the result into a probability.
+A logistic regression on pairs of known authors turns two texts' likeness into a likelihood ratio.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
-from scipy import sparse
+from scipy import special
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
@@ -17,14 +15,17 @@ from ..errors import BlackgramError
 from ..etl.store.warehouse import Warehouse
 from ..progress import Progress
 from ..settings.answers import VerifySettings
-from ..training.data.texts import StyleModel, Texts, Vectors
-from ..training.evaluation.metrics import unit_length
-from ..wording import tallies
-from .calibration import CalibrationTexts, default_texts
+from ..training.data.texts import StyleModel
+from ..training.models.baselines import Untrained
+from . import abstention
+from .calibration import ADDRESSES, CalibrationTexts, default_texts
+from .crowd import Crowd, Placed, paired_dots
 from .documents import PLAIN_TEXT, in_one_typography
+from .impostors import impostor_scores
 from .pairs import ABSTENTION, Id, VerificationScores
+from .provenance import provenance
 from .shared_passages import set_aside
-from .similarities import dot_products
+from .strength import cllr, in_words
 
 SMALLEST_CROWD = 6
 AMPLE_CROWD = 40
@@ -32,8 +33,7 @@ LARGEST_CROWD = 1000
 PAIRS_AT_ONCE = 500
 AMPLE_AUTHORS = 10
 POOR_AUC = 0.6
-NORMAL_IQR = 1.349
-LEAST_SPREAD = 1e-3
+TIPPETT_POINTS = 200
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,9 @@ class Calibration:
     source: str
     n_authors: int
     n_texts: int
-    auc: float  # on pairs of those texts
+    auc: float  # these two are of the pairs of those texts that it was fitted on
+    cllr: float = 1.0
+    largest_ratio: float = 1.0  # that so many texts can bear
 
 
 @dataclass(frozen=True)
@@ -50,48 +52,164 @@ class Verification:
     calibration: Calibration
     scores: VerificationScores | None
     warnings: list[str]
+    # id, value, likelihood_ratio, support (in words), impostors, and why_not if it abstains
+    evidence: pl.DataFrame = field(default_factory=pl.DataFrame)
+    tippett: pl.DataFrame = field(
+        default_factory=pl.DataFrame
+    )  # same, likelihood_ratio, share_above
+    reasons: pl.DataFrame = field(default_factory=pl.DataFrame)  # these two are for one suspect
+    unmasking: pl.DataFrame = field(default_factory=pl.DataFrame)
+    provenance: dict[str, str] = field(default_factory=dict)
 
 
-@dataclass(frozen=True)
-class Placed:
-    """Texts as a crowd sees them."""
+class Scales:
+    """Calibrated on texts whose authors are known."""
 
-    units: Vectors
-    towards_centre: np.ndarray
-    usual: np.ndarray  # the median cosine with the crowd's texts
-    spread: np.ndarray
+    def __init__(
+        self,
+        model: StyleModel,
+        known: CalibrationTexts,
+        settings: VerifySettings,
+        progress: Progress,
+    ) -> None:
+        progress("Calibrating", 0)
+        self.model, self._settings = model, settings
+        self.known = known = replace(known, rows=in_one_typography(known.rows, settings))
+        by_default = isinstance(model, Untrained) and model.joins_ngrams
+        self._with_ngrams = by_default if settings["ngrams"] is None else settings["ngrams"]
+        self.crowd = self.crowd_of(known.rows["text"])
+        members = self.crowd.members()
+        authors, groups = (
+            known.rows["author"].rank("dense").to_numpy(),
+            known.rows["group"].to_numpy(),
+        )
+        first, second = np.nonzero(np.triu(groups[:, None] != groups))
+        same = authors[first] == authors[second]
+        likeness = np.transpose(
+            [one.likeness(first, second, one.cosines[first, second]) for one in members]
+        )
+        # Both kinds weigh the same, and as much as the texts do: pairs of them are no new evidence.
+        weights = len(groups) / 2 / np.bincount(same)[same.astype(int)]
+        self._regression = LogisticRegression().fit(likeness, same, weights)
+        # So many pairs could be made with no text in two, and none of them shows a rarer event.
+        largest = len(np.unique(groups)) / 2
+        found = self._regression.decision_function(likeness)
+        bounded = found.clip(-np.log(largest), np.log(largest))
+        figures = float(roc_auc_score(same, found)), cllr(bounded, same), largest
+        self.calibration = Calibration(known.name, int(authors.max()), len(groups), *figures)
+        self.tippett = _tippett(bounded, same)
 
+    def crowd_of(self, strings: pl.Series) -> Crowd:
+        return Crowd(self.model, strings, self._settings["lang"], self._with_ngrams)
 
-class Crowd:
-    def __init__(self, model: StyleModel, strings: pl.Series, lang: str | None) -> None:
-        texts = Texts(strings, lang)
-        self._model, self._lang = model.fitted(texts), lang
-        self._units = unit_length(self._model.embed(texts))
-        self._centre = np.asarray(self._units.mean(0), np.float64).ravel()
-        self.members = self._placed(self._units)
+    def weighed(
+        self, crowd: Crowd, texts: pl.Series, first: np.ndarray, second: np.ndarray
+    ) -> pl.DataFrame:
+        """For each pair of those texts: log_ratio, impostors, is_unlike, and a text's fault."""
+        placed: list[Placed] = crowd.place(texts)
+        likeness = np.transpose(
+            [one.likeness(first, second, one.pair_cosines(first, second)) for one in placed]
+        )
+        faults = abstention.faults_of(texts, crowd.strings)
+        # Two texts with vectors of zeros would lie together, and pass for one author's.
+        is_unread = pl.Series(paired_dots(placed[0].units, placed[0].units) == 0) & faults.is_null()
+        faults = faults.set(is_unread, abstention.FOREIGN)
+        is_unlike = np.zeros(len(first), bool)
+        if crowd is self.crowd:
+            is_unlike[:] = abstention.are_unlike(texts, first, second, crowd.strings)
+            # They span two centuries, so any two texts of one period stand out among them.
+            is_unlike |= self.known.name == ADDRESSES
+        return pl.DataFrame(
+            {
+                "log_ratio": self._regression.decision_function(likeness),
+                "impostors": impostor_scores(crowd, placed[0], first, second),
+                "is_unlike": is_unlike,
+                "why_not": faults.gather(first).fill_null(faults.gather(second)),
+            }
+        )
 
-    def place(self, strings: pl.Series) -> Placed:
-        return self._placed(unit_length(self._model.embed(Texts(strings, self._lang))))
+    def verification(
+        self, weighed: pl.DataFrame, warnings: list[str], asked: pl.DataFrame
+    ) -> Verification:
+        """`weighed` has an id for each answer."""
+        bound, why_not = np.log(self.calibration.largest_ratio), pl.col("why_not")
+        # A strange genre only makes texts more alike, so it cannot explain a difference.
+        unlike = pl.when(pl.col("is_unlike") & (pl.col("log_ratio") > 0)).then(
+            pl.lit(abstention.UNLIKE)
+        )
+        rows = weighed.with_columns(why_not.fill_null(unlike)).with_columns(
+            likelihood_ratio=pl.when(why_not.is_null())
+            .then(pl.col("log_ratio").clip(-bound, bound).exp())
+            .otherwise(1),
+            impostors=pl.when(why_not.is_null() | (why_not == abstention.UNLIKE)).then(
+                pl.col("impostors").fill_nan(None)
+            ),
+        )
+        chances = special.expit(np.log(rows["likelihood_ratio"].to_numpy()))
+        values = np.where(
+            abs(chances - ABSTENTION) <= self._settings["abstain"], ABSTENTION, chances
+        )
+        support = pl.Series(list(map(in_words, rows["likelihood_ratio"])))
+        evidence = rows.select(
+            "id",
+            pl.Series("value", values),
+            "likelihood_ratio",
+            pl.when(why_not.is_null() & pl.Series(values == chances))
+            .then(support)
+            .otherwise(pl.lit("no answer"))
+            .alias("support"),
+            "impostors",
+            "why_not",
+        )
+        for why, count in (
+            rows.drop_nulls("why_not").group_by("why_not", maintain_order=True).len().iter_rows()
+        ):
+            warnings.append(
+                f"Pairs that get {ABSTENTION}, since {why}: {count:,}.\n{abstention.CURES[why]}"
+            )
+        texts = {
+            "the texts in question": asked,
+            "the calibration's texts": self.known.rows.select("author", "text"),
+        }
+        facts = {"model": self.model.description} | provenance(self._settings, texts)
+        return Verification(
+            evidence.select("id", "value"),
+            self.calibration,
+            None,
+            warnings,
+            evidence,
+            self.tippett,
+            provenance=facts,
+        )
 
-    def _placed(self, units: Vectors) -> Placed:
-        towards, of_crowd = units @ self._centre, self._units @ self._centre
-        cosines = self._centred(dot_products(units, self._units), towards[:, None], of_crowd)
-        low, median, high = np.percentile(cosines, [25, 50, 75], axis=1)
-        return Placed(units, towards, median, ((high - low) / NORMAL_IQR).clip(min=LEAST_SPREAD))
-
-    def likeness(
-        self, texts: Placed, first: np.ndarray, second: np.ndarray, dots: np.ndarray
-    ) -> np.ndarray:
-        """How unusual each pair's cosine is for its two texts, with the long tail drawn in."""
-        cosines = self._centred(dots, texts.towards_centre[first], texts.towards_centre[second])
-        scores = [(cosines - texts.usual[one]) / texts.spread[one] for one in (first, second)]
-        return np.arcsinh(np.mean(scores, 0))
-
-    def _centred(self, dots: np.ndarray, left: np.ndarray, right: np.ndarray) -> np.ndarray:
-        """Cosines as seen from the centre, worked out so that sparse vectors stay sparse."""
-        square = self._centre @ self._centre
-        lengths = (1 - 2 * left + square) * (1 - 2 * right + square)
-        return (dots - left - right + square) / np.sqrt(lengths.clip(min=1e-12))
+    def warnings(self, written: pl.Series, crowd: Crowd) -> list[str]:
+        warnings, model, known = [], self.model, self.known
+        cure = abstention.CURES[abstention.UNLIKE]
+        if crowd is self.crowd and not known.is_chosen:
+            warnings.append(
+                "The pairs are too few to show what is usual for their kind of text, so "
+                f"{known.name} stood in.\n{cure}"
+            )
+        elif crowd is not self.crowd and len(crowd.strings) < AMPLE_CROWD:
+            warnings.append(
+                "Each pair is measured against the others' texts, and there are only "
+                f"{len(crowd.strings)}. If most are by one author, the values are too low.\n{cure}"
+            )
+        if self.calibration.n_authors < AMPLE_AUTHORS:
+            warnings.append(
+                f"The calibration rests on only {self.calibration.n_authors} authors.\n{cure}"
+            )
+        if self.calibration.auc < POOR_AUC:
+            warnings.append(
+                f"{model.name} hardly tells the authors of {known.name} apart, so the values say "
+                f"little.\n{cure}"
+            )
+        if trained_on := model.overlap([], written.unique().to_list()).texts:
+            warnings.append(
+                f"{model.name} was trained on {len(trained_on):,} of the pairs' texts, and the "
+                "calibration is for authors new to it."
+            )
+        return warnings
 
 
 def verify(
@@ -100,109 +218,47 @@ def verify(
     known: CalibrationTexts | Warehouse,
     settings: VerifySettings,
     progress: Progress,
-) -> tuple[dict[Id, float], Calibration, list[str]]:
+) -> Verification:
     """Given a warehouse in place of texts to calibrate on, it finds the best at hand."""
     strings = pl.DataFrame({"text": [text for pair in pairs.values() for text in pair]})
     written, place = strings.select(PLAIN_TEXT), pl.int_range(pl.len())
-    texts, warnings = set_aside(
-        written.with_columns(
-            case=place // 2, is_unknown=place % 2 == 1, writer=pl.lit(None, pl.String)
-        ),
-        settings,
+    sides = written.with_columns(
+        case=place // 2, is_unknown=place % 2 == 1, writer=pl.lit(None, pl.String)
     )
+    texts, warnings = set_aside(sides, settings)
     if not (lengths := texts.filter(texts != "").str.len_chars().to_numpy()).size:
         raise BlackgramError("Every text of the pairs is blank.\nGive each pair two texts.")
     if isinstance(known, Warehouse):
         known = default_texts(model, known, lengths.astype(np.int64))
-    known = replace(known, rows=in_one_typography(known.rows, settings))
-    chances, calibration, notes = _same_author_chances(
-        model, texts, known, settings["lang"], progress
-    )
-    warnings += notes
-    if trained_on := model.overlap([], written["text"].unique().to_list()).texts:
-        warnings.append(
-            f"{model.name} was trained on {len(trained_on):,} of the pairs' texts, and the "
-            "calibration is for authors new to it."
-        )
-    values = np.where(abs(chances - ABSTENTION) <= settings["abstain"], ABSTENTION, chances)
-    return dict(zip(pairs, values.tolist(), strict=True)), calibration, warnings
-
-
-def _same_author_chances(
-    model: StyleModel,
-    texts: pl.Series,
-    known: CalibrationTexts,
-    lang: str | None,
-    progress: Progress,
-) -> tuple[np.ndarray, Calibration, list[str]]:
-    """From even odds. A pair abstains if one of its texts is blank or has a vector of zeros."""
-    progress("Calibrating", 0)
-    crowd = Crowd(model, known.rows["text"], lang)
-    regression, calibration = _calibrated(crowd, known)
-    distinct = texts.filter(texts != "").unique().sort()
+    scales = Scales(model, known, settings, progress)
+    crowd, distinct = scales.crowd, texts.filter(texts != "").unique().sort()
     if not known.is_chosen and len(distinct) >= SMALLEST_CROWD:
-        sample = np.random.default_rng(0).permutation(len(distinct))[:LARGEST_CROWD]
-        crowd = Crowd(model, distinct.gather(sample), lang)
-    chances, is_unread = [], []
+        crowd = scales.crowd_of(
+            distinct.gather(np.random.default_rng(0).permutation(len(distinct))[:LARGEST_CROWD])
+        )
+    parts = []
     for start in range(0, len(texts), 2 * PAIRS_AT_ONCE):
-        progress("Verifying", start // 2, len(texts) // 2)
-        placed = crowd.place(texts.slice(start, 2 * PAIRS_AT_ONCE))
-        first = np.arange(0, len(placed.usual), 2)
-        dots = _paired_dots(placed.units[first], placed.units[first + 1])
-        likeness = crowd.likeness(placed, first, first + 1, dots)
-        chances.append(regression.predict_proba(likeness[:, None])[:, 1])
-        # Two such texts would lie together, far from the crowd, and pass for one author's.
-        is_unread.append(_paired_dots(placed.units, placed.units) == 0)
-    is_blank = (texts == "").to_numpy().reshape(-1, 2).any(1)
-    warnings = _warnings(model, distinct, known, calibration)
-    warnings += tallies({f"Pairs that get {ABSTENTION} for a blank text": is_blank.sum()})
-    abstains = is_blank | np.concatenate(is_unread).reshape(-1, 2).any(1)
-    if n_unread := (abstains & ~is_blank).sum():
-        warnings.append(
-            f"Pairs that get {ABSTENTION} for a text in which {model.name} finds nothing that it "
-            f"knows: {n_unread:,}.\nGive longer texts, and calibrate on texts in their language."
+        progress("Verifying", start // 2, len(pairs))
+        some = texts.slice(start, 2 * PAIRS_AT_ONCE)
+        first = np.arange(0, len(some), 2)
+        parts.append(scales.weighed(crowd, some, first, first + 1))
+    weighed = pl.concat(parts).with_columns(id=pl.Series(list(map(str, pairs))))
+    return scales.verification(
+        weighed, warnings + scales.warnings(written["text"], crowd), sides.select("case", "text")
+    )
+
+
+def _tippett(log_ratios: np.ndarray, same: np.ndarray) -> pl.DataFrame:
+    """For each kind of pair, the share whose ratio is at least so much."""
+    steps = np.linspace(log_ratios.min(), log_ratios.max(), TIPPETT_POINTS)
+    return pl.concat(
+        pl.DataFrame(
+            {
+                "same": kind,
+                "likelihood_ratio": np.exp(steps),
+                "share_above": 1
+                - np.searchsorted(np.sort(log_ratios[same == kind]), steps) / (same == kind).sum(),
+            }
         )
-    return np.where(abstains, ABSTENTION, np.concatenate(chances)), calibration, warnings
-
-
-def _calibrated(crowd: Crowd, known: CalibrationTexts) -> tuple[LogisticRegression, Calibration]:
-    authors, groups = known.rows["author"].rank("dense").to_numpy(), known.rows["group"].to_numpy()
-    first, second = np.nonzero(np.triu(groups[:, None] != groups))
-    same = authors[first] == authors[second]
-    dots = dot_products(crowd.members.units, crowd.members.units)[first, second]
-    likeness = crowd.likeness(crowd.members, first, second, dots)
-    # Both kinds weigh the same, and as much as the texts do: pairs of them are no new evidence.
-    weights = len(authors) / 2 / np.bincount(same)[same.astype(int)]
-    regression = LogisticRegression().fit(likeness[:, None], same, weights)
-    auc = float(roc_auc_score(same, likeness))
-    return regression, Calibration(known.name, int(authors.max()), len(authors), auc)
-
-
-def _paired_dots(left: Vectors, right: Vectors) -> np.ndarray:
-    products = left.multiply(right) if sparse.issparse(left) else left * right
-    return np.asarray(products.sum(1)).ravel()
-
-
-def _warnings(
-    model: StyleModel, distinct: pl.Series, known: CalibrationTexts, calibration: Calibration
-) -> list[str]:
-    warnings = []
-    cure = "Give --calibrate-on texts of the pairs' kind, by a few dozen other authors."
-    if not known.is_chosen and len(distinct) < SMALLEST_CROWD:
-        warnings.append(
-            f"The pairs are too few to show what is usual for their kind of text, so {known.name} "
-            f"stood in. Two texts of another kind will seem to be by one author.\n{cure}"
-        )
-    elif not known.is_chosen and len(distinct) < AMPLE_CROWD:
-        warnings.append(
-            f"Each pair is measured against the others' texts, and there are only {len(distinct)}. "
-            f"If most are by one author, the values are too low.\n{cure}"
-        )
-    if calibration.n_authors < AMPLE_AUTHORS:
-        warnings.append(f"The calibration rests on only {calibration.n_authors} authors.\n{cure}")
-    if calibration.auc < POOR_AUC:
-        warnings.append(
-            f"{model.name} hardly tells the authors of {known.name} apart, so the values say "
-            f"little.\n{cure}"
-        )
-    return warnings
+        for kind in (True, False)
+    )

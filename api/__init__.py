@@ -3,10 +3,11 @@
 from .answers import AnswerMethods
 from .audit import AuditMethods
 from .etl import EtlMethods
+from .exploration import ExplorationMethods
 from .training import TrainingMethods
 
 
-class Database(EtlMethods, AuditMethods, TrainingMethods, AnswerMethods):
+class Database(EtlMethods, AuditMethods, TrainingMethods, AnswerMethods, ExplorationMethods):
     """A blackgram database file. Each method opens it, does one job and closes it again.
 
     >>> db = Database("blogs.duckdb")

@@ -4,10 +4,9 @@ With no model, `attribute` and `verify` use the best method that needs no traini
 """
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
-
-import polars as pl
+from typing import TYPE_CHECKING, Any, Unpack
 
 from ..catalog.encoders import BEST_BASELINE
 from ..errors import BlackgramError
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from ..answers.pan import PanResult
     from ..answers.verification import Verification
     from ..etl.readers import Source
+    from ..reports.destination import Destination
     from ..training.data.texts import StyleModel
 
 
@@ -54,11 +54,14 @@ class AnswerMethods(Base):
         unknown: "Sources | None" = None,
         *,
         out: str | Path | None = None,
+        html: str | Path | None = None,
+        figures: str | Path | None = None,
         **settings: Unpack[AttributeSettings],
     ) -> "Attribution":
         """The known authors, or the `top` ones, ranked with probabilities for each unknown text.
 
-        `where` selects among the known rows, and `unknown_where` among the unknown.
+        `where` selects among the known rows, and `unknown_where` among the unknown. `html` is a
+        report, and `figures` a folder for its pictures and tables.
         """
         from ..answers import attribution, outputs
         from ..etl.output.table_files import write_table
@@ -69,10 +72,15 @@ class AnswerMethods(Base):
             )
         chosen = resolved(AttributeSettings, settings)
         path = None if out is None else outputs.target(out, self._warehouse, known, unknown)
+        destination = self._destination(html, figures, path, known, unknown)
         loaded = self._model(model, chosen)
         found = attribution.attribute_sources(loaded, known, unknown, chosen, self._progress)
         if path is not None:
             write_table(path, [found.rows.to_arrow()])
+        if destination:
+            from ..reports.attribution import page_values, pictures
+
+            destination.write("attribution.html", pictures(found), **page_values(found))
         return found
 
     @with_settings
@@ -98,35 +106,54 @@ class AnswerMethods(Base):
         out: str | Path | None = None,
         truth: "Records | None" = None,
         calibrate_on: "Sources | None" = None,
+        known: "Sources | None" = None,
+        unknown: "Sources | None" = None,
+        html: str | Path | None = None,
+        figures: str | Path | None = None,
         **settings: Unpack[VerifySettings],
     ) -> "Verification":
         """The probability, from even odds, that one author wrote both texts of each pair.
 
-        `group_by` and the reading settings are for `calibrate_on`.
+        In place of `pairs`, give one suspect's `known` texts and an `unknown` one. `group_by` and
+        the reading settings are for `calibrate_on`.
         """
-        from ..answers import calibration, outputs, verification
+        from ..answers import calibration, outputs, suspect, verification
         from ..answers.pairs import read_pairs, read_truth, score, unmatched_ids
 
-        if pairs is None:
-            raise BlackgramError("Verification takes pairs of texts.\nGive pairs=.")
-        chosen, inputs = resolved(VerifySettings, settings), (pairs, truth, calibrate_on)
+        if [known is None, unknown is None] != [pairs is not None] * 2:
+            raise BlackgramError(
+                "Verification takes pairs of texts, or one suspect.\n"
+                "Give pairs=, or both known= and unknown=."
+            )
+        chosen, inputs = (
+            resolved(VerifySettings, settings),
+            (pairs, truth, calibrate_on, known, unknown),
+        )
         path = None if out is None else outputs.answers_target(out, self._warehouse, *inputs)
-        asked, true = read_pairs(pairs), None if truth is None else read_truth(truth)
+        destination = self._destination(html, figures, path, *inputs)
+        asked = {} if pairs is None else read_pairs(pairs)
+        true = None if truth is None else read_truth(truth)
         notes = unmatched_ids(asked, true) if true else []
         loaded = self._model(model, chosen)
-        known = calibration.chosen_texts(loaded, calibrate_on, self._warehouse, chosen, notes)
-        answers, calibrated, warnings = verification.verify(
-            loaded,
-            asked,
-            known or self._warehouse,
-            chosen,
-            self._progress,
+        others = calibration.chosen_texts(
+            loaded, calibrate_on, self._warehouse, chosen, notes, pairs is None
+        )
+        rest = others or self._warehouse, chosen, self._progress
+        if pairs is None:
+            found = suspect.verify_suspect(loaded, known, unknown, *rest)
+        else:
+            found = verification.verify(loaded, asked, *rest)
+        answers = dict(zip(asked or found.rows["id"], found.rows["value"], strict=True))
+        found = replace(
+            found, scores=score(answers, true) if true else None, warnings=notes + found.warnings
         )
         if path is not None:
             outputs.write_answers(path, answers)
-        rows = pl.DataFrame({"id": list(map(str, answers)), "value": list(answers.values())})
-        scores = score(answers, true) if true else None
-        return verification.Verification(rows, calibrated, scores, notes + warnings)
+        if destination:
+            from ..reports.verification import page_values, pictures
+
+            destination.write("verification.html", pictures(found), **page_values(found))
+        return found
 
     def score_answers(self, answers: "Records", truth: "Records") -> "VerificationScores":
         """PAN's measures of any system's answers. A pair with no answer counts as an abstention."""
@@ -135,6 +162,17 @@ class AnswerMethods(Base):
         given, true = read_answers(answers), read_truth(truth)
         unmatched_ids(given, true)
         return score(given, true)
+
+    def _destination(
+        self, html: str | Path | None, figures: str | Path | None, out: Path | None, *inputs: Any
+    ) -> "Destination | None":
+        if html is None and figures is None:
+            return None
+        from ..answers.documents import as_list
+        from ..reports.destination import Destination
+
+        sources = [one for given in inputs for one in as_list(given)]
+        return Destination.checked(html, figures, self._warehouse, sources, out)
 
     def _model(self, model: str | Path | None, settings: OnDevice) -> "StyleModel":
         from ..training.models.registry import load_model

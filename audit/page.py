@@ -35,9 +35,9 @@ def write_page(path: Path, contents: Callable[[int], dict[str, Any]]) -> Path:
     )
 
 
-def _rendered(values: dict[str, Any]) -> str:
+def templates_in(folder: Path) -> Environment:
     templates = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=FileSystemLoader(folder),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -47,6 +47,11 @@ def _rendered(values: dict[str, Any]) -> str:
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     templates.filters["grouped"] = "{:,}".format
     templates.filters["percent"] = "{:.1%}".format
+    return templates
+
+
+def _rendered(values: dict[str, Any]) -> str:
+    templates = templates_in(TEMPLATES)
     script = (TEMPLATES / "run.js").read_text(encoding="utf-8")
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     sections = {"run": None, "experiment": None} | values

@@ -2,22 +2,25 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from ..catalog.encoders import BASELINES, BEST_BASELINE, MODEL_NAMES
 from ..errors import BlackgramError
 from ..settings import resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
 from ..wording import counted
-from .options import Format, Job, OutFile, Sources, argument, flag, opened, watched
+from .options import Figures, Format, Html, Job, OutFile, Sources, argument, flag, opened, watched
 from .output import print_rows, say, warn
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from ..answers.attribution import Attribution
     from ..answers.pairs import VerificationScores
     from ..answers.pan import PanResult
 
 TABLE_RANKS = 3
+EXPLAINED = 3  # texts, in the terminal
 
 Model = Annotated[str, argument("MODEL", MODEL_NAMES)]
 AnyModel = Annotated[
@@ -48,6 +51,8 @@ def attribute(
         Path | None,
         flag("PATH", "A .parquet, .jsonl or .csv file; with --pan, a folder."),
     ] = None,
+    html: Html = None,
+    figures: Figures = None,
     settings: AttributeSettings,
     format: Format = "table",
     job: Job,
@@ -59,7 +64,7 @@ def attribute(
     if pan is not None:
         solving = resolved(ClassifierSettings, settings)
         asks_more = resolved(AttributeSettings, settings) != resolved(AttributeSettings, solving)
-        if out is None or known or unknown or asks_more:
+        if out is None or known or unknown or asks_more or html or figures:
             raise BlackgramError(
                 "--pan needs --out, and the collection says how its texts are read.\n"
                 "Run it like: blackgram attribute [MODEL] --pan DIR --out DIR [--open-set]"
@@ -74,22 +79,33 @@ def attribute(
     if out is None and format == "table":
         settings.setdefault("top", TABLE_RANKS)
     with watched(job) as database:
-        result = database.attribute(model, known, unknown, out=out, **settings)
+        result = database.attribute(
+            model, known, unknown, out=out, html=html, figures=figures, **settings
+        )
     _print_attribution(result, out, format)
+    _print_written(format, html, figures)
 
 
 def _print_attribution(result: "Attribution", out: Path | None, format: str) -> None:
     import polars as pl
 
+    from ..reports.verdicts import of_attribution
+
     warn(result.warnings)
     if out is not None:
         say(f"Wrote {counted(result.rows.height, 'row')} to {out}.", beside=format)
     elif format == "table":
-        shown = pl.col("author").fill_null("(none of them)"), pl.col("probability").round(3)
-        print_rows(result.rows.with_columns(shown))
+        shown = pl.col("author").fill_null("(none of them)"), pl.col(pl.Float64).round(3)
+        print_rows(
+            (result.answers if "start_char" in result.rows else result.intervals).with_columns(
+                shown
+            )
+        )
         say()
+        _print_reasons(result.reasons)
     else:
         print_rows(result.rows, format)
+    say("\n".join(of_attribution(result)), "bold", beside=format)
     trust = result.reliability
     say(
         f"Cross-validated accuracy: {trust.accuracy:.1%} on {trust.held_out.height:,} known texts "
@@ -103,6 +119,35 @@ def _print_attribution(result: "Attribution", out: Path | None, format: str) -> 
             f"their author, and {trust.strangers_rejected:.1%} get none once theirs is left out.",
             beside=format,
         )
+
+
+def _print_reasons(reasons: "pl.DataFrame") -> None:
+    import polars as pl
+
+    by_text = reasons.partition_by("doc_id", maintain_order=True)
+    for rows in by_text[:EXPLAINED]:
+        doc_id, author, rival = rows.select("doc_id", "author", "rival").row(0)
+        say(
+            f"{doc_id}: {author} rather than {rival}, per 1,000 words",
+            "bold",
+        )
+        strongest = rows.filter(
+            pl.int_range(pl.len()).over("side") < pl.when(side="for").then(4).otherwise(1)
+        )
+        use = pl.concat_str(
+            pl.col("left").str.tail(24), "match", pl.col("right").str.head(24)
+        ).str.strip_chars()
+        use += pl.when(n_uses=0).then(pl.format(" ({})", "line_from")).otherwise(pl.lit(""))
+        rates = pl.col("^rate_in_.*$").round(2).name.map(lambda name: name.removeprefix("rate_in_"))
+        print_rows(strongest.select("side", "term", rates, use=use))
+        say()
+    if len(by_text) > EXPLAINED:
+        say("--html has the reasons for more texts.\n", "dim")
+
+
+def _print_written(format: str, *paths: Path | None) -> None:
+    if written := [str(path) for path in paths if path]:
+        say(f"Wrote {' and '.join(written)}.", beside=format)
 
 
 def _print_problems(result: "PanResult", out: Path, format: str) -> None:
@@ -119,10 +164,18 @@ def _print_problems(result: "PanResult", out: Path, format: str) -> None:
 def verify(
     model: AnyModel = None,
     pairs: Annotated[
-        Path | None, argument("PAIRS", 'JSON lines of {"id", "pair"}: two texts each.')
+        Path | None,
+        argument(
+            "PAIRS|KNOWN", 'JSON lines of {"id", "pair"}; or a file or folder by one suspect.'
+        ),
+    ] = None,
+    unknown: Annotated[
+        Path | None, argument("[UNKNOWN]", "The text to try the suspect on.")
     ] = None,
     *,
-    out: Annotated[Path, flag("FILE", 'A .jsonl file for {"id", "value"}.')],
+    out: Annotated[Path | None, flag("FILE", 'A .jsonl file for {"id", "value"}.')] = None,
+    html: Html = None,
+    figures: Figures = None,
     truth: Annotated[Path | None, flag("FILE", f"Score against {TRUTH}")] = None,
     calibrate_on: Annotated[
         list[str] | None,
@@ -136,28 +189,57 @@ def verify(
     format: Format = "table",
     job: Job,
 ) -> None:
-    """Give each pair of texts the probability that one author wrote both.
+    """Weigh the evidence that one author wrote two texts.
 
-    Example: blackgram verify pairs.jsonl --out answers.jsonl
+    Example: blackgram verify suspect/ letter.txt --calibrate-on others/ --html report.html
     """
+    from ..reports.verdicts import of_verification
+
     if model is None or (pairs is None and model in BASELINES):
-        raise BlackgramError("Verification takes pairs of texts.\nName their file, as PAIRS.")
-    if pairs is None:
-        model, pairs = BEST_BASELINE, Path(model)
+        raise BlackgramError("Verification takes texts.\nName two files, or a file of PAIRS.")
     with watched(job) as database:
+        paths = [path for path in (pairs, unknown) if path]
+        if not paths or (len(paths) == 1 and _holds_texts(model, paths[0])):
+            model, paths = BEST_BASELINE, [Path(model), *paths]
+        elif paths[1:] and Path(model).is_file():
+            raise BlackgramError(
+                "These are three texts.\nName the known ones' folder, and one file."
+            )
+        asked: dict[str, Any] = dict(
+            zip(("known", "unknown") if paths[1:] else ("pairs",), paths, strict=True)
+        )
+        outputs = {"out": out, "html": html, "figures": figures}
         result = database.verify(
-            model, pairs, out=out, truth=truth, calibrate_on=calibrate_on, **settings
+            model, truth=truth, calibrate_on=calibrate_on, **asked | outputs, **settings
         )
     warn(result.warnings)
+    if out is None and not result.scores and (format != "table" or result.rows.height > 1):
+        print_rows(result.evidence, format)
+    say("\n".join(of_verification(result)), "bold", beside=format)
     used = result.calibration
     say(
         f"Calibrated on {used.source}: {used.n_texts:,} texts by {used.n_authors:,} authors that "
-        f"{model} was not trained on, where its AUC is {used.auc:.3f}.\n"
-        f"Wrote {counted(result.rows.height, 'answer')} to {out}.",
+        f"{model} was not trained on, where its AUC is {used.auc:.3f} "
+        f"and its Cllr {used.cllr:.3f}.",
         beside=format,
     )
+    if out is not None:
+        say(f"Wrote {counted(result.rows.height, 'answer')} to {out}.", beside=format)
+    _print_written(format, html, figures)
     if result.scores:
         _print_scores(result.scores, format)
+
+
+def _holds_texts(first: str, second: Path) -> bool:
+    """Whether two arguments are KNOWN and UNKNOWN, rather than MODEL and PAIRS."""
+    from ..training.models.card import CARD_FILE
+
+    is_model = first in BASELINES or (Path(first) / CARD_FILE).exists()
+    return (
+        not is_model
+        and not {".jsonl", ".json", ".ndjson"} & set(second.suffixes)
+        and (Path(first).exists() or bool(Path(first).suffix) or second.suffix == ".txt")
+    )
 
 
 def score_answers(
@@ -179,7 +261,10 @@ def score_answers(
 def _print_scores(scores: "VerificationScores", format: str) -> None:
     import polars as pl
 
-    print_rows(pl.DataFrame([asdict(scores)], schema_overrides={"auc": pl.Float64}), format)
+    print_rows(
+        pl.DataFrame([asdict(scores)], schema_overrides=dict.fromkeys(("auc", "cllr"), pl.Float64)),
+        format,
+    )
 
 
 COMMANDS = [embed, attribute, verify, score_answers]

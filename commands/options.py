@@ -31,9 +31,13 @@ Run = Annotated[str | None, flag("NAME", "The filter run.", "the latest")]
 Sources = Annotated[
     list[str],
     argument(
-        "SOURCE", "Tables (Parquet, JSON, CSV, xlsx), folders of texts, or - for standard input."
+        "SOURCE",
+        "Tables (Parquet, JSON, CSV, xlsx), texts (txt, TEI, docx, odt, PDF, HTML, EPUB, mail), "
+        "folders of them, or - for standard input.",
     ),
 ]
+Html = Annotated[Path | None, flag("FILE", "Write a page with the pictures.")]
+Figures = Annotated[Path | None, flag("DIR", "Save each picture there as SVG, PDF and CSV.")]
 OutFile = Annotated[Path, flag("FILE", "A .parquet, .jsonl or .csv file.")]
 
 

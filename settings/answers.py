@@ -5,9 +5,11 @@ from typing import Annotated
 from ..errors import BlackgramError
 from . import Setting, rule
 from .etl import ReadSettings
+from .exploration import DeltaSettings
 from .training import OnDevice, Typography
 
 EVEN_ODDS = 0.5
+NGRAMS_HELP = "Join n-grams of characters, words and shapes."
 
 
 class EmbedSettings(ReadSettings, OnDevice, total=False):
@@ -27,7 +29,7 @@ class ClassifierSettings(OnDevice, Typography, total=False):
     ngrams: Annotated[
         bool | None,
         Setting(
-            "Join n-grams of characters, words and shapes.",
+            NGRAMS_HELP,
             unset="unless MODEL is char-ngrams or cosine-delta",
         ),
     ]
@@ -35,17 +37,27 @@ class ClassifierSettings(OnDevice, Typography, total=False):
     stranger_prior: Annotated[
         float,
         Setting(
-            "With --open-set, its chance before a text is read.", EVEN_ODDS, 0.001, 0.999, "0..1"
+            "With --open-set, its chance before a text is read.",
+            EVEN_ODDS,
+            0.001,
+            0.999,
+            "0..1",
         ),
     ]
 
 
-class AttributeSettings(ClassifierSettings, GroupedTexts, total=False):
+class AttributeSettings(ClassifierSettings, GroupedTexts, DeltaSettings, total=False):
     top: Annotated[
         int | None, Setting("Authors for each text.", None, 1, unset="3 in a table, else all")
     ]
     unknown_where: Annotated[
         str | None, Setting("Selects unknown rows, as --where does known ones.", metavar="SQL")
+    ]
+    rolling: Annotated[
+        bool, Setting("Answer for overlapping windows, and find changes of hand.", False)
+    ]
+    window: Annotated[
+        int | None, Setting("With --rolling, its characters.", None, 200, unset="2,000 to 6,000")
     ]
 
 
@@ -54,6 +66,7 @@ class VerifySettings(GroupedTexts, Typography, total=False):
         float,
         Setting("Answer 0.5 for a value that is within this margin of 0.5.", 0, 0, 0.5, "MARGIN"),
     ]
+    ngrams: Annotated[bool | None, Setting(NGRAMS_HELP, unset="for masked-ngrams")]
 
 
 @rule(ClassifierSettings)
@@ -63,3 +76,9 @@ def _strangers_are_allowed(settings: ClassifierSettings) -> None:
             '--stranger-prior is the chance of "none of them", which is not allowed yet.\n'
             "Add --open-set."
         )
+
+
+@rule(AttributeSettings)
+def _windows_roll(settings: AttributeSettings) -> None:
+    if settings["window"] is not None and not settings["rolling"]:
+        raise BlackgramError("--window is for answers along a text.\nAdd --rolling.")

@@ -79,7 +79,11 @@ def test_open_set_answers_none_for_strangers(db):
     is_insider = pl.col("author").str.split("-").list.last().cast(int) < 10
     asked = corpus.filter(IS_UNKNOWN)
     result = db.attribute(
-        BASELINE, corpus.filter(is_insider, ~IS_UNKNOWN), asked, open_set=True, ngrams=True
+        BASELINE,
+        corpus.filter(is_insider, ~IS_UNKNOWN),
+        asked,
+        open_set=True,
+        ngrams=True,
     )
     answers = asked.with_columns(answer=pl.Series(best(result)))
     assert answers.filter(~is_insider)["answer"].null_count() >= 9
@@ -172,7 +176,7 @@ def test_the_command_reads_folders_and_keeps_json_clean(db):
     assert [row["author"] for row in outcome.rows].count(None) == 1
     assert "Cross-validated accuracy" in outcome.stderr
     table = blackgram(*command).stdout
-    assert table.count("letter.txt") == 3 and "on 50 known texts by 5 authors" in table
+    assert table.count("letter.txt  ") == 3 and "on 50 known texts by 5 authors" in table
 
 
 def test_one_table_may_hold_both_and_is_never_overwritten(db):

@@ -71,10 +71,9 @@ def test_strangers_are_told_from_insiders_and_the_prior_moves_the_odds():
     known, unknown = cloud(rng, centres, labels), cloud(rng, centres, truth)
     classifier = learned(known, labels)
     scores = classifier.scores([unknown @ known.T])
-    even, rare = (StrangerDetector(classifier, p).probabilities(scores) for p in (0.5, 0.2))
-    assert even.sum(1) == pytest.approx(1)
-    assert np.mean(even.argmax(1) == truth.clip(max=10)) > 0.9
-    assert special.logit(even[:, -1]) - special.logit(rare[:, -1]) == pytest.approx(np.log(4))
+    even, rare = (StrangerDetector(classifier, p).chances(scores) for p in (0.5, 0.2))
+    assert np.mean(np.where(even > 0.5, 10, scores.argmax(1)) == truth.clip(max=10)) > 0.9
+    assert special.logit(even) - special.logit(rare) == pytest.approx(np.log(4))
 
 
 def test_sparse_dot_products_are_the_dense_ones():

@@ -71,7 +71,8 @@ def test_every_kind_of_model_is_calibrated_for_new_authors(db, model, name):
     result = db.verify(name or model, PAIRS, truth=PAIRS, calibrate_on=OTHERS)
     assert result.scores.auc > 0.9 and result.scores.one_minus_brier > 0.88
     assert (result.calibration.n_authors, result.calibration.n_texts) == (20, 120)
-    assert result.warnings == []
+    assert [one for one in result.warnings if "genre may explain" not in one] == []
+    assert result.scores.n_abstentions <= 0.1 * result.scores.n_pairs
 
 
 def test_worthless_calibration_gives_no_confidence(db):
@@ -86,7 +87,7 @@ def test_texts_with_nothing_to_count_do_not_pass_for_one_authors(db):
     result = db.verify(BASELINE, pairs, calibrate_on=OTHERS)
     *unread, same = result.rows["value"]
     assert unread == [0.5, 0.5] and same > 0.5
-    assert "nothing that it knows: 2." in result.warnings[0]
+    assert "fewer than 12 words: 2." in result.warnings[0]
 
 
 def test_frames_serve_as_pairs_truth_and_answers(db):
@@ -117,7 +118,7 @@ def test_a_newcomer_needs_no_database_and_is_told_the_calibration(db, model):
     write_lines("pairs.jsonl", [*PAIRS, {"id": 7, "pair": ["", "a text"]}])
     outcome = blackgram("verify", model, "pairs.jsonl", "--out", "answers.jsonl")
     assert "Calibrated on the State of the Union addresses" in outcome.stdout
-    assert "for a blank text: 1" in outcome.stderr and "too few" not in outcome.stderr
+    assert "a text is blank: 1" in outcome.stderr and "too few" not in outcome.stderr
     answers = [json.loads(line) for line in Path("answers.jsonl").read_text().splitlines()]
     assert [one["id"] for one in answers[:-1]] == [one["id"] for one in PAIRS]
     assert answers[-1] == {"id": 7, "value": 0.5}

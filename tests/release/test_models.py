@@ -27,7 +27,12 @@ def test_a_pickled_pipeline_predicts_the_same(home, expected, model):
 def test_attribute_and_verify_answer_the_same_but_for_formatting(home, expected, monkeypatch):
     for module in (attribution, verification):
         monkeypatch.setattr(module, "set_aside", lambda texts, _: (texts["text"], []))
-    assert_kept(expected["answers"], observations.answers(home, keep_typography=True), FITTED)
+    released, today = expected["answers"], observations.answers(home, keep_typography=True)
+    for name in ("attribute", "attribute, open set"):
+        assert_kept(released[name], today[name], FITTED)
+    # Its pairs have texts that are now too short for an answer.
+    assert_kept(released["verify"]["rows"], today["verify"]["rows"], ignore=["value"])
+    assert_kept(released["verify"]["calibration"], today["verify"]["calibration"], FITTED)
 
 
 def test_a_prepared_folder_trains_the_model_that_the_database_did(home, tmp_path):

@@ -130,6 +130,10 @@ class StyleModel(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def description(self) -> str:
+        """Enough to know the model again."""
+
     def fitted(self, texts: Texts) -> "StyleModel":
         """Ready to embed: a baseline takes its statistics from `texts`, without their authors."""
 

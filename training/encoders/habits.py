@@ -57,6 +57,11 @@ def count_habits(windows: list[np.ndarray], function_words: np.ndarray) -> spars
     return _matrix(found, len(windows), len(HABITS))
 
 
+def habit_streams(text: Reading, function_words: np.ndarray) -> Streams:
+    """The symbols whose n-grams `count_habits` counts."""
+    return _masked_streams(text, np.isin(np.arange(1 << HASH_BITS), function_words))
+
+
 def _matrix(found: Counts, n_windows: int, n_families: int) -> sparse.csr_matrix:
     offsets = np.searchsorted(found.windows, np.arange(n_windows + 1))
     shape = n_windows, n_families << HASH_BITS

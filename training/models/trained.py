@@ -54,6 +54,10 @@ class TrainedModel:
         for name in reversed(MODEL_FILES):
             (scratch / name).replace(folder / name)
 
+    @property
+    def description(self) -> str:
+        return f"{self.name} ({self.card.settings['encoder']}, identity {self.card.identity})"
+
     def fitted(self, texts: Texts) -> "TrainedModel":
         return self
 

@@ -1,0 +1,89 @@
+"""The pictures of `zeta`."""
+
+from functools import partial
+from typing import Any
+
+import polars as pl
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+
+from ..answers.zeta import MARKER_WORDS, NEITHER, Contrast
+from ..audit.plots import label
+from .figures import COLOURS, Picture
+from .marks import WIDTH, legend_below, name_points, text_labels
+
+MOST_DRAWN = 50  # words of each kind
+MOST_NAMED = 100  # segments
+STYLES: dict[str, dict[str, Any]] = {
+    "primary": {"marker": "o", "color": COLOURS[0], "linestyle": ""},
+    "secondary": {"marker": "s", "color": COLOURS[1], "markerfacecolor": "none", "linestyle": ""},
+    NEITHER: {"marker": "^", "color": "black", "linestyle": ""},
+}
+
+
+def pictures(found: Contrast) -> list[Picture]:
+    return [
+        Picture(
+            "zeta",
+            "Preferred and avoided words",
+            f"The share of each set's segments of {found.segment_words:,} words that have the "
+            "word. The longer the line, the further its Zeta is from 1.",
+            found.rows,
+            partial(_words, found),
+        ),
+        Picture(
+            "segments",
+            "Segments",
+            f"The share of each segment's distinct words that are among the {MARKER_WORDS} most "
+            "preferred, and the most avoided. The words were chosen to part the two sets, so a "
+            "gap between them proves nothing. Texts of neither set had no part in that choice.",
+            found.segments,
+            partial(_segments, found),
+        ),
+    ]
+
+
+def _entries(found: Contrast) -> list[tuple[str, dict[str, Any]]]:
+    return [
+        (
+            f"{name}: {authors[0] if len(authors) == 1 else f'{len(authors):,} authors'}",
+            STYLES[name],
+        )
+        for name, authors in found.authors.items()
+    ]
+
+
+def _words(found: Contrast) -> Figure:
+    shown = found.rows.filter(pl.col("rank") <= MOST_DRAWN)
+    n_rows = max(shown["rank"].to_list(), default=1)
+    figure = Figure(figsize=(WIDTH, 0.16 * n_rows + 0.9), layout="constrained")
+    for axes, kind in zip(figure.subplots(1, 2), ("preferred", "avoided"), strict=True):
+        words = shown.filter(kind=kind)
+        ranks = words["rank"].to_numpy()
+        axes.hlines(ranks, words["primary_share"], words["secondary_share"], "#b8bcc4")
+        for name in found.authors:
+            axes.plot(words[f"{name}_share"], ranks, markersize=4.5, **STYLES[name])
+        axes.set_yticks(ranks, map(label, words["word"]))
+        axes.set(xlim=(-0.04, 1.04), ylim=(n_rows + 0.6, 0.4), xlabel="Segments with the word")
+        axes.set_title(f"{kind.capitalize()} by the primary set", fontsize=9)
+        axes.xaxis.set_major_formatter(PercentFormatter(1))
+    legend_below(axes, _entries(found))
+    return figure
+
+
+def _segments(found: Contrast) -> Figure:
+    figure = Figure(figsize=(WIDTH, 5), layout="constrained")
+    axes = figure.subplots()
+    points = found.segments.select("set", x="preferred_share", y="avoided_share")
+    for name, style in STYLES.items():
+        own = points.filter(set=name)
+        axes.plot(own["x"], own["y"], markersize=4 if points.height < 300 else 2.5, **style)
+    axes.set(xlabel="Preferred words", ylabel="Avoided words")
+    for axis in axes.xaxis, axes.yaxis:
+        axis.set_major_formatter(PercentFormatter(1))
+    n_others = points.filter(set=NEITHER).height
+    legend_below(axes, _entries(found) + [("neither set", STYLES[NEITHER])] * bool(n_others))
+    if 0 < n_others <= MOST_NAMED:
+        names = pl.Series(text_labels(found.segments))
+        name_points(axes, points.with_columns(name=pl.when(set=NEITHER).then(names)), 7)
+    return figure

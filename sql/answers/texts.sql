@@ -1,0 +1,3 @@
+select doc_id, author, text
+from documents
+where corpus = $corpus;

@@ -1,0 +1,199 @@
+"""Reasons, intervals, rolling answers, one suspect, and their reports."""
+
+import numpy as np
+import polars as pl
+import pytest
+from scipy import stats
+
+from blackgram import BlackgramError
+from blackgram.answers import abstention, rolling
+from blackgram.answers.reasons import reasons_for
+from blackgram.answers.strength import cllr, in_words
+from blackgram.data.demo import addresses
+from support.cli import blackgram
+from support.models import styled_corpus
+
+HOSTILE = "<script>alert(1)</script>"
+
+
+def works(n_authors=4, n_works=6, prefix="new"):
+    """Texts of about 4,000 characters."""
+    rows = styled_corpus(n_authors, 16 * n_works, prefix=prefix).with_columns(
+        pl.col("text").str.replace(r" Signed .*", ""), work=pl.int_range(pl.len()) // 16
+    )
+    joined = rows.group_by("work", maintain_order=True).agg(
+        pl.first("doc_id", "author"), pl.col("text").str.join(" ")
+    )
+    return joined.drop("work")
+
+
+def test_a_missing_word_is_a_reason_with_its_rates_and_a_line():
+    plain = "we sat on the wall and the day went by "
+    known = pl.DataFrame(
+        {
+            "doc_id": list("abcdef"),
+            "author": ["Ann"] * 3 + ["Bob"] * 3,
+            "text": [plain * 200] * 3
+            + [(plain + "we sat upon the wall and the day went by ") * 100] * 3,
+        }
+    )
+    asked = pl.DataFrame({"doc_id": "x", "author": "Ann", "rival": "Bob", "text": [plain * 50]})
+    found = reasons_for(known, asked)
+    (upon,) = found.rows.filter(term="upon").to_dicts()
+    assert (upon["side"], upon["n_uses"], upon["rate_in_author"]) == ("for", 0, 0)
+    assert upon["rate_in_rival"] == pytest.approx(50)
+    assert (upon["line_from"], upon["match"]) == ("d", "upon") and upon["left"].endswith("we sat ")
+    assert found.rates.filter(term="upon")["n_uses"].to_list() == [0, 300]
+    # By hand: each rate starts from 2,000 words at the pooled rate of 0.025.
+    rates, uses = np.array([50, 350]) / 8000, np.array([50, 350])
+    spreads = 0.1 + 1 / uses
+    chances = stats.nbinom.logpmf(0, 1 / spreads, 1 / (1 + spreads * rates * 500))
+    assert upon["weight"] == pytest.approx(chances[0] - chances[1], rel=0.05)
+
+
+def test_an_answer_has_an_interval_opinions_and_a_report(db, tmp_path):
+    rows = works().with_columns(pl.col("author").replace("new-0", HOSTILE))
+    is_last = pl.col("author").is_last_distinct()
+    found = db.attribute(
+        None, rows.filter(~is_last), rows.filter(is_last), html="r.html", figures="f"
+    )
+    assert found.answers["author"].to_list() == rows.filter(is_last)["author"].to_list()
+    assert found.intervals.select(pl.col("probability").is_between("low", "high").all()).item()
+    assert (found.intervals["low"] < found.intervals["high"]).any()
+    assert found.opinions["method"].unique(maintain_order=True).to_list() == [
+        "masked-ngrams", "letters", "words", "shapes", "cosine Delta",
+    ]  # fmt: skip
+    page = (tmp_path / "r.html").read_text()
+    assert (
+        HOSTILE not in page
+        and "&lt;script&gt;" in page
+        and "SHA-256 of the known texts (20)" in page
+    )
+    assert (tmp_path / "f/probabilities.pdf").read_bytes().startswith(b"%PDF")
+    assert pl.read_csv(tmp_path / "f/reasons.csv").height == found.reasons.height == 36
+
+
+def test_methods_that_disagree_get_a_warning(db):
+    rows = works()
+    blend = pl.DataFrame(
+        {"text": ["".join(rows["text"].gather_every(6).str.slice(n, 300)) for n in (0, 500, 999)]}
+    )
+    assert any("methods disagree" in one for one in db.attribute(None, rows, blend).warnings)
+    own = works(n_works=7).tail(1)
+    assert not any("methods disagree" in one for one in db.attribute(None, rows, own).warnings)
+
+
+def test_two_known_works_each_are_enough_to_calibrate(db):
+    trust = db.attribute(None, works(8, 2), pl.DataFrame({"text": ["The rain."]})).reliability
+    assert trust.accuracy == 1 and trust.confidence > 0.8
+
+
+def test_rolling_finds_the_change_of_hand(db):
+    rows = works(n_works=8)
+    is_late = pl.int_range(pl.len()).over("author") >= 5
+    first, second = (
+        " ".join(rows.filter(is_late, author=one)["text"]) for one in ("new-1", "new-2")
+    )
+    rows.filter(~is_late).write_parquet("known.parquet")
+    pl.DataFrame({"doc_id": ["splice"], "text": [first + second]}).write_parquet("splice.parquet")
+    flags = (
+        "attribute --known known.parquet --unknown splice.parquet --rolling --top 1 --format json"
+    )
+    outcome = blackgram(*flags.split(), "--html", "r.html")
+    windows = pl.DataFrame(outcome.rows)
+    assert windows.columns == ["doc_id", "start_char", "end_char", "rank", "author", "probability"]
+    assert (windows["start_char"][0], windows["end_char"][-1]) == (0, len(first + second))
+    assert set(windows.filter(pl.col("end_char") < len(first))["author"]) == {"new-1"}
+    assert set(windows.filter(pl.col("start_char") > len(first))["author"]) == {"new-2"}
+    assert "splice starts with new-1, and changes to new-2 near character" in outcome.stderr
+    with pytest.raises(BlackgramError, match="Add --rolling"):
+        db.attribute(None, rows, rows, window=500)
+
+
+def test_smoothing_is_the_sum_over_every_path():
+    chances = np.random.default_rng(0).dirichlet(np.ones(3), 4)
+    wanted = np.zeros_like(chances)
+    for path in np.ndindex(3, 3, 3, 3):
+        steps = np.where(np.diff(path), rolling.CHANGE / 2, 1 - rolling.CHANGE).prod()
+        wanted[range(4), path] += steps * (chances[range(4), path] ** rolling.EVIDENCE).prod()
+    found = rolling.smoothed(chances, pl.Series([0] * 4))
+    np.testing.assert_allclose(found, wanted / wanted.sum(1, keepdims=True))
+
+
+def test_cllr_and_the_words_for_a_ratio():
+    ratios, same = np.array([9, 0.5, 0.25, 3, 0.1]), np.array([True, True, False, False, False])
+    by_hand = (np.log2(1 + 1 / ratios[same]).mean() + np.log2(1 + ratios[~same]).mean()) / 2
+    assert cllr(np.log(ratios), same) == pytest.approx(by_hand)
+    assert [in_words(one) for one in (1.5, 30, 1 / 300)] == [
+        "no support either way",
+        "moderate support for one author",
+        "moderately strong support for different authors",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("author", "side"), [("case-0", "one author"), ("case-1", "different authors")]
+)
+def test_a_suspects_folder_against_one_file(db, tmp_path, author, side):
+    works(6, 4).write_parquet("others.parquet")
+    case = works(2, 8, "case")
+    (tmp_path / "suspect").mkdir()
+    for number, text in enumerate(case["text"][:4]):
+        (tmp_path / f"suspect/{number}.txt").write_text(text)
+    (tmp_path / "letter.txt").write_text(" ".join(case.filter(author=author)["text"][4:]))
+    flags = "--calibrate-on others.parquet --format json --html r.html --figures f"
+    (found,) = blackgram("verify", "suspect", "letter.txt", *flags.split()).rows
+    assert found["support"].endswith(f"support for {side}")
+    assert 1 / 12 <= round(found["likelihood_ratio"], 9) + 1e-9 <= 12.001  # 24 texts make 12 pairs
+    assert (found["impostors"] > 0.8) == (author == "case-0")
+    curves = (
+        pl.read_csv("f/unmasking.csv")
+        .group_by("is_control")
+        .agg(pl.mean("accuracy"))
+        .sort("is_control")
+    )
+    assert (curves["accuracy"][0] < curves["accuracy"][1] - 0.15) == (author == "case-0")
+    assert found["support"] in (tmp_path / "r.html").read_text()
+
+
+def test_nonsense_gets_no_answer_and_a_reason(db):
+    recent = addresses().tail(60).select("doc_id", "author", pl.col("text").str.slice(2000, 800))
+    chinese, russian = (
+        "这是一个很长的句子，我们今天去公园散步。",
+        "Мы сегодня идём гулять в парк, и все рады. " * 2,
+    )
+    pairs = [
+        ("hi", "ok"),
+        (".", "."),
+        ("1 2 3 " * 40, "9 8 " * 40),
+        (chinese, russian),
+        tuple(recent["text"][:2]),
+    ]
+    found = db.verify(pairs=pairs, calibrate_on=recent.tail(58)).evidence
+    assert found["why_not"].to_list() == [abstention.SHORT] * 3 + [abstention.FOREIGN, None]
+    assert found["value"][:4].to_list() == [0.5] * 4
+
+
+def test_two_files_alone_cannot_show_one_author(db, tmp_path):
+    for name, text in zip(("a.txt", "b.txt"), addresses()["text"][:2], strict=True):
+        (tmp_path / name).write_text(text[:1500])
+    outcome = blackgram("verify", "a.txt", "b.txt")
+    assert "There is no answer" in outcome.stdout and "--calibrate-on" in outcome.stderr
+
+
+def test_texts_of_another_kind_than_the_calibration_cannot_show_one_author(db):
+    recent = addresses().tail(80).select("doc_id", "author", pl.col("text").str.slice(2000, 3000))
+    (found,) = db.verify(
+        pairs=[tuple(works(2, 1)["text"])], calibrate_on=recent
+    ).evidence.to_dicts()
+    assert (found["value"], found["why_not"]) == (0.5, abstention.UNLIKE)
+
+
+def test_attribute_says_when_a_text_is_in_another_language(db):
+    asked = pl.DataFrame(
+        {"text": ["Мы сегодня идём гулять в парк. " * 99, "12 34 " * 600, works()["text"][0][9:]]}
+    )
+    assert any(
+        "language of the known ones: 1, 2." in one
+        for one in db.attribute(None, works(), asked).warnings
+    )
