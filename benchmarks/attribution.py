@@ -1,4 +1,4 @@
-"""Attribution and verification on real corpora: the figures of docs/attribution.md.
+"""Attribution and verification by one model, on real corpora.
 
 python benchmarks/attribution.py MODEL_FOLDER --sets blogs-*.parquet --pan pan18/
 """
