@@ -104,8 +104,10 @@ def _attention(
     if documents.is_empty() or not attending:
         return []
     texts = Texts(documents["text"])
+    # The tokens must be those of the text as it is shown.
     by_arm = {
-        label: load_model(model, warehouse).attention(texts) or [] for label, model in attending
+        label: load_model(model, warehouse, as_given=True).attention(texts) or []
+        for label, model in attending
     }
     shown = []
     for index, document in enumerate(documents.iter_rows(named=True)):

@@ -64,7 +64,7 @@ def test_attention_covers_the_first_1200_tokens(model):
     assert short.tokens == ["Signed", ",", "the", "house", "!"]
     assert (len(short.weights), len(long.weights), len(long.tokens)) == (5, 1200, 1200)
     assert short.weights.sum() == pytest.approx(1)
-    assert 0 < short.weights.min() < short.weights.max()
+    assert short.weights.min() > 0 and 0 < long.weights.min() < long.weights.max()
 
 
 @pytest.mark.parametrize(("encoder", "window"), [("sna-small", 1200), ("transformer", 62)])
@@ -108,7 +108,8 @@ def test_a_folder_that_holds_no_transformer_is_explained(tmp_path):
 
 def test_sna_has_the_papers_sizes():
     encoder = SnaEncoder.create(
-        resolved(TrainSettings, {"encoder": "sna"}), Sample(Texts(STRINGS), np.zeros(40), 7)
+        resolved(TrainSettings, {"encoder": "sna"}),
+        Sample(Texts(STRINGS), np.zeros(40), np.ones(7)),
     )
     dense = [layer.out_features for layer in encoder.classifier if hasattr(layer, "out_features")]
     assert (encoder.embedding.embedding_dim, encoder.rightward.hidden_size) == (300, 500)

@@ -16,6 +16,8 @@ from support.models import rows_of, styled_corpus
 RANKED = set(metrics_needing("vectors"))
 PAIRED = set(metrics_needing("pairs"))
 
+USUAL_METRICS = set(METRICS) - set(metrics_needing("topic_pairs", "topic_folds"))
+
 
 def test_scores_embeddings_and_predictions_are_written_back(db, folders):
     folder = folders("sna-small")
@@ -25,7 +27,7 @@ def test_scores_embeddings_and_predictions_are_written_back(db, folders):
     assert sorted(stored) == sorted(tuple(row.values()) for row in printed)
     assert rows_of(db, "select model from models") == [("sna-small",)]
     scores = {row[2]: row[3] for row in stored if row[:2] == ("sna-small", "new-2")}
-    assert set(scores) == set(METRICS)
+    assert set(scores) == USUAL_METRICS
     query = """
         select author, text, vector, predicted, n_tokens
         from documents join embeddings using (corpus, doc_id, author)
@@ -65,7 +67,7 @@ def test_an_overlap_is_refused_by_name_unless_allowed(db, folders):
         db.evaluate(folders("sna-small"), corpus=["new-1", "leaky"])
     assert rows_of(db, "from evaluations") == []
     allowed = db.evaluate(folders("sna-small"), corpus="leaky", allow_overlap=True)
-    assert allowed.scores.height == len(METRICS) and "overlaps" in allowed.warnings[0]
+    assert allowed.scores.height == len(USUAL_METRICS) and "overlaps" in allowed.warnings[0]
 
 
 def test_passages_of_one_work_stay_in_one_fold_and_do_not_find_each_other(db):

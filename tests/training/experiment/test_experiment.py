@@ -47,7 +47,7 @@ def test_an_interrupted_experiment_resumes_and_its_tables_follow_from_its_scores
     finished = set(stages[:4])
     stages[:] = [""] * 5
     result = watched.experiment("new-*", seeds=2, **QUICK)
-    assert not finished & set(stages) and len(stages[5:]) == 4 * 2 + 2
+    assert not finished & set(stages) and len(stages[5:]) == 4 * 2 + 3
     assert len(list((db.path.parent / "test.models").iterdir())) == 6
 
     def per_seed(arm):
@@ -55,7 +55,7 @@ def test_an_interrupted_experiment_resumes_and_its_tables_follow_from_its_scores
         return np.array([own.filter(seed=seed)["value"].mean() for seed in range(2)])
 
     rows = result.results.filter(unseen="new-*")
-    arms = ["raw", "filtered", "random", "char-ngrams", "cosine-delta", "chance"]
+    arms = ["raw", "filtered", "random", "char-ngrams", "cosine-delta", "masked-ngrams", "chance"]
     assert rows["arm"].to_list() == arms
     assert result.results["unseen"].unique(maintain_order=True).to_list() == [
         "new-1",
@@ -159,7 +159,7 @@ def test_stored_scores_that_lack_a_metric_are_computed_again(finished):
     stages = set()
     watched = Database(db.path, threads=1, progress=lambda stage, *_: stages.add(stage))
     after = watched.experiment("new-1", arms="raw", seeds=1, **QUICK)
-    assert after.results.equals(before.results) and after.results["mrr"].count() == 3
+    assert after.results.equals(before.results) and after.results["mrr"].count() == 4
     assert stages == {f"Scoring {before.scores['model'][0]}", "Scoring cosine-delta"}
 
 

@@ -24,7 +24,9 @@ def test_a_prepared_arm_is_the_export_with_its_tokens(db, tmp_path, arm):
     choice = {"arm": arm, "seed": 3, "frequent_words": 5 if arm == "distorted" else None}
     db.export(tmp_path / "export.parquet", **choice)
     prepared = pl.read_parquet(db.prepare(tmp_path / "arms", **choice)[-1])
-    assert prepared.drop("tokens").equals(pl.read_parquet(tmp_path / "export.parquet").drop("work"))
+    assert prepared.drop("tokens", "_other_columns").equals(
+        pl.read_parquet(tmp_path / "export.parquet").drop("work")
+    )
     assert prepared["tokens"].to_list() == Texts(prepared["text"]).tokens.to_pylist()
 
 

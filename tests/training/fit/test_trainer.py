@@ -98,7 +98,7 @@ def test_validation_documents_are_held_out_from_every_author(tmp_path):
 def documents_of(lengths, authors):
     lengths = np.array(lengths)
     return Documents(
-        np.zeros(lengths.sum()), lengths.cumsum() - lengths, lengths, np.array(authors)
+        np.zeros(lengths.sum()), lengths.cumsum() - lengths, lengths, np.array(authors), 0 * lengths
     )
 
 
@@ -112,14 +112,14 @@ def documents_of(lengths, authors):
 def test_a_pass_takes_each_window_once(sampling, expected):
     recipe = Recipe(10, 2, 0.1, sampling=sampling)
     plans = plan_epoch(documents_of([25, 4, 20], [0, 0, 1]), recipe, 3, np.random.default_rng(0))
-    assert sorted(np.concatenate(plans).tolist()) == expected
+    assert sorted(np.concatenate(plans)[:, :2].tolist()) == expected
 
 
 def test_batches_hold_windows_of_like_length():
     random = np.random.default_rng(0)
     documents = documents_of(random.integers(1, 100, 640), [0] * 640)
     plans = plan_epoch(documents, Recipe(100, 10, 0.1), 64, random)
-    sizes = np.array([documents.sizes(windows, 100) for windows in plans])
+    sizes = np.array([documents.sizes(windows) for windows in plans])
     assert sizes.mean() > 0.95 * sizes.max(1).mean()
 
 
@@ -128,7 +128,7 @@ def test_balanced_sampling_favours_no_author_and_stays_inside_documents():
     recipe = Recipe(10, 6, 0.1, sampling="balanced", per_author=2)
     windows = np.concatenate(plan_epoch(documents, recipe, 50, np.random.default_rng(0)))
     assert np.bincount(documents.authors[windows[:, 0]]).tolist() == [100, 100, 0, 100]
-    assert set(documents.sizes(windows, 10)) == {3, 10}
+    assert set(documents.sizes(windows)) == {3, 10}
     assert {0, 30} < set(windows[windows[:, 0] == 21, 1])
 
 
