@@ -160,7 +160,11 @@ def test_stored_scores_that_lack_a_metric_are_computed_again(finished):
     watched = Database(db.path, threads=1, progress=lambda stage, *_: stages.add(stage))
     after = watched.experiment("new-1", arms="raw", seeds=1, **QUICK)
     assert after.results.equals(before.results) and after.results["mrr"].count() == 4
-    assert stages == {f"Scoring {before.scores['model'][0]}", "Scoring cosine-delta"}
+    assert stages == {
+        f"Scoring {before.scores['model'][0]}",
+        "Scoring cosine-delta",
+        "Scoring masked-ngrams",
+    }
 
 
 def test_mistakes_are_refused_before_any_training(db):
