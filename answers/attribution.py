@@ -133,9 +133,7 @@ def hear(
 ) -> Hearing:
     """`documents` are the known texts, from `labelled_documents`; `unknown` has doc_id and text."""
     notes: list[str] = []
-    questions = unknown.filter(~IS_BLANK).with_columns(PLAIN_TEXT)
-    if questions.is_empty():
-        raise BlackgramError("Every unknown text is blank.\nCheck --text-column.")
+    questions = _not_blank(unknown).with_columns(PLAIN_TEXT)
     alike, questions = _without_shared_passages(documents, questions, settings, notes)
     # Texts that differed only in their formatting are repeats now.
     alike = without_repeats(alike, notes)
@@ -161,9 +159,8 @@ def _heard_in_windows(
     progress: Progress,
 ) -> tuple[Hearing, Hearing]:
     """Of each window, and of each stretch of one hand. The known texts are cut to the same size."""
-    if unknown.filter(~IS_BLANK).is_empty():
-        raise BlackgramError("Every unknown text is blank.\nCheck --text-column.")
-    size = settings["window"] or rolling.window_size(unknown.filter(~IS_BLANK))
+    written = _not_blank(unknown)
+    size = settings["window"] or rolling.window_size(written)
     heard = hear(
         model,
         documents,
@@ -179,6 +176,17 @@ def _heard_in_windows(
     _, stretches = _without_shared_passages(documents, stretches, settings, [])
     means = votes.changed(lambda one: by_owner(one, pl.Series(stretch_of))[0])
     return replace(heard, votes=votes), replace(heard, questions=stretches, votes=means)
+
+
+def _not_blank(unknown: pl.DataFrame) -> pl.DataFrame:
+    if (written := unknown.filter(~IS_BLANK)).is_empty():
+        raise BlackgramError("Every unknown text is blank.\nCheck --text-column.")
+    return written
+
+
+def _ids(texts: pl.DataFrame) -> list[str]:
+    """Each once, though a text may have many windows."""
+    return texts["doc_id"].unique(maintain_order=True).to_list()
 
 
 def _without_shared_passages(
@@ -217,7 +225,7 @@ def _about_the_unknown(
     unknown: pl.DataFrame, questions: pl.DataFrame, documents: pl.DataFrame, passage_chars: int
 ) -> list[str]:
     warnings = telltale_marks(documents, questions)
-    if blank := unknown.filter(IS_BLANK)["doc_id"].unique(maintain_order=True).to_list():
+    if blank := _ids(unknown.filter(IS_BLANK)):
         warnings.append(f"Blank texts get no answer: {listed(blank)}.")
     if copies := questions.join(documents, "text", "semi", maintain_order="left")[
         "doc_id"
@@ -225,22 +233,14 @@ def _about_the_unknown(
         warnings.append(f"These unknown texts are among the known ones: {listed(copies)}.")
     faults = faults_of(questions["text"], documents["text"])
     has_no_letters = (faults == SHORT) & ~questions["text"].str.contains(r"\pL")
-    if (
-        foreign := questions.filter((faults == FOREIGN) | has_no_letters)["doc_id"]
-        .unique(maintain_order=True)
-        .to_list()
-    ):
+    if foreign := _ids(questions.filter((faults == FOREIGN) | has_no_letters)):
         warnings.append(
             f"These texts are not in the language of the known ones: {listed(foreign)}.\n"
             "Their answers mean nothing."
         )
     length = pl.col("text").str.len_chars() // n_passages(passage_chars)
     too_short = documents.select(length.quantile(0.05) / 2).item() or 0
-    if (
-        short := questions.filter(length < too_short)["doc_id"]
-        .unique(maintain_order=True)
-        .to_list()
-    ):
+    if short := _ids(questions.filter(length < too_short)):
         warnings.append(
             f"These texts are far shorter than the known ones: {listed(short)}.\n"
             "Neither the accuracy nor the calibration holds for them."

@@ -12,6 +12,7 @@ from ..errors import BlackgramError
 from ..etl.store.corpora import find_corpus
 from ..etl.store.names import check_unicode
 from ..etl.store.warehouse import Warehouse
+from ..etl.text.normal_forms import UNSPACED
 from .author_names import check_authors
 from .word_counts import N_WORDS
 
@@ -19,8 +20,7 @@ CONTEXT_CHARS = 40
 LONGEST_PHRASE = 500
 STORED_AT_ONCE = 2000
 _ALIKE = ("'’‘ʼ＇", '"“”„')
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_WORD = rf"[\w--[{_UNSPACED}ʼ]]+"
+_WORD = rf"[\w--[{UNSPACED}ʼ]]+"
 
 
 @dataclass(frozen=True)

@@ -10,14 +10,15 @@ import numpy as np
 import polars as pl
 from scipy import stats
 
+from ..etl.text.normal_forms import UNSPACED
+
 N_TERMS = 1500  # those that most known passages have
 PAIRED_TOKENS = 100  # a pattern is two of the commonest words or marks in a row
 N_FOR, N_AGAINST = 6, 3
 PRIOR_WORDS = 2000  # an author's rate starts from so many words at everyone's
 LEAST_BURSTINESS = 0.1
 CONTEXT_TOKENS = 8
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_PIECE = rf"\s*(?:[\w--[{_UNSPACED}]]+(?:['’]\w+)?|\S)"
+_PIECE = rf"\s*(?:[\w--[{UNSPACED}]]+(?:['’]\w+)?|\S)"
 
 
 @dataclass(frozen=True)

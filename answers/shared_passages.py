@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ..etl.text.normal_forms import UNSPACED
 from ..settings.training import Typography
 from ..wording import counted, some
 from .documents import in_one_typography
@@ -13,8 +14,7 @@ SHORTEST_PASSAGE = 30  # characters, so that eight Chinese ones are not enough
 FEWEST_REPEATS = 3  # texts of one writer, which must also be half of theirs
 NEARLY_ALL = 0.9
 NAMED, NAMED_CHARS = 3, 60
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_WORD = rf"[{_UNSPACED}]|[\w--[{_UNSPACED}]]+(?:['’]\w+)?"
+_WORD = rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+(?:['’]\w+)?"
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 _NUMBERS = rf"\d+|\b(?:{_MONTHS})[a-z]*|\b[a-z]+day\b"
 _PIECE = rf"\W*(?:{_WORD})[^\w\s]*(?:\s*$)?"

@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     import polars as pl
 
+# The scripts that put no space between words, for a regex's character class.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+
 
 def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)

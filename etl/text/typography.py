@@ -13,7 +13,7 @@ import ftfy
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .normal_forms import plain_text
+from .normal_forms import UNSPACED, plain_text
 
 _FIXES = ftfy.TextFixerConfig(
     unescape_html=True, uncurl_quotes=False, normalization="NFKC", explain=False
@@ -31,7 +31,6 @@ _BLOCK_TAGS = (
 )
 _ATTRIBUTES = r"(\s+[\w:-]+=[^<>]*)?\s*/?>"
 CHARS_AT_ONCE = 2_000_000
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}。、"
 _EDGE = r"[^\pL\pN\pM]"
 
 # In RE2's syntax, and in this order.
@@ -51,7 +50,7 @@ _RULES = (
     (r"(?im)^ *(page |\[|- ?)?\d{1,3}( of \d+|\]| ?-)? *$|^[ *=_#~-]{3,}$", ""),
     (r"(?m)^ *(> ?)+|^ *(#{1,6}|\*) |[•◦▪¶]|\[\d{1,3}\]", " "),
     (r"[\s\pZ]{2,}|[^\S ]|[\x{1680}\x{2028}\x{2029}]", " "),
-    (rf"([{_UNSPACED}]) ", r"\1"),
+    (rf"([{UNSPACED}。、]) ", r"\1"),
     # Emphasis, as Markdown and plain-text editions write it.
     (r"\*\*([^* ][^*]{0,200})\*\*", r"\1"),
     (r"(^|[^\w*])\*(\pL[^*]{0,200}[^* ])\*", r"\1\2"),
