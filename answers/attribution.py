@@ -12,7 +12,7 @@ from ..settings import LARGEST_COUNT
 from ..settings.answers import AttributeSettings, ClassifierSettings
 from ..training.data.texts import StyleModel
 from . import rolling
-from .abstention import FOREIGN, SHORT, faults_of
+from .abstention import FOREIGN, SHORT, UsualWords
 from .documents import (
     IS_BLANK,
     PASSAGE_CHARS,
@@ -231,7 +231,7 @@ def _about_the_unknown(
         "doc_id"
     ].to_list():
         warnings.append(f"These unknown texts are among the known ones: {listed(copies)}.")
-    faults = faults_of(questions["text"], documents["text"])
+    faults = UsualWords(documents["text"]).faults_of(questions["text"])
     has_no_letters = (faults == SHORT) & ~questions["text"].str.contains(r"\pL")
     if foreign := _ids(questions.filter((faults == FOREIGN) | has_no_letters)):
         warnings.append(

@@ -9,9 +9,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy import linalg, optimize, special
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
 
 RIDGE = 0.3
 N_BLOCKS = 25  # each has texts of every author, and is held out in turn
@@ -68,28 +65,6 @@ class Classifier:
     def _terms(self, by_view: list[np.ndarray]) -> np.ndarray:
         """The last term lets the softmax undo the lead of authors who have more known texts."""
         return np.stack([*by_view, np.broadcast_to(self._log_sizes, by_view[0].shape)], -1)
-
-
-class StrangerDetector:
-    """A stranger's text shows in how little its best author stands out from the rest."""
-
-    def __init__(self, classifier: Classifier, prior: float) -> None:
-        insiders, strangers = _lead(classifier.held_out), _lead(classifier.as_strangers)
-        self._prior_log_odds = special.logit(prior)
-        self._regression = make_pipeline(
-            StandardScaler(), LogisticRegression(class_weight="balanced")
-        ).fit(np.r_[insiders, strangers], [False] * len(insiders) + [True] * len(strangers))
-
-    def chances(self, scores: np.ndarray) -> np.ndarray:
-        """That none of the known authors wrote each text."""
-        return special.expit(
-            self._regression.decision_function(_lead(scores)) + self._prior_log_odds
-        )
-
-
-def _lead(scores: np.ndarray) -> np.ndarray:
-    rivals = np.sort(scores, 1)[:, :-1]
-    return (scores.max(1) - rivals.mean(1, where=np.isfinite(rivals)))[:, None]
 
 
 def rank_within_author(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:

@@ -11,6 +11,7 @@ import polars as pl
 from scipy import sparse
 
 from ..training.data.texts import StyleModel, Texts, Vectors
+from .abstention import UsualWords
 from .similarities import Views, dot_products
 
 NORMAL_IQR = 1.349
@@ -59,7 +60,7 @@ class Crowd:
     def __init__(
         self, model: StyleModel, strings: pl.Series, lang: str | None, with_ngrams: bool
     ) -> None:
-        self.strings, self._lang = strings, lang
+        self.strings, self.words, self._lang = strings, UsualWords(strings), lang
         self._views = Views(model, Texts(strings, lang), with_ngrams)
         self.units = self._views.known
 

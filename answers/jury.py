@@ -11,10 +11,11 @@ from ..progress import Progress
 from ..settings.answers import ClassifierSettings
 from ..training.data.texts import StyleModel, Texts
 from ..training.models.baselines import Untrained
-from .classifier import Classifier, StrangerDetector, has_other_groups, softmax_weights
+from .classifier import Classifier, has_other_groups, softmax_weights
 from .documents import n_passages, passages
 from .known import Known
 from .similarities import Views
+from .strangers import StrangerDetector
 
 PASSAGES_AT_ONCE = 1000
 FEWEST_LONG_TEXTS = 10  # to learn how much surer a long text's answer is
@@ -63,7 +64,7 @@ class Jury:
         self._classifier = Classifier(kernels, labels, groups)
         self._detector = None
         if settings["open_set"]:
-            self._detector = StrangerDetector(self._classifier, settings["stranger_prior"])
+            self._detector = StrangerDetector(kernels, labels, groups, settings["stranger_prior"])
         self._long_gain = self._gain_of_long_texts()
         self._folds: list[tuple[np.ndarray, np.ndarray, Classifier]] = []
         folds = known.folds()
@@ -90,11 +91,13 @@ class Jury:
         nearness = ((1 - 1 / sizes) / (1 - 1 / usual)).clip(max=1)
         return special.softmax(scores * gain ** nearness[:, None], 1)
 
-    def _probabilities(self, scores: np.ndarray, sizes: np.ndarray | None = None) -> np.ndarray:
+    def _probabilities(
+        self, scores: np.ndarray, sizes: np.ndarray | None, nearness: np.ndarray
+    ) -> np.ndarray:
         among = self._among_authors(scores, np.ones(len(scores)) if sizes is None else sizes)
         if self._detector is None:
             return among
-        of_none = self._detector.chances(scores)[:, None]
+        of_none = self._detector.chances(among, nearness)[:, None]
         return np.c_[among * (1 - of_none), of_none]
 
     def votes(self, questions: pl.DataFrame) -> Votes:
@@ -111,18 +114,19 @@ class Jury:
             )
             parts.append(
                 [
+                    self._detector.nearness(kernels) if self._detector else kernels[0][:, :0],
                     self._classifier.scores(kernels),
                     *by_fold,
                     *self._classifier.scores_alone(kernels),
                 ]
             )
-        joint, *others = (
+        (nearness, _), joint, *others = (
             by_owner(np.concatenate(one), rows["owner"]) for one in zip(*parts, strict=True)
         )
         alone = zip(self._views.names, others[len(self._folds) :], strict=True)
         return Votes(
-            self._probabilities(*joint),
-            [self._probabilities(*one) for one in others[: len(self._folds)]],
+            self._probabilities(*joint, nearness),
+            [self._probabilities(*one, nearness) for one in others[: len(self._folds)]],
             {name: self._among_authors(*one) for name, one in alone},
         )
 
@@ -132,13 +136,12 @@ class Jury:
         accuracy, confidence = held_out.select(is_right, "probability").mean().row(0)
         n_authors, open_set_accuracy, rejected = len(known.authors), None, None
         if self._detector:
-            labels = known.labels[has_other_groups(known.labels, known.groups)]
-            open_set_accuracy = float(
-                np.mean(self._probabilities(classifier.held_out).argmax(1) == labels)
-            )
-            rejected = float(
-                np.mean(self._probabilities(classifier.as_strangers).argmax(1) == n_authors)
-            )
+            tested = has_other_groups(known.labels, known.groups)
+            nearness = self._detector.known_nearness
+            as_known = self._probabilities(classifier.held_out, None, nearness[tested])
+            as_strangers = self._probabilities(classifier.as_strangers, None, nearness)
+            open_set_accuracy = float(np.mean(as_known.argmax(1) == known.labels[tested]))
+            rejected = float(np.mean(as_strangers.argmax(1) == n_authors))
         return Reliability(
             accuracy, confidence, 1 / n_authors, held_out, open_set_accuracy, rejected
         )

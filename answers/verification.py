@@ -90,14 +90,24 @@ class Scales:
         )
         # Both kinds weigh the same, and as much as the texts do: pairs of them are no new evidence.
         weights = len(groups) / 2 / np.bincount(same)[same.astype(int)]
-        self._regression = LogisticRegression().fit(likeness, same, weights)
+        self._blend = LogisticRegression().fit(likeness, same, weights)
+        sizes = _pair_sizes(known.rows["text"], first, second)
+        self._sizes = np.percentile(sizes, [1, 50, 99])
+        self._regression = LogisticRegression().fit(self._terms(likeness, sizes), same, weights)
         # So many pairs could be made with no text in two, and none of them shows a rarer event.
         largest = len(np.unique(groups)) / 2
-        found = self._regression.decision_function(likeness)
+        found = self._regression.decision_function(self._terms(likeness, sizes))
         bounded = found.clip(-np.log(largest), np.log(largest))
         figures = float(roc_auc_score(same, found)), cllr(bounded, same), largest
         self.calibration = Calibration(known.name, int(authors.max()), len(groups), *figures)
+        self._genre = abstention.Genre(known.rows["text"], first[same], second[same])
         self.tippett = _tippett(bounded, same)
+
+    def _terms(self, likeness: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+        """Likeness says more of long texts, but only within the lengths that were seen."""
+        least, usual, most = self._sizes
+        blend, size = self._blend.decision_function(likeness), sizes.clip(least, most) - usual
+        return np.c_[blend, blend * size, size]
 
     def crowd_of(self, strings: pl.Series) -> Crowd:
         return Crowd(self.model, strings, self._settings["lang"], self._with_ngrams)
@@ -110,18 +120,19 @@ class Scales:
         likeness = np.transpose(
             [one.likeness(first, second, one.pair_cosines(first, second)) for one in placed]
         )
-        faults = abstention.faults_of(texts, crowd.strings)
+        terms = self._terms(likeness, _pair_sizes(texts, first, second))
+        faults = crowd.words.faults_of(texts)
         # Two texts with vectors of zeros would lie together, and pass for one author's.
         is_unread = pl.Series(paired_dots(placed[0].units, placed[0].units) == 0) & faults.is_null()
         faults = faults.set(is_unread, abstention.FOREIGN)
         is_unlike = np.zeros(len(first), bool)
         if crowd is self.crowd:
-            is_unlike[:] = abstention.are_unlike(texts, first, second, crowd.strings)
+            is_unlike[:] = self._genre.are_unlike(texts, first, second)
             # They span two centuries, so any two texts of one period stand out among them.
             is_unlike |= self.known.name == ADDRESSES
         return pl.DataFrame(
             {
-                "log_ratio": self._regression.decision_function(likeness),
+                "log_ratio": self._regression.decision_function(terms),
                 "impostors": impostor_scores(crowd, placed[0], first, second),
                 "is_unlike": is_unlike,
                 "why_not": faults.gather(first).fill_null(faults.gather(second)),
@@ -246,6 +257,12 @@ def verify(
     return scales.verification(
         weighed, warnings + scales.warnings(written["text"], crowd), sides.select("case", "text")
     )
+
+
+def _pair_sizes(texts: pl.Series, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """The logarithm of the lengths' harmonic mean, in which the shorter text counts most."""
+    shortness = 1 / texts.str.len_chars().to_numpy().clip(min=1)
+    return np.log(2 / (shortness[first] + shortness[second]))
 
 
 def _tippett(log_ratios: np.ndarray, same: np.ndarray) -> pl.DataFrame:

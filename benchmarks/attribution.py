@@ -87,9 +87,12 @@ def verification(database, model, path, calibration):
         first, second = rng.choice(len(one), 2, replace=False)
         pairs.append((one[first], one[second] if number % 2 else other[rng.integers(len(other))]))
     truth = [{"id": number + 1, "same": bool(number % 2)} for number in range(N_PAIRS)]
-    for name, source in ((model, calibration), (model, None), ("char-ngrams", calibration)):
-        found = database.verify(name, pairs, truth=truth, calibrate_on=source)
-        yield {"model": name, "calibration": found.calibration.source, **vars(found.scores)}
+    for name in (model, "masked-ngrams", "char-ngrams"):
+        for keep in (False, True):
+            scores = database.verify(
+                name, pairs, truth=truth, calibrate_on=calibration, keep_typography=keep
+            ).scores
+            yield {"model": name, "keep_typography": keep, **vars(scores)}
 
 
 def main():

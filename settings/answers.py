@@ -9,6 +9,7 @@ from .exploration import DeltaSettings
 from .training import OnDevice, Typography
 
 EVEN_ODDS = 0.5
+STRANGER_PRIOR = 0.25
 NGRAMS_HELP = "Join n-grams of characters, words and shapes."
 
 
@@ -38,7 +39,7 @@ class ClassifierSettings(OnDevice, Typography, total=False):
         float,
         Setting(
             "With --open-set, its chance before a text is read.",
-            EVEN_ODDS,
+            STRANGER_PRIOR,
             0.001,
             0.999,
             "0..1",
@@ -71,7 +72,8 @@ class VerifySettings(GroupedTexts, Typography, total=False):
 
 @rule(ClassifierSettings)
 def _strangers_are_allowed(settings: ClassifierSettings) -> None:
-    if not settings["open_set"] and settings["stranger_prior"] != EVEN_ODDS:
+    # Programs that spell out every setting may give even odds.
+    if not settings["open_set"] and settings["stranger_prior"] not in (STRANGER_PRIOR, EVEN_ODDS):
         raise BlackgramError(
             '--stranger-prior is the chance of "none of them", which is not allowed yet.\n'
             "Add --open-set."

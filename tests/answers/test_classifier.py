@@ -4,8 +4,10 @@ from scipy import sparse, special
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.preprocessing import normalize
 
-from blackgram.answers.classifier import RIDGE, Classifier, StrangerDetector
+from blackgram.answers.classifier import RIDGE, Classifier
 from blackgram.answers.similarities import dot_products
+from blackgram.answers.strangers import StrangerDetector
+from blackgram.settings.answers import STRANGER_PRIOR
 
 
 def cloud(rng, centres, labels, noise=2.5):
@@ -71,9 +73,26 @@ def test_strangers_are_told_from_insiders_and_the_prior_moves_the_odds():
     known, unknown = cloud(rng, centres, labels), cloud(rng, centres, truth)
     classifier = learned(known, labels)
     scores = classifier.scores([unknown @ known.T])
-    even, rare = (StrangerDetector(classifier, p).chances(scores) for p in (0.5, 0.2))
+    even, rare = (
+        one.chances(special.softmax(scores, 1), one.nearness([unknown @ known.T]))
+        for one in (
+            StrangerDetector([known @ known.T], labels, np.arange(200), p) for p in (0.5, 0.2)
+        )
+    )
     assert np.mean(np.where(even > 0.5, 10, scores.argmax(1)) == truth.clip(max=10)) > 0.9
     assert special.logit(even) - special.logit(rare) == pytest.approx(np.log(4))
+
+
+def test_a_change_of_topic_does_not_make_everyone_a_stranger():
+    rng = np.random.default_rng(0)
+    centres, labels, truth = rng.normal(size=(9, 300)), np.arange(60) % 6, np.arange(600) % 9
+    known = cloud(rng, centres, labels, 4)
+    unknown = cloud(rng, centres + 2 * rng.normal(size=300), truth, 4)
+    among = special.softmax(learned(known, labels).scores([unknown @ known.T]), 1)
+    detector = StrangerDetector([known @ known.T], labels, np.arange(60), STRANGER_PRIOR)
+    none = detector.chances(among, detector.nearness([unknown @ known.T]))
+    is_rejected = none > (1 - none) * among.max(1)
+    assert is_rejected[truth < 6].mean() < 0.25 and is_rejected[truth >= 6].mean() > 0.75
 
 
 def test_sparse_dot_products_are_the_dense_ones():
