@@ -3,12 +3,15 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import Literal
 
 import polars as pl
 
 from ..errors import BlackgramError
 from ..etl.readers import Batch, Source, read_batches
 from ..etl.readers.columns import listed
+from ..etl.readers.emptiness import Emptiness
+from ..etl.readers.subsets import known_and_unknown
 from ..etl.text.normal_forms import plain_texts
 from ..etl.text.typography import uniform
 from ..files import user_path
@@ -39,11 +42,17 @@ def is_on_disk(source: object) -> bool:
 
 
 def numbered_batches(
-    sources: Sources, reading: ReadSettings, warnings: list[str], flag: str = "--where"
+    sources: Sources,
+    reading: ReadSettings,
+    warnings: list[str],
+    flag: str = "--where",
+    uses_authors: bool = True,
 ) -> Iterator[pl.DataFrame]:
     """Every row, with or without an author. One that has no id gets its number, from 1."""
     n_read = 0
-    for batch in read_batches(as_list(sources), reading, need_author=False, flag=flag):
+    for batch in read_batches(
+        as_list(sources), reading, need_author=False, flag=flag, uses_authors=uses_authors
+    ):
         warnings += [note for note in batch.notes if note not in warnings]
         number = (pl.int_range(pl.len()) + n_read + 1).cast(pl.String)
         yield batch.documents.with_columns(
@@ -60,7 +69,9 @@ def labelled_documents(
     """doc_id, author, text and group of the rows that have both an author and a text."""
     frames, group_by = [], settings["group_by"]
     columns: dict[str, None] = {}
-    for batch in read_batches(as_list(sources), settings):
+    emptiness = Emptiness()
+    for batch in read_batches(_stylos_set(sources, "known", warnings), settings):
+        emptiness.see(batch)
         warnings += [note for note in batch.notes if note not in warnings]
         columns |= dict.fromkeys(batch.other_columns.columns)
         frames.append(batch.documents.with_columns(group=_group_of(batch, group_by)))
@@ -73,10 +84,27 @@ def labelled_documents(
         )
     rows = pl.concat(frames)
     whole = rows.filter(pl.col("author") != "", ~IS_BLANK)
+    if whole.is_empty():
+        raise emptiness.error()
     warnings += tallies({"Rows left out for lack of an author or a text": len(rows) - len(whole)})
     kept = without_repeats(whole.with_columns(PLAIN_TEXT), warnings)
     warnings += lost_authors(rows["author"].drop_nulls(), kept)
     return kept
+
+
+def _stylos_set(
+    sources: Sources, side: Literal["known", "unknown"], warnings: list[str]
+) -> list[Source]:
+    """A folder that holds both of stylo's sets stands for the one on this side."""
+    chosen: list[Source] = []
+    for source in as_list(sources):
+        is_folder = is_on_disk(source) and user_path(source).is_dir()
+        if is_folder and (sets := known_and_unknown(user_path(source))):
+            chosen += (folders := sets[side == "unknown"])
+            warnings.append(f"The {side} texts are those in {listed(list(map(str, folders)))}.")
+        else:
+            chosen.append(source)
+    return chosen
 
 
 def lost_authors(given: Iterable[str], kept: pl.DataFrame) -> list[str]:
@@ -91,7 +119,10 @@ def unknown_documents(
 ) -> pl.DataFrame:
     reading = settings | {"author_column": None, "author_pattern": None}
     reading["where"] = settings["unknown_where"]
-    rows = pl.concat(numbered_batches(sources, reading, warnings, "--unknown-where"))
+    sources = _stylos_set(sources, "unknown", warnings)
+    rows = pl.concat(
+        numbered_batches(sources, reading, warnings, "--unknown-where", uses_authors=False)
+    )
     ids = rows["doc_id"]
     if shared := ids.filter(ids.is_duplicated()).unique(maintain_order=True).to_list():
         warnings.append(

@@ -58,14 +58,16 @@ class EtlMethods(Base):
     ) -> "Preview":
         """What `ingest` or `run` would read, given the same arguments. Nothing is stored."""
         from ..etl.ingest.preview import preview
+        from ..etl.ingest.staging import stored_authors
 
         self._checked(flat(sources), out, overrides, settings)
-        chosen, stored = resolved(IngestSettings, settings), None
+        chosen, stored, authors = resolved(IngestSettings, settings), None, []
         if self.path.exists() and not chosen["replace"]:
             with self._warehouse.read() as connection:
                 stored = stored_corpora(connection).get(chosen["corpus"])
+                authors = stored_authors(connection, stored.key if stored else None)
         text = resolved(TextSettings, settings, stored.settings if stored else {})
-        return preview(flat(sources), chosen, text)
+        return preview(flat(sources), chosen, text, authors)
 
     @with_settings
     def filter(

@@ -33,7 +33,7 @@ Sources = Annotated[
     argument(
         "SOURCE",
         "Tables (Parquet, JSON, CSV, xlsx), texts (txt, TEI, docx, odt, PDF, HTML, EPUB, mail), "
-        "folders of them, or - for standard input.",
+        "exported chats, folders of them, or - for standard input.",
     ),
 ]
 Html = Annotated[Path | None, flag("FILE", "Write a page with the pictures.")]

@@ -41,6 +41,13 @@ class ReadSettings(TypedDict, total=False):
     where: Annotated[str | None, _reading("Read only the rows that meet it.", metavar="SQL")]
     encoding: Annotated[str | None, _reading("Of text files.", unset="utf-8")]
     quoting: Annotated[bool, _reading("Whether quotes enclose CSV and TSV cells.", True)]
+    join_authors: Annotated[
+        bool, _reading("Names that differ only in case or spacing are one author.", False)
+    ]
+    drop_placeholders: Annotated[
+        bool, _reading("Authors such as anonymous or AutoModerator are no authors.", False)
+    ]
+    drop_quotes: Annotated[bool, _reading("Leave out retweets, and lines quoted with >.", False)]
 
 
 class TextSettings(TypedDict, total=False):

@@ -1,6 +1,7 @@
 """Sources into a stored corpus: read, give ids, skip what is stored, tokenize the rest."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,9 @@ from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
 from ..text.normal_forms import beyond_ascii, ngram_terms
 from .staging import deal_batches, left_out, stage_rows, tokenize_staged
+
+# Advice to read the same rows in another way, which cannot change those that are stored.
+_READ_ANEW = re.compile(r"[Aa]dd --(join-authors|drop-placeholders|drop-quotes|lang \w+)(?=\.$)")
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class IngestResult:
 
     @property
     def warnings(self) -> list[str]:
-        warnings = left_out(vars(self))
+        warnings = [_READ_ANEW.sub(r"\g<0> and --replace", one) for one in left_out(vars(self))]
         warnings += tallies({"Rows with a duplicate text, all kept": self.n_duplicate_texts})
         if self.n_not_updated:
             warnings.append(
@@ -109,7 +113,11 @@ def ingest(
         corpus = find_corpus(connection, name)
         add_sources(connection, corpus, source_files(sources))
         if check is not None:
-            check(connection, corpus)
+            try:
+                check(connection, corpus)
+            except BlackgramError as error:  # nothing is stored, so no warning would be shown
+                advice = [note for note in counts["notes"] if "--lang" in note]
+                raise BlackgramError(f"{error.cause} {advice[0]}") if advice else error from None
         stale = sql.rows(connection, "ingest/stale_runs", corpus=name) if counts["n_new"] else []
     counts |= {"corpus": name, "stale_runs": tuple(run["name"] for run in stale), **corpus.totals}
     return sql.as_record(IngestResult, counts | {"seconds": time.perf_counter() - started})

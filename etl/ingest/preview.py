@@ -8,9 +8,10 @@ import polars as pl
 from ...settings.etl import ReadSettings, TextSettings
 from ...wording import tallies
 from ..readers import Batch, Source, read_batches
+from ..readers.emptiness import Emptiness
 from ..text.sentences import split_sentences
 from ..text.tokenizer import SPACE, check_language, is_written
-from .staging import nothing_to_ingest
+from .scripts import language_advice
 
 SAMPLED_AUTHORS = 3
 SAMPLED_SENTENCES = 3
@@ -44,7 +45,10 @@ class Preview:
 
 
 def preview(
-    sources: Sequence[Source], read_settings: ReadSettings, text_settings: TextSettings
+    sources: Sequence[Source],
+    read_settings: ReadSettings,
+    text_settings: TextSettings,
+    stored_authors: Sequence[str] = (),
 ) -> Preview:
     """Reads every row, so that it meets every error that an ingest would, and keeps no text."""
     check_language(text_settings["lang"])
@@ -52,17 +56,20 @@ def preview(
     samples = pl.DataFrame(schema=dict.fromkeys(("doc_id", "author", "text"), pl.String))
     notes: dict[str, None] = {}
     n_rows, n_with_author, is_first = 0, 0, pl.col("author").is_first_distinct()
-    for batch in read_batches(sources, read_settings):
+    emptiness = Emptiness()
+    for batch in read_batches(sources, read_settings, stored_authors=stored_authors):
+        emptiness.see(batch)
         with_author = batch.documents.filter(is_written("author"))
         documents = with_author.filter(is_written("text"))
         n_rows += batch.documents.height
         n_with_author += with_author.height
         notes.update(dict.fromkeys(batch.notes))
+        notes.update(dict.fromkeys(language_advice(documents["text"], text_settings["lang"])))
         described.append(_described(batch))
         digests.append(_digests(documents))
         samples = pl.concat([samples, documents]).filter(is_first).head(SAMPLED_AUTHORS)
     if samples.is_empty():
-        raise nothing_to_ingest(n_rows)
+        raise emptiness.error()
     read = pl.concat(digests)
     ids = read["id_hash"].drop_nulls()
     return Preview(

@@ -14,18 +14,19 @@ import polars as pl
 import pyarrow as pa
 
 from ... import sql
-from ...errors import BlackgramError
 from ...progress import Progress
 from ...settings import resolved
 from ...settings.etl import FallbackSettings, ReadSettings, TextSettings
 from ...sql import Connection
 from ...wording import tallies
 from ..readers import Batch, Source, read_batches
+from ..readers.emptiness import Emptiness
 from ..store.corpora import Corpus
 from ..tasks.exchange import read_partition, write_partitions
 from ..text.documents import tokenize
 from ..text.tokenizer import check_language, is_written
 from .fallback import with_fallback
+from .scripts import language_advice
 
 BATCH_BYTES = 4_000_000
 
@@ -50,12 +51,16 @@ def stage_rows(
     column_types = dict(corpus.column_types) if corpus else {}
     fallback = resolved(FallbackSettings, settings)
     progress("Reading", 0)
-    for part, batch in enumerate(read_batches(sources, settings)):
+    corpus_key, emptiness = corpus.key if corpus else known_key, Emptiness()
+    batches = read_batches(sources, settings, stored_authors=stored_authors(connection, corpus_key))
+    for part, batch in enumerate(batches):
         batch = with_fallback(batch, fallback["fallback_column"])
+        emptiness.see(batch)
         rows = _with_other_columns(batch, text, column_types)
         with_author = rows.filter(is_written("author"))
         complete = with_author.filter(is_written("text")).with_row_index("part_row")
-        counts["notes"] += tuple(note for note in batch.notes if note not in counts["notes"])
+        advice = language_advice(complete["text"], text["lang"]) if corpus else []
+        counts["notes"] = tuple(dict.fromkeys([*counts["notes"], *batch.notes, *advice]))
         counts["n_rows"] += rows.height
         counts["n_without_author"] += rows.height - with_author.height
         counts["n_without_text"] += with_author.height - complete.height
@@ -69,18 +74,19 @@ def stage_rows(
         connection.unregister("batch")
         progress("Reading", counts["n_rows"])
     if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
-        raise nothing_to_ingest(counts["n_rows"])
+        raise emptiness.error()
     if text["chunk_tokens"]:
         column_types["work"] = "VARCHAR"
-    keys = {
-        "corpus_key": corpus.key if corpus else known_key,
-        "all_are_rare": known_key is not None,
-    }
+    keys = {"corpus_key": corpus_key, "all_are_rare": known_key is not None}
     relabelled = sql.run(connection, "ingest/fallback", **fallback, **keys)
     (counts["n_relabelled"],) = relabelled.fetchall()[0]
     sql.run(connection, "ingest/identify", corpus_key=corpus and corpus.key)
     tally = sql.row(connection, "ingest/tally", corpus_key=corpus and corpus.key)
     return counts | tally, column_types
+
+
+def stored_authors(connection: Connection, corpus_key: int | None) -> list[str]:
+    return sql.frame(connection, "ingest/stored_authors", corpus_key=corpus_key)["author"].to_list()
 
 
 def left_out(counts: Mapping[str, Any]) -> list[str]:
@@ -140,12 +146,3 @@ def _common_type(first: str, second: str) -> str:
             return sql.row(apart, "ingest/common_type", **types)["kind"]
         except duckdb.Error:
             return "VARCHAR"
-
-
-def nothing_to_ingest(n_rows: int) -> BlackgramError:
-    if n_rows:
-        return BlackgramError(
-            f"The corpus is empty: of {n_rows:,} rows, none has both an author and a "
-            "text.\nCheck --author-column and --text-column; `ingest --dry-run` shows them."
-        )
-    return BlackgramError("The corpus is empty: the sources have no rows.\nGive one that has.")

@@ -14,6 +14,8 @@ from ...errors import BlackgramError
 from ...files import user_path
 from ...settings import resolved
 from ...settings.etl import ReadSettings
+from ...wording import tallies
+from . import blogs, spellings, whatsapp
 from .batch import Batch
 from .columns import Columns, Request, listed
 from .folders import (
@@ -26,7 +28,11 @@ from .folders import (
 )
 from .formats import DOCUMENT_FORMATS, FORMATTED, TABLE_FORMATS, known_formats, read_piped
 from .frames import read_frame
-from .streams import STDIN, InputFile, as_text, check_encoding, format_of
+from .screening import without_placeholders, without_quotes
+from .streams import STDIN, InputFile, as_text, check_encoding, format_of, without_compression
+from .subsets import KNOWN, UNKNOWN, subsets_among, top_folders
+from .tei import may_be_tei
+from .tweets import with_whole_texts
 
 __all__ = ["TABLE_FORMATS", "Batch", "Columns", "Source", "read_batches", "source_files"]
 
@@ -44,11 +50,13 @@ def read_batches(
     *,
     need_author: bool = True,
     flag: str = "--where",
+    uses_authors: bool = True,
+    stored_authors: Sequence[str] = (),
 ) -> Iterator[Batch]:
     """Every source's rows that `where` selects, in batches that are never empty.
 
     A mistyped path or setting is refused before any source is read. Errors in the
-    condition name it by `flag`.
+    condition name it by `flag`. Authors' spellings are compared with the `stored_authors` too.
     """
     settings = resolved(ReadSettings, given)
     request = Request(settings, need_author)
@@ -57,17 +65,39 @@ def read_batches(
     if settings["author_pattern"] is not None:
         author_pattern(settings["author_pattern"])
     batches: Iterator[Batch] = chain.from_iterable(_readers(sources, request))
+    batches = with_whole_texts(batches, request)
+    if uses_authors:
+        batches = _counting_coauthored(batches, request)
     if settings["where"] is not None:
         from .selection import selected  # DuckDB and sqlglot are slow to import
 
         batches = selected(batches, settings["where"], flag)
-    return _with_notes(batches, request.notes)
+    if uses_authors:
+        batches = without_placeholders(batches, request)
+        if settings["join_authors"]:
+            batches = spellings.joined(batches, stored_authors)
+        batches = spellings.compared(batches, stored_authors, request.notes)
+    return _with_notes(without_quotes(batches, request), request)
 
 
-def _with_notes(batches: Iterator[Batch], notes: list[str]) -> Iterator[Batch]:
+def _counting_coauthored(batches: Iterator[Batch], request: Request) -> Iterator[Batch]:
     for batch in batches:
-        yield replace(batch, notes=tuple(notes))
-        notes.clear()
+        request.tallies["Rows that name several authors, and so count as having none"] += (
+            batch.n_coauthored
+        )
+        yield batch
+
+
+def _with_notes(batches: Iterator[Batch], request: Request) -> Iterator[Batch]:
+    """One batch behind, since some things are known only after the last."""
+    waiting = None
+    for batch in batches:
+        if waiting:
+            yield waiting
+        waiting = replace(batch, notes=tuple(request.notes))
+        request.notes.clear()
+    if waiting:
+        yield replace(waiting, notes=(*waiting.notes, *request.notes, *tallies(request.tallies)))
 
 
 def source_files(sources: Sequence[Source]) -> list[Path]:
@@ -76,7 +106,7 @@ def source_files(sources: Sequence[Source]) -> list[Path]:
     for source in sources:
         if isinstance(source, str | os.PathLike):
             path = Path("/dev/stdin") if Path(source) == STDIN else _existing(source)
-            found += _to_read(list(files_under(path))) if path.is_dir() else [path]
+            found += _to_read(path, list(files_under(path))) if path.is_dir() else [path]
     return [path.resolve() for path in found]
 
 
@@ -117,7 +147,7 @@ def _existing(source: str | os.PathLike[str]) -> Path:
 
 def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Iterator[Batch]:
     files = list(files_under(folder))
-    read = _to_read(files)
+    read = _to_read(folder, files)
     if not read:
         raise BlackgramError(f"{as_text(folder)} holds no file to read.\n{known_formats()}")
     if format_of(read[0]) in DOCUMENT_FORMATS:
@@ -136,23 +166,44 @@ def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Ite
                 f"{listed(others[:5])}{', …' * (len(others) > 5)}." + f"\n{cure}" * bool(cure)
             )
             others = []
-        if is_one_of_several and batch.columns.author == BY_FILE_NAME and request.need_author:
+        if (
+            is_one_of_several
+            and not subsets_among([folder.name])
+            and batch.columns.author == BY_FILE_NAME
+            and request.need_author
+        ):
             request.notes.append(_AUTHOR_FOLDERS)  # as a shell expands corpus/*
         yield batch
 
 
-def _to_read(files: list[Path]) -> list[Path]:
+def _to_read(folder: Path, files: list[Path]) -> list[Path]:
     """A folder's documents if it has any, since a table beside them is their index."""
     plain = DOCUMENT_FORMATS.keys() - FORMATTED.keys()
-    documents = [path for path in files if format_of(path) in plain]
+    texts = [path for path in files if format_of(path) in plain]
+    documents = [path for path in texts if not _is_stray_xml(path)]
+    folders = top_folders(path.relative_to(folder).as_posix() for path in documents)
+    if folders and all(
+        KNOWN.fullmatch(f) or UNKNOWN.fullmatch(f) or f == "corpus" for f in folders
+    ):
+        documents = [path for path in documents if path.parent != folder]  # stylo's own results
     tables = [path for path in files if format_of(path) in TABLE_FORMATS]
     has_no_texts = all(is_about_the_corpus(path.name) for path in documents)
-    return (tables or _formatted(files) or documents) if has_no_texts else documents
+    return (tables or _formatted(files) or texts) if has_no_texts else documents
+
+
+def _is_stray_xml(path: Path) -> bool:
+    is_blog = blogs.FILE_NAME.fullmatch(without_compression(path).name)
+    return format_of(path) in (".xml", ".tei") and not is_blog and not may_be_tei(InputFile(path))
 
 
 def _formatted(files: list[Path]) -> list[Path]:
-    """Without what a browser saves beside page.html, in page_files."""
-    found = [path for path in files if format_of(path) in FORMATTED]
+    """Without what a browser saves beside page.html, in page_files, and archives but for chats."""
+    found = [
+        path
+        for path in files
+        if format_of(path) in FORMATTED
+        if format_of(path) != ".zip" or whatsapp.FILE_NAME.search(path.name)
+    ]
     saved = {path.with_name(f"{path.stem}_files") for path in found if ".htm" in path.suffix}
     return [path for path in found if saved.isdisjoint(path.parents)]
 

@@ -20,6 +20,9 @@ class Archive:
     def __contains__(self, name: str) -> bool:
         return name in self._parts.NameToInfo
 
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts.NameToInfo)
+
     def read(self, name: str) -> bytes:
         """Only the parts that are read count towards the limit, so pictures are free."""
         if name not in self:

@@ -9,6 +9,7 @@ import polars as pl
 from ...errors import BlackgramError
 from ..text.normal_forms import in_form
 from . import limits
+from .authors import sole_authors
 from .columns import Columns, distinct
 
 MAIN = ("doc_id", "author", "text")
@@ -24,18 +25,19 @@ class Batch:
     other_columns: pl.DataFrame  # the same rows' other columns; may have no columns
     columns: Columns
     notes: tuple[str, ...] = ()  # what the user should hear, such as files that were passed over
+    n_coauthored: int = 0  # rows that have no author because they name several
 
 
 def batch_of(source: str, rows: pl.DataFrame, columns: Columns) -> Batch:
     """A table's rows, with the chosen columns as text under their standard names."""
     chosen = (columns.doc_id, columns.author, columns.text) if columns.in_table else MAIN
     blank = pl.repeat(None, rows.height, dtype=pl.String, eager=True)
-    doc_id, author, text = (
-        blank if name is None else as_strings(source, rows[name]) for name in chosen
+    doc_id, author, text = (blank if name is None else rows[name] for name in chosen)
+    doc_id, text = as_strings(source, doc_id), as_strings(source, text)
+    author, n_coauthored = sole_authors(
+        source, author if author.dtype.is_nested() else as_strings(source, author)
     )
-    for index in (text.str.len_bytes() > limits.DOCUMENT_CHARS).arg_true():
-        if len(text[index]) > limits.DOCUMENT_CHARS:
-            raise limits.document_too_long(f"The text that starts {text[index][:30]!r} in {source}")
+    check_lengths(source, text)
     # A stray space or a decomposed accent would make two authors of one.
     documents = pl.DataFrame(
         {"doc_id": doc_id.str.strip_chars(), "author": author.str.strip_chars(), "text": text}
@@ -43,7 +45,13 @@ def batch_of(source: str, rows: pl.DataFrame, columns: Columns) -> Batch:
     others = [name for name in rows.columns if name not in chosen]
     names = distinct(f"source_{name}" if name.lower() in MAIN else name for name in others)
     other_columns = pl.DataFrame({new: rows[old] for new, old in zip(names, others, strict=True)})
-    return Batch(source, documents, other_columns, columns)
+    return Batch(source, documents, other_columns, columns, n_coauthored=n_coauthored)
+
+
+def check_lengths(source: str, texts: pl.Series) -> None:
+    for text in texts.filter(texts.str.len_bytes() > limits.DOCUMENT_CHARS):
+        if len(text) > limits.DOCUMENT_CHARS:
+            raise limits.document_too_long(f"The text that starts {text[:30]!r} in {source}")
 
 
 def as_strings(source: str, column: pl.Series) -> pl.Series:

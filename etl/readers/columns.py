@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -47,6 +48,11 @@ class Request:
     settings: ReadSettings
     need_author: bool = True
     notes: list[str] = field(default_factory=list)  # they go out with the next batch
+    tallies: Counter[str] = field(default_factory=Counter)  # and these with the last
+
+    def note_once(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
 
     @property
     def named(self) -> dict[str, str]:
@@ -100,6 +106,10 @@ class Request:
         )
 
 
+def is_usual(name: str) -> bool:
+    return any(_spelled_like(" ".join(ranks).split(), [name]) for ranks in USUAL_NAMES.values())
+
+
 def _unclear(source: str, role: str, found: Sequence[str]) -> BlackgramError:
     cure = f"Choose with --{role}-column {_as_argument(found[0])}."
     return BlackgramError(
@@ -120,11 +130,11 @@ def _as_argument(name: str) -> str:
 
 
 def _spelled_like(wanted: Iterable[str], names: Sequence[str]) -> list[str]:
-    keys = {_key(name) for name in wanted}
-    return [name for name in names if _key(name) in keys]
+    keys = {key_of(name) for name in wanted}
+    return [name for name in names if key_of(name) in keys]
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
     """`Doc ID`, `doc_id` and `docId` are one name."""
     return re.sub(r"[\s_.\-\ufeff]", "", unicodedata.normalize("NFKC", name[:200]).casefold())
 

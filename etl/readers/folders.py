@@ -8,13 +8,16 @@ from pathlib import Path
 import polars as pl
 
 from ...errors import BlackgramError
-from . import blogs, limits
+from ...wording import some
+from . import blogs, limits, mail
 from .batch import MAIN, Batch, batch_of, in_groups
 from .columns import Columns, Request
 from .formats import DOCUMENT_FORMATS, Row
 from .streams import InputFile, as_text, format_of, without_compression
+from .subsets import LEVEL, subsets_among, top_folders
 
 BY_FILE_NAME = "the file's name"
+_BY_FOLDER = "the folder's name"
 _LITTER = {"__MACOSX", "Thumbs.db", "desktop.ini", "_SUCCESS"}
 _PATTERN_CURE = "Give a regular expression with the author in brackets, like '^(.+?) - '."
 
@@ -67,33 +70,66 @@ def read_documents(
     source: str, root: Path, paths: Sequence[Path], request: Request
 ) -> Iterator[Batch]:
     names = [as_text(without_compression(path.relative_to(root))) for path in paths]
-    in_folders = any("/" in name for name in names)
+    subsets = subsets_among(top_folders(names))
+    places = [_place(name, subsets) for name in names]
+    nested = {subset for subset, inner in places if "/" in inner} | ({None} if subsets else set())
     pattern = request.settings["author_pattern"]
     origins: dict[str, None] = {}
+    headers: dict[str, set[str | None]] = {}  # the authors that they name, in each author's folder
 
     def rows() -> Iterator[Row]:
-        for path, name in zip(paths, names, strict=True):
-            for row in _rows_of(InputFile(path, request.settings["encoding"]), name):
-                origin, found = _author(name, row, pattern, in_folders)
+        unreadable = []
+        for path, name, (subset, inner) in zip(paths, names, places, strict=True):
+            file = InputFile(
+                path, request.settings["encoding"], tallies=request.tallies, notes=request.notes
+            )
+            try:
+                read = list(_rows_of(file, name))
+            except mail.UnreadableMessageError as error:
+                unreadable.append(error)
+                continue
+            for row in read:
+                origin, found = _author(name, inner, row, pattern, subset in nested)
                 if found["author"]:
                     origins[origin] = None
-                yield row | {key: value for key, value in found.items() if key != "text"}
+                if origin == _BY_FOLDER and row.get("author"):
+                    headers.setdefault(name.removesuffix(inner) + str(found["author"]), set()).add(
+                        row["author"]
+                    )
+                found.pop("text", None)
+                yield row | ({"subset": subset} if subsets - {subset} else {}) | found
+        if len(unreadable) == len(paths):
+            raise unreadable[0]
+        if unreadable:
+            request.notes.append(mail.left_out(unreadable))
 
     request.notes.extend(
         f"--{role}-column does not apply to {source}, which is not a table."
         for role in request.named
     )
-    if request.need_author and pattern is None:
-        request.notes.extend(_one_folder(source, names))
-    keys = dict.fromkeys(MAIN)
+    if len(levels := sorted(filter(LEVEL.fullmatch, subsets))) > 1:
+        request.notes.append(
+            f"{source} has {' and '.join(levels)}, which may hold the same works.\n"
+            f"To read each work once, give {source}/{levels[-1]} or another of them."
+        )
+    keys, is_any_read = dict.fromkeys(MAIN), False
     for group in in_groups(rows(), lambda row: len(row["text"] or "") + limits.CELL_BYTES):
         keys.update(dict.fromkeys(key for row in group for key in row))
         frame = pl.DataFrame(group, schema=dict.fromkeys(keys, pl.String))
         origin = " or ".join(origins) or None
         columns = Columns(origin, "the file's text", "the file's path", in_table=False)
+        is_any_read = True
         yield batch_of(source, frame, columns)
-    if request.need_author and not origins:
+    if request.need_author and _BY_FOLDER in origins:
+        request.notes.extend(_doubtful_folders(source, places, headers))
+    if request.need_author and not origins and is_any_read:
         raise _no_author(source, names[0], pattern)
+
+
+def _place(name: str, subsets: set[str]) -> tuple[str | None, str]:
+    """The subset that a file is in, and its path inside that."""
+    folder, slash, rest = name.partition("/")
+    return (folder, rest) if slash and folder in subsets else (None, name)
 
 
 def _rows_of(file: InputFile, name: str) -> Iterator[Row]:
@@ -103,18 +139,22 @@ def _rows_of(file: InputFile, name: str) -> Iterator[Row]:
     else:
         works = DOCUMENT_FORMATS[format_of(file.path)](file)
         for number, work in enumerate(works, 1):
-            yield {"doc_id": name if len(works) == 1 else f"{name}-{number}"} | work
+            if work:
+                yield {"doc_id": name if len(works) == 1 else f"{name}-{number}"} | work
 
 
-def _author(name: str, row: Row, pattern: str | None, in_folders: bool) -> tuple[str, Row]:
-    """Where the author was found, and the columns found there."""
+def _author(
+    path: str, name: str, row: Row, pattern: str | None, in_folders: bool
+) -> tuple[str, Row]:
+    """Where the author was found, and the columns found there. `name` is inside any subset."""
     folder, slash, _ = name.partition("/")
     if pattern is not None:
-        return "--author-pattern", captured(pattern, name)
+        return "--author-pattern", captured(pattern, path)
     if blogs.FILE_NAME.fullmatch(name.rpartition("/")[2]):
         return "the blog's number", {"author": row["author"]}
-    if slash:
-        return "the folder's name", {"author": folder}
+    is_eltecs = row.get("author") and any(map(LEVEL.fullmatch, path.split("/")))
+    if slash and "chat" not in row and not is_eltecs:
+        return _BY_FOLDER, {"author": folder}
     if "sender" in row:  # before the file's name, which is a subject like `Re_ lunch.eml`
         return "the sender", {"author": row["sender"]}
     if row.get("author"):
@@ -125,14 +165,24 @@ def _author(name: str, row: Row, pattern: str | None, in_folders: bool) -> tuple
     return BY_FILE_NAME, {"author": author if is_named else None}
 
 
-def _one_folder(source: str, names: Sequence[str]) -> Iterator[str]:
+def _doubtful_folders(
+    source: str, places: Sequence[tuple[str | None, str]], headers: dict[str, set[str | None]]
+) -> Iterator[str]:
     """An archive unpacks into one more folder, which would pass for the only author."""
-    folders = {name.partition("/")[0] for name in names if "/" in name}
-    if len(folders) == 1 and not blogs.FILE_NAME.search(names[-1]):
-        (folder,) = folders
+    folders = {(subset, name.partition("/")[0]) for subset, name in places if "/" in name}
+    mixed = [folder for folder, authors in headers.items() if len(authors) > 1]
+    if len(folders) == 1:
+        ((subset, folder),) = folders
+        path = "/".join(filter(None, (source, subset, folder)))
         yield (
             f"{source} has one folder of texts, so {folder} is their author.\n"
-            f"If the authors are inside it, give {source}/{folder}."
+            f"If the authors are inside it, give {path}."
+        )
+    elif mixed:
+        yield (
+            f"These folders are taken for authors, but the TEI headers in each name several: "
+            f"{some(mixed)}.\nTo go by the headers, give the folders themselves, like "
+            f"{source}/{mixed[0]}."
         )
 
 

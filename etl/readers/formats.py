@@ -16,13 +16,16 @@ from .records import read_records
 from .streams import COMPRESSIONS, InputFile
 from .tei import read_tei
 from .webpages import read_html
+from .whatsapp import chat_rows, read_zipped_chat
 from .workbooks import read_workbook
 
 Row = dict[str, str | None]
 
 
 def read_plain_text(file: InputFile) -> list[Row]:
-    return [{"text": file.text(limits.DOCUMENT_CHARS)}]
+    text = file.text(limits.DOCUMENT_CHARS)
+    messages = chat_rows(text, file)
+    return [{"text": text}] if messages is None else messages
 
 
 def read_piped(file: InputFile, request: Request) -> Iterator[Batch]:
@@ -50,6 +53,7 @@ FORMATTED: dict[str, Callable[[InputFile], list[Row]]] = {
     ".epub": read_epub,
     ".eml": read_eml,
     ".mbox": read_mbox,
+    ".zip": read_zipped_chat,
 }
 # Files that are documents themselves. A row has `text`, and may have `author` and other columns.
 DOCUMENT_FORMATS: dict[str, Callable[[InputFile], list[Row]]] = {

@@ -13,7 +13,7 @@ from . import limits
 from .batch import Batch, as_strings, batch_of
 from .columns import USUAL_NAMES, Request, distinct, storable
 from .streams import InputFile
-from .values import text_column, typed_column
+from .values import author_column, text_column, typed_column
 
 FRAME = "the frame"
 MOST_ROWS = 65_536
@@ -30,7 +30,7 @@ def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:
             n_rows = min(MOST_ROWS, 1 + limits.BATCH_BYTES // (1 + row_bytes))
             parts = parquet.iter_batches(n_rows, use_threads=False)
             yield from _read_parts(file.name, map(_from_arrow, parts), request)
-        except (pa.ArrowException, OSError) as error:
+        except (pa.ArrowException, OSError, UnicodeError) as error:
             raise BlackgramError(
                 f"{file.name} is not a readable Parquet file: {first_line(error)}.\n"
                 "Check that it was written and copied whole."
@@ -79,9 +79,8 @@ def _from_pandas(frame: Any, request: Request) -> pl.DataFrame:
             columns[name] = pl.Series(pa.array(column))
             continue
         values = column.astype(object).where(column.notna(), None).tolist()
-        columns[name] = (
-            text_column(FRAME, name, values) if name in main else typed_column(name, values)
-        )
+        as_main = author_column if name in request.candidates("author", names) else text_column
+        columns[name] = as_main(FRAME, name, values) if name in main else typed_column(name, values)
     return pl.DataFrame(columns)
 
 
@@ -128,7 +127,10 @@ def _with_nested(rows: pl.DataFrame, request: Request) -> pl.DataFrame:
         with suppress(pl.exceptions.PolarsError):  # no such field: the column is reported missing
             column = rows[outer]
             for field in fields:
-                column = column.struct.unnest()[field]
+                if column.dtype == pl.List:
+                    column = column.list.eval(pl.element().struct.field(field))
+                else:
+                    column = column.struct.unnest()[field]
             if path not in rows.columns:
                 rows = rows.with_columns(column.alias(path))
     return rows

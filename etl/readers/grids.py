@@ -10,7 +10,7 @@ import polars as pl
 from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of, in_groups
-from .columns import Columns, Request, distinct
+from .columns import Columns, Request, distinct, is_usual
 
 # How many of the two columns that a table must have are among some cells.
 CountNames = Callable[[Sequence[str]], int]
@@ -37,11 +37,21 @@ def find_header(rows: Iterable[tuple[int, str, Sequence[str]]], n_named: CountNa
             return Header((2, 2), index, separator)
         # Under a row as wide, a lone `review` or `user` is a value.
         is_data = widest[separator] >= max(2, len(names))
-        rank = (0 if is_data else named, min(len(names), 2))
+        rank = (0 if is_data else named, _width(names, index))
         if rank > best.rank:
             best = Header(rank, index, separator)
         widest[separator] = max(widest[separator], len(names))
     return best
+
+
+def _width(names: Sequence[str], index: int) -> int:
+    """Up to two. In a table of one column, a text with a comma must not outrank the header."""
+    if len(names) == 1 and is_usual(names[0]):
+        return 2
+    is_prose = any(
+        name.rstrip('"” ').endswith(tuple(".!?")) or name.count(" ") > 4 for name in names
+    )
+    return min(len(names), 1 if index and is_prose else 2)
 
 
 def empty_table(source: str) -> BlackgramError:

@@ -3,13 +3,14 @@
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...errors import BlackgramError
 from . import limits, webpages
 from .layout import LINE, Element, running_text
 from .replies import own_words
-from .streams import PIECE_CHARS, InputFile, whole_characters
+from .streams import HEAD_BYTES, PIECE_CHARS, InputFile, whole_characters
 
 if TYPE_CHECKING:
     from email.message import MIMEPart
@@ -22,16 +23,43 @@ _NOT_THE_SENDERS = re.compile(
 )
 
 
+class UnreadableMessageError(BlackgramError):
+    """Among other messages, it is only left out."""
+
+
+def left_out(errors: list[UnreadableMessageError]) -> str:
+    return f"Messages left out as unreadable: {len(errors):,}. The first: {errors[0]}"
+
+
 def read_eml(file: InputFile) -> list[dict[str, str | None]]:
+    file = _narrow(file)
     with file.open() as stream:
         return [_row(stream.read(limits.RECORD_CHARS + 1), file, file.name)]
 
 
 def read_mbox(file: InputFile) -> list[dict[str, str | None]]:
-    return [
-        _row(content, file, f"Message {number:,} of {file.name}")
-        for number, content in enumerate(_messages(file), 1)
-    ]
+    file, rows, errors = _narrow(file), list[dict[str, str | None]](), []
+    for number, content in enumerate(_messages(file), 1):
+        try:
+            rows.append(_row(content, file, f"Message {number:,} of {file.name}"))
+        except UnreadableMessageError as error:
+            rows.append({})  # so that the later ones keep their numbers
+            errors.append(UnreadableMessageError(str(error)))  # without the frames that hold it
+    if errors and not any(rows):
+        raise errors[0]
+    if errors:
+        file.notes.append(left_out(errors))
+    return rows
+
+
+def _narrow(file: InputFile) -> InputFile:
+    """Mail is parsed as bytes, so a file that an editor saved as UTF-16 becomes UTF-8 first."""
+    if file.encoding and b"\0" in "a".encode(file.encoding):
+        return replace(file, content=file.text(limits.RECORD_CHARS).encode(), encoding=None)
+    if file.path.is_file():  # a pipe can be read only once
+        with file.open() as stream:
+            file.check_for_nuls(stream.read(HEAD_BYTES))
+    return file
 
 
 def _messages(file: InputFile) -> Iterator[bytes]:
@@ -63,14 +91,14 @@ def _row(content: bytes, file: InputFile, place: str) -> dict[str, str | None]:
     except (RecursionError, IndexError, AttributeError, ValueError):  # on malformed headers
         message = None
     if not message:
-        raise BlackgramError(
+        raise UnreadableMessageError(
             f"{place} is not readable mail: its headers are missing or damaged.\n"
             "Export it again from the mail program."
         )
     text = _text(body, file, place) if body is not None else ""
     is_sealed = re.fullmatch(r"multipart/encrypted|.*pkcs7-mime", message.get_content_type())
     if is_sealed or text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
-        raise BlackgramError(f"{place} is encrypted.\nSave it decrypted, or remove it.")
+        raise UnreadableMessageError(f"{place} is encrypted.\nSave it decrypted, or remove it.")
     row["text"] = own_words(text)
     return {key: whole_characters(str(value)) if value else None for key, value in row.items()}
 
@@ -88,6 +116,9 @@ def _text(body: "MIMEPart", file: InputFile, place: str) -> str:
     content = body.get_payload(decode=True)
     assert isinstance(content, bytes)
     declared = webpages.codec_for(body.get_content_charset("ascii"))
+    is_packed = re.search("base64|quoted", str(body.get("content-transfer-encoding")), re.I)
+    if file.content is not None and not is_packed:
+        declared = "utf-8"  # as `_narrow` made it, whatever its label
     # --encoding comes last, since the messages of one mailbox differ.
     for encoding in filter(None, (declared, "utf-8", file.encoding)):
         try:
@@ -96,9 +127,14 @@ def _text(body: "MIMEPart", file: InputFile, place: str) -> str:
         except UnicodeError:
             continue
     else:
-        raise BlackgramError(f"{place} is not {declared or 'UTF-8'} text.\n{file.encoding_cure}")
+        raise UnreadableMessageError(
+            f"{place} is not {declared or 'UTF-8'} text.\n{file.encoding_cure}"
+        )
     if body.get_content_subtype() == "html":
-        page = webpages.parse(text, place)
+        try:
+            page = webpages.parse(text, place)
+        except BlackgramError as error:
+            raise UnreadableMessageError(str(error)) from None
         # Mail programs make each line a <div>.
         return running_text(page, webpages.MARKS | {"div": LINE}, _is_left_out) or ""
     if str(body.get_param("format")).lower() == "flowed":  # a space at the end joins two lines

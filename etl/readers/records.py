@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import polars as pl
@@ -10,9 +11,11 @@ import polars as pl
 from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of, in_groups
+from .chats import chat_messages
 from .columns import Request, storable
 from .streams import PIECE_CHARS, InputFile
-from .values import WrittenNumber, levels, text_column, typed_column
+from .tweets import ASSIGNMENT, archive_owner
+from .values import WrittenNumber, author_column, levels, text_column, typed_column
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, parse_constant=lambda _: None)
@@ -25,11 +28,15 @@ def read_records(
 ) -> Iterator[Batch]:
     keys: dict[str, None] = {}  # of all batches so far, since a rare key may skip one
     source, columns = file.name, None
+    pieces, owner = pieces or file.pieces(), archive_owner(file)
+    pieces = chain([ASSIGNMENT.sub("", next(pieces, ""))], pieces)
 
     def sized() -> Iterator[tuple[Record, int]]:
-        for outer, size in json_objects(source, pieces or file.pieces()):
-            records = _unwrapped(outer, request)
+        for outer, size in json_objects(source, pieces):
+            messages = chat_messages(outer, request.tallies)
+            records = _unwrapped(outer, request) if messages is None else messages
             for record in records:
+                record = owner | _out_of_its_wrapper(record, request)
                 _lift_nested(record, request)
                 if not record.keys() <= keys.keys():
                     keys.update(dict.fromkeys(record))
@@ -40,14 +47,26 @@ def read_records(
         cells = {storable(key): [record.get(key) for record, _ in group] for key in keys}
         if columns is None or columns.doc_id is None:
             columns = request.columns(source, list(cells))
-        main = (columns.doc_id, columns.author, columns.text)
+        main = {columns.doc_id: text_column, columns.author: author_column}
+        main[columns.text] = text_column
         series = {
-            key: text_column(source, key, values) if key in main else typed_column(key, values)
+            key: main[key](source, key, values) if key in main else typed_column(key, values)
             for key, values in cells.items()
         }
         yield batch_of(source, pl.DataFrame(series), columns)
     if columns is None:
         raise BlackgramError(f"{source} is empty.\nGive a JSON object for each document.")
+
+
+def _out_of_its_wrapper(record: Record, request: Request) -> Record:
+    """Twitter and Reddit put each post under one key, as in `{"tweet": {...}}`."""
+    for key in ("tweet", "data"):
+        if isinstance(inner := record.get(key), dict) and request.candidates("text", list(inner)):
+            rest = {name: value for name, value in record.items() if name != key}
+            is_named = any(path.startswith(f"{key}.") for path in request.named.values())
+            if not is_named and not request.candidates("text", list(rest)):
+                return rest | inner
+    return record
 
 
 def _unwrapped(outer: Record, request: Request) -> list[Record]:
@@ -56,8 +75,9 @@ def _unwrapped(outer: Record, request: Request) -> list[Record]:
         return rows
     lists = [
         value
-        for value in outer.values()
+        for key, value in outer.items()
         if isinstance(value, list) and value and all(isinstance(item, dict) for item in value)
+        if key != "errors"  # which an API sends beside its data
     ]
     if len(lists) != 1:
         return [outer]
@@ -86,9 +106,17 @@ def _lift_nested(record: Record, request: Request) -> None:
         if "." in path and path not in record:
             value: Any = record
             for key in path.split("."):
-                value = value.get(key) if isinstance(value, dict) else None
+                value = (
+                    [_field(one, key) for one in value]
+                    if isinstance(value, list)
+                    else _field(value, key)
+                )
             if value is not None:
                 record[path] = value
+
+
+def _field(value: Any, key: str) -> Any:
+    return value.get(key) if isinstance(value, dict) else None
 
 
 def json_objects(source: str, pieces: Iterator[str]) -> Iterator[tuple[Record, int]]:

@@ -4,9 +4,10 @@ import io
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +20,8 @@ from . import limits
 STDIN = Path("-")
 COMPRESSIONS = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bz2"}
 PIECE_CHARS = 1 << 20
+HEAD_BYTES = 4096
+_TWITTER_ARCHIVE = re.compile(r"tweets?(-part\d+)?\.js")
 
 
 def as_text(path: Path) -> str:
@@ -36,7 +39,8 @@ def without_compression(path: Path) -> Path:
 
 
 def format_of(path: Path) -> str:
-    return without_compression(path).suffix.lower()
+    path = without_compression(path)
+    return ".json" if _TWITTER_ARCHIVE.fullmatch(path.name) else path.suffix.lower()
 
 
 def check_encoding(encoding: str) -> None:
@@ -56,6 +60,9 @@ class InputFile:
     encoding_cure: str = (
         "Name its encoding, such as --encoding cp1252 (Windows), latin-1 or utf-16."
     )
+    content: bytes | None = None  # of a part of the file, to be read in its place
+    tallies: Counter[str] = field(default_factory=Counter)  # of what the user should hear of
+    notes: list[str] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -64,6 +71,9 @@ class InputFile:
     @contextmanager
     def open(self, seekable: bool = False) -> Iterator[BinaryIO]:
         """The decompressed bytes. Formats that must seek are compressed in themselves."""
+        if self.content is not None:
+            yield io.BytesIO(self.content)
+            return
         compression = COMPRESSIONS.get(self.path.suffix.lower())
         if compression and seekable:
             raise BlackgramError(f"{self.name} is compressed twice over.\nUnpack it first.")
@@ -89,14 +99,17 @@ class InputFile:
             f"{self.name} is encrypted.\nGive a copy that has no password or copy protection."
         )
 
-    def pieces(self, newline: str | None = None) -> Iterator[str]:
+    def pieces(self, newline: str | None = None, errors: str = "strict") -> Iterator[str]:
         """The text line by line, with long lines in several pieces, so that limits apply early."""
-        line = 1
+        line, head = 1, ""
         with self.open() as stream:
-            text = io.TextIOWrapper(stream, self.encoding or "utf-8", newline=newline)
+            text = io.TextIOWrapper(stream, self.encoding or "utf-8", errors, newline)
             try:
                 piece = text.readline(PIECE_CHARS).removeprefix("\ufeff")
                 while piece:
+                    if line <= 2 and len(head) < HEAD_BYTES:
+                        head += piece[:HEAD_BYTES]
+                        self.check_for_nuls(head.encode("latin-1", "replace"))
                     yield piece
                     line += piece.endswith(("\n", "\r"))
                     piece = text.readline(PIECE_CHARS)
@@ -105,9 +118,28 @@ class InputFile:
             finally:
                 text.detach()  # or it would close standard input
 
+    def check_for_nuls(self, head: bytes) -> None:
+        """UTF-16 passes for UTF-8, with a NUL beside each space and each Latin letter."""
+        n_blanks = len(re.findall(rb"[ \n]", head))
+        n_beside_nul = len(re.findall(rb"(?<=\0)[ \n]|[ \n](?=\0)", head))
+        is_alternating = re.match(rb"\0{0,3}(?:[^\0]\0{1,3}){3}", head)
+        if not is_alternating and (n_beside_nul < 2 or 2 * n_beside_nul <= n_blanks):
+            return
+        name = "utf-32" if re.search(rb"[^\0]\0{3}[^\0]", head) else "utf-16"
+        if not head.startswith((b"\xff\xfe", b"\xfe\xff", b"\0\0\xfe\xff")):
+            name += "-be" if head[::2].count(0) > head[1::2].count(0) else "-le"
+        has_flag = "--encoding" in self.encoding_cure
+        raise BlackgramError(
+            f"{self.name} is not {self.encoding or 'UTF-8'} text: it is full of NUL characters, "
+            f"as {name.upper()} is.\n"
+            + (f"Read it with --encoding {name}." if has_flag else self.encoding_cure)
+        )
+
     def _wrong_encoding(self, error: UnicodeError, line: int) -> BlackgramError:
         found = str(error)
         if isinstance(error, UnicodeDecodeError):
+            if line == 1:
+                self.check_for_nuls(error.object[:HEAD_BYTES])
             line += error.object[: error.start].count(b"\n")
             found = f"byte 0x{error.object[error.start]:02x}"
         return BlackgramError(
@@ -115,9 +147,9 @@ class InputFile:
             + self.encoding_cure
         )
 
-    def text(self, most_chars: int, newline: str | None = None) -> str:
+    def text(self, most_chars: int, newline: str | None = None, errors: str = "strict") -> str:
         pieces, size = [], 0
-        for piece in self.pieces(newline):
+        for piece in self.pieces(newline, errors):
             pieces.append(piece)
             size += len(piece)
             if size > most_chars:

@@ -1,24 +1,55 @@
 """TEI XML: the running text of each `<body>`, and the author and title from its header."""
 
 import re
+from collections import Counter
+from dataclasses import dataclass, field
 from html.entities import html5
 from typing import Any
 from xml.parsers import expat
 
 from ...errors import BlackgramError
-from . import limits
+from . import limits, tagged
 from .layout import JOIN, LINE, PARAGRAPH, tidy
 from .streams import InputFile
 
 ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2"}
 PARAGRAPHS = {
-    *("p", "ab", "head", "lg", "sp", "speaker", "item", "row", "u", "div", "trailer", "epigraph"),
-    *("opener", "closer", "byline", "dateline", "salute", "signed", "castItem"),
+    *("p", "ab", "head", "lg", "sp", "item", "row", "u", "div", "trailer", "epigraph"),
+    *("opener", "closer", "byline", "dateline", "salute", "signed"),
     *(f"div{level}" for level in range(8)),
 }
 # The editor's and the printer's words, and those that the author struck out.
 NOT_THE_AUTHORS = {"note", "fw", "figDesc", "desc", "del", "rdg"}
+NOT_SPOKEN = {"speaker", "stage", "castList", "castItem", "set"}
 EDITORS_CHOICES = {"corr", "reg", "expan"}
+_ROOT = re.compile(rb"<(?:!DOCTYPE\s+)?(?:\w+:)?(?:TEI|teiCorpus)\b")
+_PROLOGUE_BYTES = 100_000
+
+
+@dataclass
+class _Work:
+    author: list[str] = field(default_factory=list)
+    title: list[str] = field(default_factory=list)
+    text: list[str] = field(default_factory=list)
+    headings: set[int] = field(default_factory=set)  # places in `text`
+    n_spoken: int = 0  # characters of speeches, and of all the text, without their layout
+    n_written: int = 0
+    states_joins: bool = False
+
+    def row(self) -> dict[str, str | None]:
+        is_play = 2 * self.n_spoken > self.n_written  # whose headings number acts and scenes
+        kept = (part for n, part in enumerate(self.text) if not (is_play and n in self.headings))
+        parts = {"author": self.author, "title": self.title, "text": kept}
+        return {
+            name: tidy([tagged.respaced("".join(texts), self.states_joins)])
+            for name, texts in parts.items()
+        }
+
+
+def may_be_tei(file: InputFile) -> bool:
+    """Unlike the schemas, stylesheets and lists that lie beside a corpus."""
+    with file.open() as stream:
+        return bool(_ROOT.search(stream.read(_PROLOGUE_BYTES).replace(b"\0", b"")))
 
 
 def read_tei(file: InputFile) -> list[dict[str, str | None]]:
@@ -39,15 +70,16 @@ def read_tei(file: InputFile) -> list[dict[str, str | None]]:
             f"{file.name} is not well-formed XML: {error}.\n"
             "Mend it there or, if it is not in the encoding that it declares, give --encoding."
         ) from None
-    return [{part: tidy(texts) for part, texts in work.items()} for work in reader.works]
+    return [work.row() for work in reader.works]
 
 
 class _Reader:
     def __init__(self, source: str) -> None:
-        self.works: list[dict[str, list[str]]] = []
+        self.works: list[_Work] = []
         self._source = source
         self._n_chars = 0
-        self._after_word = False  # tagged texts may have nothing between two <w>
+        self._token_ends: list[str] = []  # the marks that close each open <w> and <pc>
+        self._depths = Counter[str]()  # how many elements of each name are open
         # Each open element, the list that its text goes to, and whether it is left out.
         self._open: list[tuple[str, list[str] | None, bool]] = []
         self.parser = expat.ParserCreate()
@@ -74,9 +106,12 @@ class _Reader:
             raise limits.nested_too_deeply(self._place)
         parent, target, left_out = self._open[-1] if self._open else ("", None, False)
         if tag in ("TEI", "TEI.2"):
-            self.works.append({"author": [], "title": [], "text": []})
+            self.works.append(_Work())
             self._n_chars = 0
         elif tag in NOT_THE_AUTHORS or (parent == "choice" and tag in EDITORS_CHOICES):
+            target, left_out = None, True
+        elif tag in NOT_SPOKEN:
+            self._characters(" ")
             target, left_out = None, True
         elif target is None and tag in ("front", "back"):
             left_out = True  # a letter quoted in a preface has a body too
@@ -85,26 +120,38 @@ class _Reader:
         elif tag == "idno" and self._in_author():
             target, left_out = None, True
         self._open.append((tag, target, left_out))
+        self._depths[tag] += 1
+        if tag in ("w", "pc"):
+            self._start_token(attributes)
         if tag in ("lb", "pb", "cb"):
             self._characters(JOIN if attributes.get("break") == "no" else " ")
-        elif (
-            tag in ("s", "cell", "stage") or (tag == "w" and self._after_word) or self._in_author()
-        ):
+        elif tag in ("s", "cell") or self._in_author():
             self._characters(" ")
         self._mark_block(tag)
 
+    def _start_token(self, attributes: dict[str, str]) -> None:
+        before, after = tagged.joins(attributes)
+        if (before or after) and self.works:
+            self.works[-1].states_joins = True
+        is_part = bool(self._token_ends)  # as of a contraction
+        self._characters(before + tagged.START * (not is_part))
+        self._token_ends.append(tagged.END * (not is_part) + after)
+
     def _in_author(self) -> bool:
-        return bool(self.works) and self._open[-1][1] is self.works[-1]["author"]
+        return bool(self.works) and self._open[-1][1] is self.works[-1].author
 
     def _target(self, tag: str, parent: str) -> list[str] | None:
         work = self.works[-1]
-        if parent == "titleStmt" and tag in ("author", "title") and not work[tag]:
-            return work[tag]
-        return work["text"] if tag == "body" else None
+        if parent == "titleStmt" and tag in ("author", "title") and not getattr(work, tag):
+            return getattr(work, tag)
+        return work.text if tag == "body" else None
 
     def _end(self, qualified: str) -> None:
-        self._mark_block(self._open[-1][0])
-        self._after_word = self._open.pop()[0] == "w"
+        tag = self._open[-1][0]
+        if tag in ("w", "pc"):
+            self._characters(self._token_ends.pop())
+        self._mark_block(tag)
+        self._depths[self._open.pop()[0]] -= 1
 
     def _mark_block(self, tag: str) -> None:
         if tag in PARAGRAPHS or tag == "l":
@@ -113,8 +160,13 @@ class _Reader:
     def _characters(self, text: str) -> None:
         tag, target, _ = self._open[-1]
         if target is not None and tag not in ("choice", "app", "subst"):
+            if target is (work := self.works[-1]).text:
+                if self._depths["head"] or self._depths["trailer"]:
+                    work.headings.add(len(target))
+                else:
+                    work.n_written += len(text.strip())
+                    work.n_spoken += len(text.strip()) * bool(self._depths["sp"])
             target.append(text)
-            self._after_word = False
             self._n_chars += len(text)
             if self._n_chars > limits.DOCUMENT_CHARS:
                 raise limits.document_too_long(self._source)

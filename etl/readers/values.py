@@ -7,6 +7,7 @@ from typing import Any, Self
 import polars as pl
 import pyarrow as pa
 
+from .authors import name_lists
 from .batch import not_text
 from .columns import distinct
 from .streams import whole_characters
@@ -30,6 +31,13 @@ def text_column(source: str, name: str, values: list[Any]) -> pl.Series:
     if any(isinstance(value, list | dict) for value in values):
         raise not_text(source, name)
     return _strings(name, values)
+
+
+def author_column(source: str, name: str, values: list[Any]) -> pl.Series:
+    # pandas holds the lists of a Parquet file as NumPy's arrays.
+    values = [value.tolist() if getattr(value, "ndim", 0) else value for value in values]
+    is_nested = any(isinstance(value, list | tuple | dict) for value in values)
+    return name_lists(source, name, values) if is_nested else _strings(name, values)
 
 
 def typed_column(name: str, values: list[Any]) -> pl.Series:

@@ -30,6 +30,10 @@ def read(*sources, **settings):
     return [row for batch in batches(*sources, **settings) for row in batch.documents.rows()]
 
 
+def notes(*sources, **settings):
+    return "\n".join(note for batch in batches(*sources, **settings) for note in batch.notes)
+
+
 def other_columns(*sources, **settings):
     parts = [batch.other_columns for batch in batches(*sources, **settings)]
     return pl.concat(parts, how="diagonal").to_dict(as_series=False)

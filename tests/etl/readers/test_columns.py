@@ -45,6 +45,12 @@ def test_the_columns_listed_are_the_headers_and_not_the_titles(tmp_path):
     assert "Its columns are: who, what, when." in refusal(path)
 
 
+@pytest.mark.parametrize("header", ["body", "words"])
+def test_the_one_column_listed_is_the_header_and_not_a_text(tmp_path, header):
+    path = save(tmp_path / "a.csv", f'{header}\n"Well, then; go."\nOne, two, three.\n')
+    assert f"Its columns are: {header}." in refusal(path, text_column="nope", need_author=False)
+
+
 def test_a_row_of_data_is_not_taken_for_the_header(tmp_path):
     path = save(tmp_path / "a.csv", "who,kind,words\nann,review,Good.\nbob,post,Bad.\n")
     assert "Its columns are: who, kind, words." in refusal(path)

@@ -1,5 +1,6 @@
 import gzip
 import os
+from itertools import cycle
 
 import pytest
 
@@ -48,7 +49,7 @@ def test_litter_is_ignored_and_other_files_are_reported(tmp_path):
     folder_of(tmp_path, "ann/a.txt", "ann/b.docx", "index.csv", "read_me.txt", *litter)
     (batch,) = batches(tmp_path)
     assert batch.documents["author"].to_list() == ["ann", None]
-    cause, cure = batch.notes[-1].split("\n")
+    cause, cure = batch.notes[0].split("\n")
     assert cause == f"Passed over 2 of the 4 files in {tmp_path}: ann/b.docx, index.csv."
     assert f"{tmp_path}/*/*.docx" in cure
 
@@ -77,9 +78,32 @@ def test_a_flat_folder_of_author_title(tmp_path):
 
 
 def test_a_flat_folder_inside_another_is_pointed_out(tmp_path):
-    folder_of(tmp_path, "corpus/Austen_Emma.txt", "corpus/Eliot_Romola.txt")
+    folder_of(tmp_path, "novels/Austen_Emma.txt", "novels/Eliot_Romola.txt")
     (batch,) = batches(tmp_path)
-    assert f"give {tmp_path}/corpus" in batch.notes[0]
+    assert f"give {tmp_path}/novels" in batch.notes[0]
+
+
+@pytest.mark.parametrize(
+    "sets",
+    [
+        "corpus",
+        "primary_set secondary_set",
+        "reference_set test_set",
+        "test_set training_set",
+        "test train",
+    ],
+)
+def test_stylos_folders_name_no_author(tmp_path, sets):
+    names = [
+        f"{one}/{name}" for one in sets.split() for name in ("Ames_Mill.txt", "Birch_Tide.txt")
+    ]
+    assert authors(folder_of(tmp_path, *names)) == list(zip(names, cycle(["Ames", "Birch"])))
+
+
+def test_stylos_results_are_passed_over_and_its_sets_are_a_column(tmp_path):
+    folder_of(tmp_path, "primary_set/ann/a.txt", "secondary_set/bob/b.txt", "stylo_config.txt")
+    assert [author for _, author in authors(tmp_path)] == ["ann", "bob"]
+    assert other_columns(tmp_path) == {"subset": ["primary_set", "secondary_set"]}
 
 
 def test_an_author_pattern_and_its_other_groups(tmp_path):

@@ -4,7 +4,7 @@ from email.message import EmailMessage
 import pytest
 
 from blackgram.etl.readers import limits
-from support.sources import other_columns, read, refusal, save
+from support.sources import notes, other_columns, read, refusal, save
 
 OWN = "Dear Bob,\n\nAt 9:30 Hume wrote:\nthanks, café.\n\nBest,\nAnn"
 SEPARATOR = b"From ann@a.org Mon May  3 10:00:00 2004\n"
@@ -78,14 +78,18 @@ def test_a_mailbox_gives_each_message(tmp_path, name, pack):
     ]
 
 
-def test_refusals_name_the_message(tmp_path, monkeypatch):
+def test_a_bad_message_is_named_and_left_out(tmp_path, monkeypatch):
     def mailbox(second):
         return save(tmp_path / "a.mbox", SEPARATOR + bytes(message()) + SEPARATOR + second)
 
     path = mailbox(b"From: b@b.org\n\nCaf\xe9")
-    assert f"Message 2 of {path} is not UTF-8" in refusal(path)
+    assert f"Message 2 of {path} is not UTF-8" in notes(path)
+    assert read(path) == [("a.mbox-1", "ann@a.org", OWN)]
     assert [text for *_, text in read(path, encoding="cp1252")] == [OWN, "Café"]
-    assert "is encrypted" in refusal(mailbox(bytes(message("-----BEGIN PGP MESSAGE-----"))))
-    assert "not readable mail" in refusal(mailbox(b"Just a text."))
+    assert "is encrypted" in notes(mailbox(bytes(message("-----BEGIN PGP MESSAGE-----"))))
+    assert "not readable mail" in notes(mailbox(b"Just a text."))
+    assert "not readable mail" in refusal(save(tmp_path / "b.mbox", SEPARATOR + b"Just a text."))
+    assert "not readable mail" in refusal(save(tmp_path / "mail/a.eml", "Just a text."))
+    assert "unreadable: 1." in notes(save(tmp_path / "mail/b.eml", bytes(message())).parent)
     monkeypatch.setattr(limits, "RECORD_CHARS", 1_000)
     assert "limit of 1,000 bytes" in refusal(mailbox(bytes(message("long\n" * 300))))

@@ -103,7 +103,7 @@ def test_a_key_that_first_appears_in_a_later_batch(tmp_path, monkeypatch):
 
 def test_a_nested_author_is_named_by_its_path(tmp_path):
     path = save(tmp_path / "a.jsonl", jsonl_text([{"user": {"name": "ann"}, "text": "Hi."}]))
-    assert "user.name" in refusal(path)
+    assert read(path) == read(path, author_column="user.name")
     assert read(path, author_column="user.name") == [(None, "ann", "Hi.")]
 
 

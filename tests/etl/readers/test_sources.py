@@ -80,10 +80,10 @@ def test_compressed_files_whole_and_cut_short(tmp_path, suffix, compression):
     assert f"{path} cannot be read" in refusal(save(path, packed[:-6]))
 
 
-@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "Ann_a.txt", "1.male.20.Arts.Leo.xml"])
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "Ann_a.txt"])
 def test_text_that_is_not_utf8_is_refused_with_its_place_then_read(tmp_path, name):
     line = {"a.csv": "ann,{}\n", "a.jsonl": '{{"author": "ann", "text": "{}"}}\n'}
-    line = line.get(name, "<post>{}</post>\n")
+    line = line.get(name, "{}\n")
     first = "author,text\n" if name == "a.csv" else "\n"
     text = first + line.format("Plain.") * 3_000 + line.format("Café “noir”")
     path = save(tmp_path / name, text.encode("cp1252"))
@@ -97,6 +97,33 @@ def test_other_encodings(tmp_path, encoding):
     path = save(tmp_path / "a.csv", TEXTS["csv"].encode(encoding))
     assert "--encoding" in refusal(path)
     assert read(path, encoding=encoding) == ROWS
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32-le"])
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a_b.txt", "Plain words."),
+        ("a_b.txt", "Всё это так и было"),
+        ("a.csv", "author,text\nann,Plain words."),
+        ("a.json", '{"author": "ann", "text": "Café words."}'),
+        ("a_b.html", "<p>Plain words.</p>"),
+        ("a.eml", "From: a@b.org\nContent-Type: text/plain; charset=latin-1\n\nCafé words."),
+        ("a.mbox", "From a Mon 10:00 2004\nFrom: a@b.org\n\nPlain words."),
+        ("1.male.20.Arts.Leo.xml", "<post>Plain words.</post>"),
+    ],
+)
+def test_wide_text_without_its_mark_is_told_its_encoding(tmp_path, name, text, encoding):
+    path = save(tmp_path / name, text.encode(encoding))
+    assert f"--encoding {encoding}." in refusal(path)
+    assert read(path, encoding=encoding)[0][2] in text
+
+
+def test_a_stray_nul_is_text(tmp_path):
+    assert (
+        read(save(tmp_path / "a_b.txt", "One\0 stray and two\0\0"))[0][2]
+        == "One\0 stray and two\0\0"
+    )
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex", ""])

@@ -1,6 +1,6 @@
 import pytest
 
-from support.sources import other_columns, read, refusal, save
+from support.sources import notes, other_columns, read, refusal, save
 
 HEADER = """<teiHeader><fileDesc>
   <titleStmt><title>Emma</title><title>a novel</title>
@@ -36,6 +36,26 @@ def tei(body, header=HEADER):
             "Hi.\n\nDear Sir.",
         ),
         ("<s><w>Two</w><w>words</w><pc>.</pc></s><s><w>More</w></s>", "Two words. More"),
+        (
+            '<s><pc join="right">«</pc>\n<w>Oh</w>\n<pc>!</pc><w join="right">l’</w>\n<w>eau</w>\n'
+            '<pc join="left">,</pc><w n="SpaceAfter=No">a</w> <pc join="both">-</pc> <w>b</w></s>',
+            "«Oh ! l’eau, a-b",
+        ),
+        (
+            '<s><pc>"</pc> <w>Do</w> <w>n\'t</w> <pc>,</pc> <pc>"</pc> <pc>(</pc> <w>he</w>\n'
+            "<w>half</w><pc>-</pc><w>said</w> <w>)</w> <pc>.</pc><w>So</w></s>",
+            '"Don\'t," (he half-said). So',
+        ),
+        (
+            "<castList><castItem>ANN</castItem></castList><div><head>I</head><stage>Night.</stage>"
+            "<sp><speaker>ANN</speaker><p>Who<stage>aside</stage>knocks?</p></sp>"
+            "<sp><speaker>BOB</speaker><speaker>CY</speaker><l>We do,</l><l>sir.</l></sp></div>",
+            "Who knocks?\n\nWe do,\nsir.",
+        ),
+        (
+            "<head>One</head><p>They acted it.</p><sp><speaker>ANN</speaker><p>Go.</p></sp>",
+            "One\n\nThey acted it.\n\nGo.",
+        ),
     ],
 )
 def test_tei_gives_the_authors_own_words_in_the_body(tmp_path, body, text):
@@ -57,6 +77,21 @@ def test_a_folder_outranks_the_header_and_a_files_name_stands_in_for_it(tmp_path
     save(tmp_path / "one/austen/emma.xml", tei("<p>A.</p>"))
     save(tmp_path / "two/Eliot_Romola.xml", tei("<p>A.</p>", header=""))
     assert [row[1] for row in read(tmp_path / "one", tmp_path / "two")] == ["austen", "Eliot"]
+
+
+def test_eltecs_folder(tmp_path):
+    save(tmp_path / "level1/ENG18150_Austen.xml", tei("<p>A.</p>"))
+    save(tmp_path / "build.xml", "<project/>")
+    assert read(tmp_path) == [("level1/ENG18150_Austen.xml", "Jane Austen", "A.")]
+    assert notes(tmp_path) == f"Passed over 1 of the 2 files in {tmp_path}: build.xml."
+    save(tmp_path / "level2/ENG18150_Austen.xml", tei("<p>A.</p>"))
+    assert "may hold the same works" in notes(tmp_path)
+
+
+def test_a_folder_of_several_authors_works_is_pointed_out(tmp_path):
+    for name, author in {"old/a": "Jane", "old/b": "Cassandra", "new/c": "Jane"}.items():
+        save(tmp_path / f"{name}.xml", tei("<p>A.</p>", HEADER.replace("Jane", author)))
+    assert "name several: old." in notes(tmp_path)
 
 
 def test_a_declared_encoding_or_a_given_one(tmp_path):
@@ -100,6 +135,13 @@ BLOG = """<Blog>\r
 <post> Never closed
 <post></post>
 </Blog>"""
+
+
+@pytest.mark.parametrize("encoding", [None, "latin-1"])
+def test_a_blogs_stray_bytes_and_links(tmp_path, encoding):
+    post = "<post> urlLink Café ’n’ ".encode() + b"na\xefve \x93so\x94, see urlLink this</post>"
+    path = save(tmp_path / "1.male.20.Arts.Leo.xml", post)
+    assert read(path, encoding=encoding)[0][2] == "Café ’n’ naïve “so”, see this"
 
 
 def test_the_blog_corpus_is_read_however_ill_formed(tmp_path):

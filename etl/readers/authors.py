@@ -1,0 +1,74 @@
+"""An author's name, where a source gives a list or an object in its place."""
+
+import ast
+import json
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import polars as pl
+
+from ...errors import BlackgramError
+from .columns import key_of
+from .streams import whole_characters
+
+# Best first: two people may share a name, but not a handle.
+NAME_FIELDS = "screenname username login handle acct name fullname displayname authorname literal"
+NAME_PARTS = (("given", "family"), ("first", "last"), ("firstname", "lastname"))
+_WRITTEN_LIST = r"""(?s)^\[\s*(?:['"{].*['"}])?\s*\]$"""
+_LONGEST_WRITTEN_LIST = 100_000
+
+
+def name_lists(source: str, column: str, values: Iterable[Any]) -> pl.Series:
+    """Each row's different names."""
+    try:
+        return pl.Series(column, [_names(value) for value in values], pl.List(pl.String))
+    except LookupError:
+        raise BlackgramError(
+            f"Column {column} of {source} holds lists or objects in which no name is found.\n"
+            f"Name the field that holds it, like --author-column {column}.name."
+        ) from None
+
+
+def sole_authors(source: str, column: pl.Series) -> tuple[pl.Series, int]:
+    """Null where a row has several authors, and how many rows have."""
+    if column.dtype.is_nested():
+        names = name_lists(source, column.name, column.to_list())
+    elif written := column.filter(column.str.contains(_WRITTEN_LIST)).unique().to_list():
+        parsed = {cell: _parsed(cell) for cell in written}
+        names = name_lists(source, column.name, (parsed.get(cell, cell) for cell in column))
+    else:
+        return column, 0
+    sole = pl.select(pl.when(names.list.len() == 1).then(names.list.first())).to_series()
+    return sole, int((names.list.len() > 1).sum())
+
+
+def _parsed(cell: str) -> list[str]:
+    """A list as JSON or pandas writes it into a cell. Anything else is a name as it stands."""
+    for parse in (json.loads, ast.literal_eval)[: 1 + (len(cell) < _LONGEST_WRITTEN_LIST)]:
+        odd = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError)
+        with suppress(*odd), warnings.catch_warnings(action="ignore"):
+            return _names(parse(cell))
+    return [cell]
+
+
+def _names(value: Any) -> list[str]:
+    if isinstance(value, list | tuple):
+        return list(dict.fromkeys(name for item in value for name in _names(item)))
+    if isinstance(value, dict):
+        return _names_in(value)
+    written = "" if value is None else getattr(value, "written", None) or str(value)
+    return [whole_characters(written.strip())] if written.strip() else []
+
+
+def _names_in(person: dict[Any, Any]) -> list[str]:
+    fields = {key_of(str(key)): value for key, value in person.items()}
+    spellings = [(key,) for key in NAME_FIELDS.split()] + [*NAME_PARTS, ("author",), ("user",)]
+    present = [keys for keys in spellings if fields.keys() & keys]
+    if fields and not present:
+        raise LookupError
+    for keys in present:
+        if parts := [part for key in keys for part in _names(fields.get(key))]:
+            return [" ".join(parts)] if keys[1:] else parts
+    return []

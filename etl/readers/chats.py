@@ -1,0 +1,95 @@
+"""The JSON exports of Telegram, Facebook Messenger and Instagram: what each person typed."""
+
+import re
+from collections import Counter
+from contextlib import suppress
+from typing import Any
+
+Record = dict[str, Any]
+NOT_TYPED = "Chat lines left out as notices, forwards, media or deleted messages"
+
+_META_TYPED = (None, "Generic", "Share", "text", "link", "media")
+# Meta files these under the sender's name, like a message. A name is added before the second kind.
+_META_NOTICE = re.compile(
+    r"Liked a message|Reacted .{1,12} to your message|You are now connected on Messenger\.?"
+    r"|Say hi to your new Facebook friend, .*|The (?:video )?(?:call|chat) ended\."
+)
+_META_DEED = re.compile(
+    r"(?:sent (?:an attachment|a (?:photo|link|sticker|GIF|voice message|live location))"
+    r"|unsent a message|shared a story|liked a message|reacted .{1,12} to your message"
+    r"|(?:named|left|created) the group.*|(?:added|removed) .+ (?:to|from) the group"
+    r"|changed the (?:group photo|(?:chat )?theme.*)|pinned a message"
+    r"|(?:set|cleared) (?:the|your|his|her|their)(?: own)? (?:nickname|emoji|quick reaction).*"
+    r"|(?:started|joined) (?:a|an|the) (?:video |audio )?(?:call|chat))\.?"
+)
+
+
+def chat_messages(export: Record, tallies: Counter[str]) -> list[Record] | None:
+    """None if the object is no such export."""
+    listed = (export.get(key) for key in ("chats", "left_chats"))
+    chats = [chat for one in listed if isinstance(one, dict) for chat in _objects(one.get("list"))]
+    messages = _objects(export.get("messages"))
+    if any("messages" in chat for chat in chats):  # a whole account, whose chats share ids
+        found = [
+            _telegram(message | {"id": f"{chat.get('id')}-{message.get('id')}"}, chat)
+            for chat in chats
+            for message in _objects(chat.get("messages"))
+        ]
+    elif any(map(_is_telegrams, messages)):
+        found = [_telegram(message, export) for message in messages]
+    elif "participants" in export and any({"sender_name", "senderName"} & {*m} for m in messages):
+        title = export.get("title", export.get("threadName"))
+        found = [_meta(_ungarbled(message | {"chat": title})) for message in messages]
+    else:
+        return None
+    tallies[NOT_TYPED] += found.count(None)
+    return [message for message in found if message]
+
+
+def _objects(value: Any) -> list[Record]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def _is_telegrams(message: Record) -> bool:
+    return message.get("type") in ("message", "service") and bool({"from", "actor"} & {*message})
+
+
+def _telegram(message: Record, chat: Record) -> Record | None:
+    given = message.get("text")
+    pieces = given if isinstance(given, list) else [given]
+    texts = (piece.get("text") if isinstance(piece, dict) else piece for piece in pieces)
+    text = "".join(str(one) for one in texts if one is not None)
+    if message.get("type") != "message" or {"forwarded_from", "via_bot"} & {*message} or not text:
+        return None
+    author = message.get("from") or message.get("from_id")  # a deleted account has only its id
+    # A channel's `author` is the signature under a post, which says more than the channel's name.
+    own = {"author": message.get("author") or author, "text": text, "chat": chat.get("name")}
+    return {key: value for key, value in message.items() if key != "text_entities"} | own
+
+
+def _meta(message: Record) -> Record | None:
+    author = message.get("sender_name", message.get("senderName"))
+    field = "content" if "content" in message else "text"
+    text = message.get(field)
+    is_other = any(map(message.get, ("is_unsent", "isUnsent"))) or "call_duration" in message
+    if is_other or message.get("type") not in _META_TYPED or not isinstance(text, str):
+        return None
+    for doer in (f"{author} ", f"{str(author).partition(' ')[0]} ", "You "):
+        if text.startswith(doer) and _META_DEED.fullmatch(text[len(doer) :].strip()[:500]):
+            return None
+    if not text or _META_NOTICE.fullmatch(text.strip()):
+        return None
+    rest = {key: value for key, value in message.items() if key != field}
+    return rest | {"author": author, "content": text.removesuffix(" (edited)")}
+
+
+def _ungarbled(value: Any) -> Any:
+    """Meta escapes each byte of UTF-8 as if it were a character."""
+    if isinstance(value, dict):
+        return {key: _ungarbled(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_ungarbled(inner) for inner in value]
+    if isinstance(value, str):
+        with suppress(UnicodeError):
+            return value.encode("latin-1").decode()
+    return value

@@ -1,0 +1,87 @@
+"""Tweets, whose `text` may be cut off, and the archive that Twitter gives its users."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import polars as pl
+
+from .batch import Batch, check_lengths
+from .columns import Request, key_of
+from .streams import InputFile
+
+# Where the whole text may be, as paths. Later ones win.
+WHOLE_TEXTS = (
+    "full_text",
+    "extended_tweet.full_text",
+    "note_tweet.text",
+    "note_tweet.note_tweet_results.result.text",
+)
+ASSIGNMENT = re.compile(r"\A\s*window\.YTD\.[\w.]+\s*=")  # which makes a script of the JSON
+_CUT = r"\s*(?:…|\.\.\.)\s*(?:https?://\S+\s*)*$"
+
+
+def archive_owner(file: InputFile) -> dict[str, str]:
+    """An archive's tweets name no author, and the account's file beside them does."""
+    account = file.path.parent / "account.js"
+    if ".js" not in file.path.suffixes or not account.is_file():
+        return {}
+    found = re.search(r'"username"\s*:\s*"(\w+)"', replace(file, path=account).text(100_000))
+    return {"author": found[1]} if found else {}
+
+
+def with_whole_texts(batches: Iterable[Batch], request: Request) -> Iterator[Batch]:
+    for batch in batches:
+        is_free = batch.columns.in_table and "text" not in request.named
+        yield _completed(batch, request) if is_free else batch
+
+
+def _completed(batch: Batch, request: Request) -> Batch:
+    given = texts = batch.documents["text"]
+    own, whole = pl.col("own").fill_null(""), pl.col("whole")
+    start = own.str.replace(_CUT, "")
+    for path in WHOLE_TEXTS:
+        if (found := _strings_at(batch.other_columns, path)) is None:
+            continue
+        is_longer = (whole.str.len_chars() > start.str.len_chars()) & (whole != own)
+        # A paper's full_text does not continue the abstract that is its text.
+        continues = whole.str.contains(start.str.head(40), literal=True)
+        is_taken = (whole != "") & (whole != own) if "." in path else is_longer & continues
+        rows = pl.DataFrame({"own": texts, "whole": found}).select(
+            text=pl.when(is_taken).then(whole).otherwise("own"),
+            is_taken=is_taken,
+            is_other=is_longer & ~is_taken,
+        )
+        texts, name = rows["text"], batch.columns.text
+        request.tallies[f"Texts read from {path}, as {name} is cut off"] += int(
+            rows["is_taken"].sum()
+        )
+        if rows["is_other"].any():
+            request.note_once(
+                f"{batch.source} has other and longer texts in {path} than in {name}, which is "
+                f"read.\nChoose with --text-column {path} or --text-column {name}."
+            )
+    check_lengths(batch.source, texts)
+    if (
+        "truncated" in batch.other_columns
+        and not batch.other_columns["truncated"].dtype.is_nested()
+    ):
+        is_cut = batch.other_columns["truncated"].cast(pl.String).str.to_lowercase() == "true"
+        n_cut = int((is_cut & (texts == given)).sum())
+        request.tallies["Texts marked as truncated, whose whole text is not in the source"] += n_cut
+    return replace(batch, documents=batch.documents.with_columns(text=texts))
+
+
+def _strings_at(rows: pl.DataFrame, path: str) -> pl.Series | None:
+    """From a flattened column, a struct, or the JSON text that an irregular object becomes."""
+    columns = {key_of(column.name): column for column in rows}
+    outer, *fields = path.split(".")
+    if key_of(path) in columns:
+        outer, fields = path, []
+    column = columns.get(key_of(outer))
+    while fields and column is not None and column.dtype == pl.Struct:
+        field = fields.pop(0)
+        column = column.struct.field(field) if field in column.struct.fields else None
+    if column is None or column.dtype != pl.String:
+        return None
+    return column.str.json_path_match(f"$.{'.'.join(fields)}") if fields else column

@@ -1,0 +1,1 @@
+select distinct author from _store.documents where corpus_key = $corpus_key;

@@ -1,0 +1,144 @@
+"""Exports of chats and of tweets."""
+
+import json
+import zipfile
+
+import polars as pl
+import pytest
+
+from support.sources import jsonl_text, notes, other_columns, read, refusal, save
+
+ASKED, ANSWERED = "Shall we go at nine?\nZoë: I can drive.", "Make it ten, please <grin>"
+TALK = [("Ann", ASKED), ("Bob", ANSWERED)]
+
+
+def said(*sources, **settings):
+    return [(author, text) for _, author, text in read(*sources, **settings)]
+
+
+def android(stamp):
+    entries = [
+        'Ann created group "Walks: 2024"',
+        f"Ann: {ASKED}",
+        "Bob: <Médias omis>",
+        "Bob: IMG-20240312-WA0001.jpg (Datei angehängt)",
+        "Bob: This message was deleted",
+        f"Bob : {ANSWERED} <This message was edited>",
+        "Ann added Cy",
+    ]
+    return "".join(f"{stamp} - {entry}\n" for entry in entries)
+
+
+def ios(stamp):
+    return (
+        f"[{stamp}] Walks: \u200eNachrichten und Anrufe sind verschlüsselt.\r\n"
+        f"[{stamp}] ~\u202fAnn: {ASKED} \u200e<Diese Nachricht wurde bearbeitet.>\r\n"
+        f"\u200e[{stamp}] Bob: \u200eBild weggelassen\r\n"
+        f"\u200e[{stamp}] Bob: Map.pdf • \u200e3 pages \u200e<attached: 01-Map.pdf>\r\n"
+        f"\u200e[{stamp}] \u202aBob\u202c: {ANSWERED} \u200eimage omitted\r\n"
+    )
+
+
+@pytest.mark.parametrize("export", [android, ios])
+@pytest.mark.parametrize(
+    "stamp",
+    [
+        "12/03/2024, 09:15",
+        "3/12/24, 9:15:07\u202fPM",
+        "12/3/24, 9:15 p.\xa0m.",
+        "12.3.2024 klo 9.15",
+        "2024-03-12 09 h 15",
+        "2024. 3. 12. 오후 9:15",
+        "2024/3/12 下午9:15",
+        "١٢\u200f/٣\u200f/٢٠٢٤، ٩:١٥ م",
+    ],
+)
+def test_whatsapp(tmp_path, export, stamp):
+    save(tmp_path / "family/chat.txt", export(stamp))
+    assert said(tmp_path) == TALK
+
+
+def test_a_zipped_chat(tmp_path):
+    path = tmp_path / "WhatsApp Chat - Walks.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("01-list.txt", "Milk")
+    assert "Unpack it" in refusal(path)
+    with zipfile.ZipFile(path, "a") as archive:
+        archive.writestr("_chat.txt", ios("12.03.24, 09:15:00"))
+    save(tmp_path / "photos.zip", "PK")
+    assert said(path) == said(tmp_path) == TALK
+    assert other_columns(path)["date"] == ["12.03.24, 09:15:00"] * 2
+    assert "media or deleted messages: 3." in notes(path)
+
+
+def test_a_diary_is_no_chat(tmp_path):
+    diary = "12/03/2024, 09:15 - Rain.\n13/03/2024, 10:00 - To do: nothing.\n"
+    assert said(save(tmp_path / "Ann_diary.txt", diary)) == [("Ann", diary)]
+
+
+def test_telegram(tmp_path):
+    pieces = ["Make it ", {"type": "bold", "text": "ten"}, ", please <grin>"]
+    messages = [
+        {"id": 1, "type": "service", "actor": "Ann", "text": ""},
+        {"id": 2, "type": "message", "from": "Ann", "text": ASKED},
+        {"id": 3, "type": "message", "from": "Ann", "forwarded_from": None, "text": "NO"},
+        {"id": 4, "type": "message", "from": "Bob", "photo": "a.jpg", "text": ""},
+        {"id": 5, "type": "message", "from": "Bob", "text": pieces},
+    ]
+    chat = {"name": "Walks", "id": 7, "messages": messages}
+    assert said(save(tmp_path / "a.json", json.dumps(chat))) == TALK
+    account = {"chats": {"list": [chat]}, "left_chats": {"list": [chat | {"id": 8}]}}
+    path = save(tmp_path / "a.json", json.dumps(account))
+    assert said(path) == TALK * 2
+    assert [row[0] for row in read(path)] == ["7-2", "7-5", "8-2", "8-5"]
+
+
+def test_messenger(tmp_path):
+    messages = [
+        {"sender_name": "Zoë Lee", "content": "Café? 😀"},
+        {"sender_name": "Zoë Lee", "content": "Zoë sent an attachment."},
+        {"sender_name": "Bob", "content": "Bob called you.", "call_duration": 0},
+        {"sender_name": "Bob", "photos": [{"uri": "a.jpg"}]},
+        {"sender_name": "Bob", "content": "Bob left early (edited)"},
+    ]
+    export = {"participants": [{"name": "Bob"}], "messages": messages}
+    garbled = json.loads(json.dumps(export, ensure_ascii=False).encode().decode("latin-1"))
+    for one in (export, garbled):
+        path = save(tmp_path / "message_1.json", json.dumps(one))
+        assert said(path) == [("Zoë Lee", "Café? 😀"), ("Bob", "Bob left early")]
+
+
+WHOLE = "The ferry was late again and the cafe had shut."
+CUT = "The ferry was late again and the… https://t.co/x"
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"full_text": WHOLE},
+        {"extended_tweet": {"full_text": WHOLE}},
+        {"extended_tweet": {"full_text": WHOLE, "entities": {}}},
+        {"note_tweet": {"text": WHOLE}},
+        {"note_tweet.text": WHOLE},
+    ],
+)
+def test_a_cut_off_tweet_is_read_whole(tmp_path, more):
+    user = {"user": {"name": "Ann Lee", "screen_name": "ann"}}
+    rows = [user | {"text": CUT} | more, user | {"text": "Short."}]
+    path = save(tmp_path / "a.jsonl", jsonl_text(rows))
+    assert said(path) == [("ann", WHOLE), ("ann", "Short.")]
+    assert said(path, text_column="text")[0] == ("ann", CUT)
+
+
+def test_texts_that_cannot_be_made_whole_are_reported():
+    paper = pl.DataFrame({"author": "a", "text": "An abstract.", "full_text": WHOLE})
+    assert said(paper) == [("a", "An abstract.")]
+    assert "--text-column full_text or --text-column text" in notes(paper)
+    assert "truncated" in notes(pl.DataFrame({"author": "a", "text": CUT, "truncated": True}))
+
+
+def test_twitters_archive(tmp_path):
+    tweets = json.dumps([{"tweet": {"id": "7", "full_text": WHOLE}}], indent=1)
+    path = save(tmp_path / "tweets.js", f"window.YTD.tweets.part0 = {tweets}")
+    save(tmp_path / "account.js", 'window.YTD.account.part0 = [{"account": {"username" : "ann"}}]')
+    assert read(path) == read(tmp_path) == [("7", "ann", WHOLE)]
