@@ -5,6 +5,8 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
+from ..text.normal_forms import composed
+
 Record = dict[str, Any]
 NOT_TYPED = "Chat lines left out as notices, forwards, media or deleted messages"
 
@@ -91,5 +93,5 @@ def _ungarbled(value: Any) -> Any:
         return [_ungarbled(inner) for inner in value]
     if isinstance(value, str):
         with suppress(UnicodeError):
-            return value.encode("latin-1").decode()
+            return composed(value).encode("latin-1").decode()
     return value

@@ -45,8 +45,8 @@ def read_mbox(file: InputFile) -> list[dict[str, str | None]]:
         except UnreadableMessageError as error:
             rows.append({})  # so that the later ones keep their numbers
             errors.append(UnreadableMessageError(str(error)))  # without the frames that hold it
-    if errors and not any(rows):
-        raise errors[0]
+    if not any(rows):
+        raise errors[0] if errors else file.empty()
     if errors:
         file.notes.append(left_out(errors))
     return rows
@@ -113,10 +113,12 @@ def _sender(message: "MIMEPart") -> str:
 
 
 def _text(body: "MIMEPart", file: InputFile, place: str) -> str:
+    packing = str(body.get("content-transfer-encoding", "")).strip().lower()
+    if is_packed := packing in ("base64", "quoted-printable"):
+        body.replace_header("content-transfer-encoding", packing)  # a stray space would hide it
     content = body.get_payload(decode=True)
     assert isinstance(content, bytes)
     declared = webpages.codec_for(body.get_content_charset("ascii"))
-    is_packed = re.search("base64|quoted", str(body.get("content-transfer-encoding")), re.I)
     if file.content is not None and not is_packed:
         declared = "utf-8"  # as `_narrow` made it, whatever its label
     # --encoding comes last, since the messages of one mailbox differ.
@@ -139,7 +141,7 @@ def _text(body: "MIMEPart", file: InputFile, place: str) -> str:
         return running_text(page, webpages.MARKS | {"div": LINE}, _is_left_out) or ""
     if str(body.get_param("format")).lower() == "flowed":  # a space at the end joins two lines
         space = "" if str(body.get_param("delsp")).lower() == "yes" else " "
-        text = re.sub(r"(?m)^(?!>|-- $)(.*) \n(?!>|-- $)", rf"\1{space}", text)
+        text = re.sub(r"(?m)^(?!>|-- +$)(.*) \n(?!>|-- +$)", rf"\1{space}", text)
     return text
 
 

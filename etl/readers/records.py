@@ -94,10 +94,16 @@ def _transposed(outer: Record, request: Request) -> list[Record]:
     if not all(isinstance(value, list | dict) for value in outer.values()):
         return []
     columns = [one if isinstance(one, dict) else dict(enumerate(one)) for one in outer.values()]
-    is_table = len(columns) > 1 and all(one.keys() == columns[0].keys() for one in columns)
+    rows = list(dict.fromkeys(chain.from_iterable(columns)))
+    n_whole = sum(all(row in one for one in columns) for row in rows)
+    # Only keys say which row a value belongs to, so only objects may have gaps.
+    has_keys = all(isinstance(one, dict) for one in outer.values())
+    is_table = len(columns) > 1 and (
+        n_whole == len(rows) or (has_keys and 2 * n_whole >= len(rows))
+    )
     if not is_table or not request.candidates("text", list(outer)):
         return []
-    return [dict(zip(outer, (one[row] for one in columns), strict=True)) for row in columns[0]]
+    return [dict(zip(outer, (one.get(row) for one in columns), strict=True)) for row in rows]
 
 
 def _lift_nested(record: Record, request: Request) -> None:

@@ -94,6 +94,9 @@ class InputFile:
             "Get a whole copy, or open it and save it again."
         )
 
+    def empty(self) -> BlackgramError:
+        return BlackgramError(f"{self.name} is empty.\nExport it again, or move it away.")
+
     def encrypted(self) -> BlackgramError:
         return BlackgramError(
             f"{self.name} is encrypted.\nGive a copy that has no password or copy protection."

@@ -23,7 +23,7 @@ def respaced(text: str, states_joins: bool) -> str:
     if START not in text:
         return text
     if states_joins:
-        text = text.replace(END + START, " ")
+        text = re.sub(f"{START}(?=[.,]{END})", JOIN, text).replace(END + START, " ")
     else:
         if "„" in text:  # which “ then closes
             text = text.replace(f"{START}“{END}", f"{JOIN}“{END}")

@@ -62,6 +62,8 @@ def read_tei(file: InputFile) -> list[dict[str, str | None]]:
             content = stream.read(limits.RECORD_CHARS + 1)
         if len(content) > limits.RECORD_CHARS:
             raise limits.file_too_long(file.name, limits.RECORD_CHARS)
+    if not content:
+        raise file.empty()
     reader = _Reader(file.name)
     try:
         reader.parser.Parse(content, True)

@@ -45,7 +45,7 @@ def _completed(batch: Batch, request: Request) -> Batch:
             continue
         is_longer = (whole.str.len_chars() > start.str.len_chars()) & (whole != own)
         # A paper's full_text does not continue the abstract that is its text.
-        continues = whole.str.contains(start.str.head(40), literal=True)
+        continues = _letters(whole).str.contains(_letters(start).str.head(30), literal=True)
         is_taken = (whole != "") & (whole != own) if "." in path else is_longer & continues
         rows = pl.DataFrame({"own": texts, "whole": found}).select(
             text=pl.when(is_taken).then(whole).otherwise("own"),
@@ -70,6 +70,10 @@ def _completed(batch: Batch, request: Request) -> Batch:
         n_cut = int((is_cut & (texts == given)).sum())
         request.tallies["Texts marked as truncated, whose whole text is not in the source"] += n_cut
     return replace(batch, documents=batch.documents.with_columns(text=texts))
+
+
+def _letters(texts: pl.Expr) -> pl.Expr:
+    return texts.str.head(400).str.replace_all(r"&\w+;|\W", "")
 
 
 def _strings_at(rows: pl.DataFrame, path: str) -> pl.Series | None:

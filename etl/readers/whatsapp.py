@@ -44,7 +44,7 @@ _NOT_TYPED = re.compile(
 
 
 def chat_rows(text: str, file: InputFile) -> list[dict[str, str | None]] | None:
-    """None if the text is no chat: a chat starts with a time, and most times have a sender."""
+    """None if the text is no chat: a chat starts with a time, and senders follow many times."""
     text = text.lstrip()
     stamp = next((one for one in (_IOS, _ANDROID, _OLD_IOS) if one.match(text)), None)
     if stamp is None:
@@ -66,7 +66,8 @@ def chat_rows(text: str, file: InputFile) -> list[dict[str, str | None]] | None:
                     "text": _NOT_TYPED.sub("", re.sub(f"[{_MARKS}]", "", typed).strip()).strip(),
                 }
             )
-    if not rows or (2 * len(rows) <= len(stamps) and not FILE_NAME.search(file.path.name)):
+    is_talk = len({row["sender"] for row in rows}) > 1 and 4 * len(rows) >= len(stamps)
+    if not rows or not (is_talk or 2 * len(rows) > len(stamps) or FILE_NAME.search(file.path.name)):
         return None  # a diary
     rows = [row for row in rows if row["text"]]
     file.tallies["Files read as WhatsApp chats, with a document for each message"] += 1

@@ -58,6 +58,11 @@ def test_mail_in_html_and_in_flowed_lines(tmp_path):
     assert text_of(tmp_path, flowed) == "One line."
 
 
+def test_a_space_after_a_header_does_not_hide_the_packing(tmp_path):
+    mail = bytes(message(cte="base64")).replace(b"base64", b"base64 ")
+    assert text_of(tmp_path, mail) == OWN
+
+
 def test_the_sender_is_the_author_unless_a_folder_names_one(tmp_path):
     path = save(tmp_path / "ann/Re_ lunch.eml", bytes(message()))
     assert read(path) == [("Re_ lunch.eml", "ann@a.org", OWN)]

@@ -101,6 +101,11 @@ def test_a_key_that_first_appears_in_a_later_batch(tmp_path, monkeypatch):
     assert batches(path)[1].other_columns.to_dicts() == [{"late": 2}]
 
 
+def test_columns_with_a_gap(tmp_path):
+    columns = '{"author": {"0": "ann", "1": "bob"}, "text": {"1": "Hi."}}'
+    assert read(save(tmp_path / "a.json", columns)) == [(None, "ann", None), (None, "bob", "Hi.")]
+
+
 def test_a_nested_author_is_named_by_its_path(tmp_path):
     path = save(tmp_path / "a.jsonl", jsonl_text([{"user": {"name": "ann"}, "text": "Hi."}]))
     assert read(path) == read(path, author_column="user.name")

@@ -113,7 +113,7 @@ def test_plain_entities_are_read(tmp_path):
     [
         (tei("<p>A & B</p>"), "line 9"),
         (tei("<p>Cut short</p>")[:-20], "not well-formed"),
-        ("", "not well-formed"),
+        ("", "is empty"),
         ("<html><body>Hi.</body></html>", "not TEI"),
         ('<!DOCTYPE TEI SYSTEM "tei.dtd">' + tei("&unheard;"), "&unheard;"),
         ('<!DOCTYPE TEI [<!ENTITY x SYSTEM "chapter.xml">]>' + tei("&x;"), "external entity"),
