@@ -69,7 +69,7 @@ class Request:
         if self.need_author and self.settings["author_pattern"] is None:
             required.add("author")
         chosen = {}
-        for role in USUAL_NAMES:
+        for role in {**self.named, **USUAL_NAMES}:  # a mistyped name is the first thing to say
             found = self.candidates(role, names)
             if len(found) == 1:
                 chosen[role] = found[0]

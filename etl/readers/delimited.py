@@ -67,7 +67,7 @@ class CsvRows:
         self._source, self._quoting, self._hand_typed = source, quoting, hand_typed
         self._lines = self._whole_lines(pieces)
         self._head: list[str] = []
-        self.header = find_header(self._first_lines(), n_named)
+        self.header = find_header(self._first_lines(n_named), n_named)
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:
         _, above, separator = self.header
@@ -111,13 +111,16 @@ class CsvRows:
             + ("" if self._hand_typed else " If this file never quotes cells, add --no-quoting.")
         )
 
-    def _first_lines(self) -> Iterator[tuple[int, str, list[str]]]:
+    def _first_lines(self, n_named: CountNames) -> Iterator[tuple[int, str, list[str]]]:
         """Each line that may be the header, cut at each separator."""
         for index, line in enumerate(self._lines):
             self._head.append(line)
             for separator in SEPARATORS:
                 cut = csv.reader([line[:HEADER_CHARS]], delimiter=separator, skipinitialspace=True)
-                yield index, separator, next(cut)
+                cells = next(cut)
+                is_prose = index and 0 < line.count(separator) == line.count(f"{separator} ")
+                if not is_prose or n_named(cells[: limits.COLUMNS]):
+                    yield index, separator, cells
             is_last = len(self._head) == limits.HEADER_ROWS or len(line) > HEADER_CHARS
             if is_last and not self._hand_typed:
                 return

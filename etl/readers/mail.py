@@ -88,7 +88,7 @@ def _row(content: bytes, file: InputFile, place: str) -> dict[str, str | None]:
         message = message_from_bytes(content, policy=policy.default)
         body = message.get_body(("plain", "html"))
         row = {"sender": _sender(message), "date": message["date"], "subject": message["subject"]}
-    except (RecursionError, IndexError, AttributeError, ValueError):  # on malformed headers
+    except (RecursionError, IndexError, AttributeError, ValueError, OverflowError):  # bad headers
         message = None
     if not message:
         raise UnreadableMessageError(

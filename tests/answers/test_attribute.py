@@ -154,7 +154,7 @@ def test_too_many_known_texts_are_sampled_from_the_prolific(db, monkeypatch):
         (KNOWN, {"unknown_where": "year = 1"}, "^--unknown-where year = 1 fails"),
         (KNOWN, {"where": "year = 1"}, "^--where year = 1 fails"),
         (KNOWN, {"out": "answers.txt"}, "End the file's name"),
-        (KNOWN.with_columns(text=pl.lit("")), {}, "at least two known authors"),
+        (KNOWN.with_columns(text=pl.lit("")), {}, "has a text in the column text"),
         (pl.DataFrame({"author": ["a", "b"], "text": ["one", "two"]}), {}, "too little known"),
         (pl.select(author=pl.int_range(1001), text=pl.int_range(1001)), {}, "limit of 1,000"),
     ],

@@ -47,8 +47,8 @@ def test_the_columns_listed_are_the_headers_and_not_the_titles(tmp_path):
 
 @pytest.mark.parametrize("header", ["body", "words"])
 def test_the_one_column_listed_is_the_header_and_not_a_text(tmp_path, header):
-    path = save(tmp_path / "a.csv", f'{header}\n"Well, then; go."\nOne, two, three.\n')
-    assert f"Its columns are: {header}." in refusal(path, text_column="nope", need_author=False)
+    path = save(tmp_path / "a.csv", f'{header}\n"Well, then; go."\nOne, two\nOne,two.\n')
+    assert f"no column nope. Its columns are: {header}." in refusal(path, text_column="nope")
 
 
 def test_a_row_of_data_is_not_taken_for_the_header(tmp_path):

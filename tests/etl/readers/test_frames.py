@@ -99,4 +99,4 @@ def test_what_is_no_frame_is_refused():
     assert "int is not a source" in refusal(7)
     assert "is not a source" in refusal(pl.Series(["Hi."]))
     assert "lists or objects" in refusal(pl.DataFrame({"author": ["a"], "text": [["t"]]}))
-    assert "lists or objects" in refusal(pd.DataFrame({"author": [["a"], "b"], "text": "t"}))
+    assert "lists or objects" in refusal(pd.DataFrame({"author": "a", "text": [["t"], "u"]}))

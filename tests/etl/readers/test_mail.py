@@ -91,6 +91,8 @@ def test_a_bad_message_is_named_and_left_out(tmp_path, monkeypatch):
     assert f"Message 2 of {path} is not UTF-8" in notes(path)
     assert read(path) == [("a.mbox-1", "ann@a.org", OWN)]
     assert [text for *_, text in read(path, encoding="cp1252")] == [OWN, "Café"]
+    endless = b"Date: 3 May " + b"9" * 30 + b" 10:00:00 +0200\n\nHi."
+    assert "not readable mail" in notes(mailbox(endless))
     assert "is encrypted" in notes(mailbox(bytes(message("-----BEGIN PGP MESSAGE-----"))))
     assert "not readable mail" in notes(mailbox(b"Just a text."))
     assert "not readable mail" in refusal(save(tmp_path / "b.mbox", SEPARATOR + b"Just a text."))
