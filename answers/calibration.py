@@ -44,7 +44,8 @@ def chosen_texts(
     """Sources, or the name of a corpus in the database; nothing if the user chose nothing."""
     group_by = settings["group_by"]
     if sources is None or not as_list(sources):
-        reading = resolved(ReadSettings, settings | {"encoding": None} if reads_files else settings)
+        for_the_case = {"encoding": None, "drop_quotes": None} if reads_files else {}
+        reading = resolved(ReadSettings, {**settings, **for_the_case})
         if group_by is not None or reading != resolved(ReadSettings):
             raise BlackgramError(
                 "--group-by and the reading flags are for the texts to calibrate on.\n"

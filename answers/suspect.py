@@ -34,7 +34,9 @@ def verify_suspect(
 ) -> Verification:
     """The evidence is the mean over pairs of passages, which are not independent witnesses."""
     warnings: list[str] = []
-    reading = resolved(ReadSettings, {"encoding": settings["encoding"]})
+    reading = resolved(
+        ReadSettings, {"encoding": settings["encoding"], "drop_quotes": settings["drop_quotes"]}
+    )
     own, asked = (
         _texts(one, reading, warnings, side)
         for side, one in (("known", known), ("unknown", unknown))
@@ -95,7 +97,9 @@ def verify_suspect(
 
 
 def _texts(sources: Sources, reading: ReadSettings, warnings: list[str], side: str) -> pl.DataFrame:
-    rows = pl.concat(numbered_batches(sources, reading, warnings)).filter(~IS_BLANK)
+    rows = pl.concat(numbered_batches(sources, reading, warnings, uses_authors=False)).filter(
+        ~IS_BLANK
+    )
     if rows.is_empty():
         raise BlackgramError(f"Every {side} text is blank.\nGive a file with some text.")
     return rows.select("doc_id", PLAIN_TEXT)
