@@ -1,6 +1,7 @@
 """What the trainer asks of an encoder."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -108,11 +109,17 @@ class Encoder(nn.Module, ABC):
 
     def placed(self, batch: Batch) -> Batch:
         device = next(self.parameters()).device
-        return {name: tensor.to(device, non_blocking=True) for name, tensor in batch.items()}
+        # CUDA is done with a tensor's memory, or holds on to it. MPS may read it once it is freed.
+        is_safe = device.type == "cuda"
+        return {name: tensor.to(device, non_blocking=is_safe) for name, tensor in batch.items()}
 
 
 def encoder_class(kind: str) -> type[Encoder]:
     return implementation(KINDS[kind])
+
+
+def are_finite(tensors: Iterable[Tensor]) -> bool:
+    return all(tensor.isfinite().all() for tensor in tensors)
 
 
 def padded(windows: list[np.ndarray], padding: int) -> Batch:

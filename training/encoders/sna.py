@@ -131,7 +131,9 @@ class SnaEncoder(Encoder):
         words = self.embedding(batch["ids"])
         # One mask for a whole window, as is usual before a recurrent layer.
         words = words * functional.dropout(torch.ones_like(words[:, :1]), DROPOUT, self.training)
-        states = torch.cat([self.rightward(words)[0], mirror(self.leftward(mirror(words))[0])], 2)
+        with _without_bfloat16(words.device.type):
+            rightward, leftward = self.rightward(words)[0], self.leftward(mirror(words))[0]
+        states = torch.cat([rightward, mirror(leftward)], 2)
         scores = self.scorer(states).squeeze(2).masked_fill(~batch["mask"], -torch.inf)
         return states, scores.softmax(1)
 
@@ -147,6 +149,12 @@ class SnaEncoder(Encoder):
         batch = self.placed(self.collate(self._ids(pa.array(tokens, TOKEN_LISTS))))
         weights = self._attend(batch)[1].cpu().numpy()
         return [row[: len(text)] for row, text in zip(weights, tokens, strict=True)]
+
+
+def _without_bfloat16(device_type: str) -> torch.autocast:
+    """cuDNN's LSTM would take float16 for it, with no scaler to keep small gradients from zero."""
+    is_scaled = torch.get_autocast_dtype(device_type) == torch.float16
+    return torch.autocast(device_type, enabled=is_scaled and torch.is_autocast_enabled(device_type))
 
 
 def _most_frequent(texts: Texts, n_words: int) -> list[str]:

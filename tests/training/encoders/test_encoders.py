@@ -4,6 +4,7 @@ import re
 import shutil
 import unicodedata
 from collections import Counter
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -104,6 +105,36 @@ def test_a_folder_that_cannot_be_read_is_explained(folders, tmp_path, file, cont
 def test_a_folder_that_holds_no_transformer_is_explained(tmp_path):
     with pytest.raises(BlackgramError, match="Choose --encoder from bag"):
         trained_folder(tmp_path, tmp_path)
+
+
+@pytest.mark.parametrize(("device", "waits"), [("cuda", False), ("mps", True)])
+def test_only_cuda_gets_a_batch_without_waiting(device, waits):
+    encoder, tensor = Mock(), Mock()
+    encoder.parameters.return_value = iter([Mock(device=torch.device(device))])
+    SnaEncoder.placed(encoder, {"ids": tensor})
+    tensor.to.assert_called_once_with(torch.device(device), non_blocking=not waits)
+
+
+def test_nothing_is_float64_which_mps_lacks(model):
+    encoder = model.encoder
+    windows = encoder.encode(Texts(STRINGS[:9]))
+    tensors = encoder.collate(windows) | encoder.collate_training(windows) | encoder.state_dict()
+    assert [name for name, one in tensors.items() if one.dtype == torch.float64] == []
+
+
+@pytest.mark.parametrize(("dtype", "is_cast"), [(torch.bfloat16, False), (torch.float16, True)])
+def test_the_lstms_autocast_only_where_gradients_are_scaled(folders, monkeypatch, dtype, is_cast):
+    encoder, seen = TrainedModel.load(folders("sna-small")).encoder, []
+
+    def lstm(self, words):
+        seen.append((torch.is_autocast_enabled("cpu"), words.dtype))
+        return words, None
+
+    monkeypatch.setattr(torch.nn.LSTM, "forward", lstm)  # not every CPU has one in float16
+    batch = encoder.collate(encoder.encode(Texts(STRINGS[:2]))) | {"authors": torch.arange(2)}
+    with torch.autocast("cpu", dtype):
+        _, scores = encoder(batch)
+    assert (seen, scores.dtype) == ([(is_cast, torch.float32)] * 2, dtype)
 
 
 def test_sna_has_the_papers_sizes():

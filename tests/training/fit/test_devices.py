@@ -12,7 +12,7 @@ import torch
 from accelerate import Accelerator
 from accelerate.state import AcceleratorState, GradientState, PartialState
 
-from blackgram import Database
+from blackgram import BlackgramError, Database
 from blackgram.training.fit import devices
 from blackgram.training.models.card import Card
 from blackgram.training.models.devices import pick_device
@@ -35,6 +35,77 @@ def test_one_process_can_use_one_device_after_another(monkeypatch):
     for name, precision in [("cuda:1", "bf16"), ("cpu", "no"), ("mps", "no"), ("cuda:0", "bf16")]:
         with devices.accelerator_on(name) as accelerator:
             assert (str(accelerator.device), accelerator.mixed_precision) == (name, precision)
+
+
+@pytest.fixture
+def machine(monkeypatch):
+    """Pretends to have these devices, and to be the last of so many of torchrun's processes."""
+
+    def pretend(gpus=0, mps=False, processes=None, nccl=True):
+        monkeypatch.setattr(torch.cuda, "is_available", lambda: gpus > 0)
+        monkeypatch.setattr(torch.cuda, "device_count", lambda: gpus)
+        monkeypatch.setattr(torch.cuda, "set_device", lambda device: None)
+        monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda **_: True)
+        monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
+        monkeypatch.setattr(torch.distributed, "is_nccl_available", lambda: nccl)
+        monkeypatch.setattr(devices, "Accelerator", dict)  # it would wait for the others
+        if processes:
+            monkeypatch.setenv("WORLD_SIZE", "8")
+            monkeypatch.setenv("LOCAL_WORLD_SIZE", str(processes))
+            monkeypatch.setenv("LOCAL_RANK", str(processes - 1))
+
+    return pretend
+
+
+@pytest.mark.parametrize(
+    ("name", "here", "device", "backend"),
+    [
+        ("auto", {"gpus": 2, "processes": 2}, "cuda:1", "nccl"),
+        ("cuda", {"gpus": 2, "processes": 2, "nccl": False}, "cuda:1", "gloo"),
+        ("cuda:1", {"gpus": 2, "processes": 1}, "cuda:1", "nccl"),
+        ("cpu", {"gpus": 1, "processes": 2}, "cpu", "gloo"),
+        ("auto", {"mps": True, "processes": 2}, "cpu", "gloo"),
+    ],
+)
+def test_what_a_process_gets_under_torchrun(machine, name, here, device, backend):
+    machine(**here)
+    with devices.accelerator_on(name) as asked:
+        assert os.environ["ACCELERATE_TORCH_DEVICE"] == device
+        assert asked["kwargs_handlers"][-1].backend == backend
+
+
+@pytest.mark.parametrize(
+    ("name", "here", "message"),
+    [
+        ("cuda:0", {"gpus": 2}, "on one GPU"),
+        ("auto", {"gpus": 1}, "--nproc-per-node 1"),
+        ("mps", {"mps": True}, "cannot train together on MPS"),
+        ("cuda", {}, "finds no cuda"),
+    ],
+)
+def test_what_processes_cannot_share_is_refused(machine, name, here, message):
+    machine(**here, processes=2)
+    with pytest.raises(BlackgramError, match=message), devices.accelerator_on(name):
+        pass
+
+
+@pytest.mark.parametrize("processes", [None, 2])
+@pytest.mark.parametrize("has_p2p", [False, True])
+def test_p2p_is_off_only_where_accelerate_demands_it(machine, monkeypatch, processes, has_p2p):
+    machine(gpus=2, processes=processes)
+    monkeypatch.delenv("NCCL_P2P_DISABLE", raising=False)
+    monkeypatch.setattr(devices, "check_cuda_p2p_ib_support", lambda: has_p2p)
+    with devices.accelerator_on("cuda"):
+        assert ("NCCL_P2P_DISABLE" in os.environ) != has_p2p
+
+
+def test_a_gpus_number_as_people_and_launchers_write_it(machine, monkeypatch):
+    machine(gpus=2)
+    monkeypatch.setenv("LOCAL_RANK", "-1")
+    assert [pick_device(name).index for name in ("cuda:01", "cuda:00", "cuda")] == [1, 0, 0]
+    for name in ("cuda:", "cuda:-1", "cuda:256", "cuda:١"):
+        with pytest.raises(BlackgramError, match="is unknown"):
+            pick_device(name)
 
 
 def test_a_users_accelerator_and_a_training_leave_each_other_alone(tmp_path, monkeypatch):
