@@ -11,7 +11,7 @@ from ...catalog.encoders import ENCODER_NAMES, encoder_named
 from ...errors import BlackgramError, first_line
 from ...settings.training import FitSettings
 from ..data.texts import Sample, Texts
-from .base import Batch, Encoder, Recipe, padded
+from .base import Batch, Encoder, Recipe, are_finite, padded
 
 MOST_POSITIONS = 512
 CHOICES = f"Choose --encoder from {ENCODER_NAMES}."
@@ -52,6 +52,8 @@ class TransformerEncoder(Encoder):
         tokenizer = _pretrained("AutoTokenizer", name)
         if tokenizer.cls_token is None or body.config.is_encoder_decoder:
             raise BlackgramError(f"{name} is not an encoder with a [CLS] position.\n{CHOICES}")
+        if not are_finite(body.parameters()):
+            raise BlackgramError(f"Some weights of the encoder {name} are not numbers.\n{CHOICES}")
         # RoBERTa and its kin number their positions from just past the padding's id.
         unused = getattr(getattr(body, "embeddings", None), "padding_idx", -1) + 1
         config = {
@@ -112,7 +114,7 @@ def _pretrained(part: str, name: str, **options: Any) -> Any:
     loader, source = getattr(transformers, part), encoder_named(name).pretrained
     try:
         return loader.from_pretrained(source, trust_remote_code=False, **options)
-    except (OSError, ValueError) as error:
+    except Exception as error:  # tokenizers raises nothing narrower for a damaged file
         cause = first_line(error)
         raise BlackgramError(f"The encoder {name} cannot be loaded: {cause}\n{CHOICES}") from error
 

@@ -1,16 +1,20 @@
 """A training in progress, in one safetensors file. Accelerate's own is not written whole."""
 
 import json
+import zlib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from safetensors import safe_open
+import torch
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from torch.optim import Optimizer
 
+from ...errors import BlackgramError, first_line
 from ...files import written_whole
+from ..encoders.base import are_finite
 
 
 @dataclass
@@ -60,20 +64,57 @@ def save_checkpoint(path: Path, state: State, module: nn.Module, optimizer: Opti
     tensors |= {f"best/{name}": tensor for name, tensor in state.best_weights.items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"{index}/{name}": tensor.cpu() for name, tensor in moments.items()}
-    position = {"step": state.step, "epochs": state.epochs, "tally": asdict(state.tally)}
+    position = json.dumps(
+        {"step": state.step, "epochs": state.epochs, "tally": asdict(state.tally)}
+    )
     with written_whole(path) as partial:
-        save_file(tensors, partial, {"position": json.dumps(position)})
+        save_file(
+            tensors, partial, {"position": position, "checksum": _checksum(position, tensors)}
+        )
 
 
 def load_checkpoint(path: Path, module: nn.Module, optimizer: Optimizer) -> State:
+    try:
+        return _restored(*_read(path), module, optimizer)
+    except torch.OutOfMemoryError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
+        raise BlackgramError(
+            f"The checkpoint {path} cannot be resumed: {first_line(error)}\n"
+            "Delete it, and the training starts again from its first step."
+        ) from error
+
+
+def _read(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     with safe_open(path, "pt") as file:
-        position = json.loads(file.metadata()["position"])
+        metadata = file.metadata()
+    position, tensors = metadata["position"], load_file(path)
+    # The first releases wrote no checksum.
+    if "checksum" in metadata and metadata["checksum"] != _checksum(position, tensors):
+        raise ValueError("it does not match its checksum.")
+    if not are_finite(tensors.values()):
+        raise ValueError("some weights are not numbers.")
+    return json.loads(position), tensors
+
+
+def _checksum(position: str, tensors: dict[str, Tensor]) -> str:
+    """A CRC, which is quick: time spent here makes checkpoints rarer."""
+    checksum = zlib.crc32(position.encode())
+    for name, tensor in sorted(tensors.items()):
+        checksum = zlib.crc32(f"{name} {tensor.dtype} {list(tensor.shape)}".encode(), checksum)
+        checksum = zlib.crc32(tensor.numpy().ravel().data, checksum)
+    return f"{checksum:08x}"
+
+
+def _restored(
+    position: dict[str, Any], tensors: dict[str, Tensor], module: nn.Module, optimizer: Optimizer
+) -> State:
     groups: dict[str, dict[str, Tensor]] = {}
-    for key, tensor in load_file(path).items():
+    for key, tensor in tensors.items():
         group, _, name = key.partition("/")
         groups.setdefault(group, {})[name] = tensor.clone()  # or it would keep the file mapped
     module.load_state_dict(groups.pop("now"), strict=False)
     best_weights = groups.pop("best", {})
-    moments = {int(index): tensors for index, tensors in groups.items()}
+    moments = {int(index): group for index, group in groups.items()}
     optimizer.load_state_dict(optimizer.state_dict() | {"state": moments})
     return State(position["step"], position["epochs"], Tally(**position["tally"]), best_weights)

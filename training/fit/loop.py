@@ -12,7 +12,7 @@ from accelerate import Accelerator
 
 from ...errors import BlackgramError
 from ...progress import Progress
-from ..encoders.base import Batch, Encoder
+from ..encoders.base import Batch, Encoder, are_finite
 from .batches import Documents, Windows, plan_epoch, plan_validation, prefetched
 from .checkpoint import State, Tally, load_checkpoint, save_checkpoint, trained_weights
 from .devices import summed
@@ -21,6 +21,7 @@ CHECKPOINT_SECONDS = 2  # between two, at the least
 CHECKPOINT_SHARE = 0.03  # of the time, at the most
 MOST_GRADIENT_NORM = 1.0
 WARM_UP = 0.02  # of the steps
+DIVERGED = "The loss is no longer a number.\nLower --learning-rate."
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,8 @@ class Loop:
                     break
             self._save_if_due()
             clock = time.monotonic()
+        if not are_finite(state.best_weights.values()):  # no later step's loss has shown it
+            raise BlackgramError(DIVERGED)
         self.encoder.load_state_dict(state.best_weights, strict=False)
         return ending
 
@@ -120,7 +123,7 @@ class Loop:
         units = int(self.training.sizes(windows).sum())
         total_loss, tokens = summed(self.accelerator, loss.item(), units / recipe.units_per_token)
         if not math.isfinite(total_loss):
-            raise BlackgramError("The loss is no longer a number.\nLower --learning-rate.")
+            raise BlackgramError(DIVERGED)
         state.step += 1
         state.tally.steps += 1
         state.tally.loss += total_loss / self.accelerator.num_processes

@@ -8,13 +8,23 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 import torch
-from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 
+from ...errors import BlackgramError, first_line
 from ..data.dataset import is_among, text_hashes
 from ..data.texts import ATTENDED_TOKENS, Attention, Overlap, Texts
-from ..encoders.base import Encoder, encoder_class
-from .card import CARD_FILE, ENCODER_FILE, HASHES_FILE, MODEL_FILES, WEIGHTS_FILE, Card, damaged
+from ..encoders.base import Encoder, are_finite, encoder_class
+from .card import (
+    CARD_FILE,
+    ENCODER_FILE,
+    HASHES_FILE,
+    MODEL_FILES,
+    WEIGHTS_FILE,
+    Card,
+    check_files,
+    damaged,
+    write_checksums,
+)
 from .devices import pick_device
 
 TOKENS_AT_ONCE = 8192
@@ -33,12 +43,17 @@ class TrainedModel:
     def load(cls, folder: str | Path, device: str = "auto", name: str = "") -> "TrainedModel":
         folder = Path(folder)
         card = Card.read(folder)
+        check_files(folder)
         try:
             encoder = encoder_class(card.kind)(json.loads((folder / ENCODER_FILE).read_bytes()))
             encoder.load_state_dict(load_file(folder / WEIGHTS_FILE))
             hashes = load_file(folder / HASHES_FILE)["md5"].numpy().copy()
-        except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
-            raise damaged(folder, error) from error
+        except (BlackgramError, MemoryError):
+            raise
+        except Exception as error:  # with no checksums, the files may hold anything
+            raise damaged(folder, first_line(error)) from error
+        if not are_finite(encoder.state_dict().values()):
+            raise damaged(folder, f"{WEIGHTS_FILE}: some weights are not numbers.")
         encoder.to(pick_device(device)).eval()
         return cls(name or folder.resolve().name, card, encoder, hashes)
 
@@ -49,6 +64,7 @@ class TrainedModel:
         (scratch / HASHES_FILE).write_bytes(save({"md5": torch.tensor(self.trained_on)}))
         (scratch / ENCODER_FILE).write_text(json.dumps(self.encoder.config))
         self.card.write(scratch)
+        write_checksums(scratch)
         folder.mkdir(exist_ok=True)
         (folder / CARD_FILE).unlink(missing_ok=True)
         for name in reversed(MODEL_FILES):
@@ -79,7 +95,7 @@ class TrainedModel:
                 totals[owned[index][0]] += vector
         n_windows = np.bincount([row for row, _ in owned], minlength=len(texts))
         totals /= n_windows.clip(min=1)[:, None]
-        return totals
+        return self._finite(totals)
 
     @torch.no_grad()
     def attention(self, texts: Texts) -> list[Attention]:
@@ -87,9 +103,18 @@ class TrainedModel:
         found = [Attention([], np.zeros(0))] * len(texts)
         for group in _of_like_length([len(text) for text in tokens]):
             weights = self.encoder.attention([tokens[row] for row in group])
-            for row, text_weights in zip(group, weights, strict=True):
+            for row, text_weights in zip(group, map(self._finite, weights), strict=True):
                 found[row] = Attention(tokens[row], text_weights / text_weights.sum(dtype=float))
         return found
+
+    def _finite(self, values: np.ndarray) -> np.ndarray:
+        """A damaged weight can be a number, and yet overflow."""
+        if not np.isfinite(values).all():
+            raise BlackgramError(
+                f"The model {self.name} gives values that are not numbers.\n"
+                "Its weights may be damaged. Copy its folder again, or train it again."
+            )
+        return values
 
     def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap:
         seen = is_among(text_hashes(strings), self.trained_on)

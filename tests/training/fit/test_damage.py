@@ -1,0 +1,171 @@
+"""Damaged model folders and checkpoints get a message, never NaN or a traceback."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+from safetensors import safe_open
+from safetensors.torch import load, save
+
+from blackgram import BlackgramError
+from blackgram.training.data.texts import Texts
+from blackgram.training.fit import loop
+from blackgram.training.models.card import CHECKED_FILES, MODEL_FILES, Card
+from blackgram.training.models.trained import TrainedModel
+from support.models import QUICK, trained_folder, write_tiny_transformer
+
+TEXTS = Texts(["It was the old road, and then the rain."])
+
+
+def cut_off(path):
+    path.write_bytes(path.read_bytes()[:-9])
+
+
+def change_one_bit(path):
+    """The file can still be read: a digit changes, or the end of a number."""
+    contents = bytearray(path.read_bytes())
+    is_json = path.suffix == ".json"
+    contents[contents.index(b"8") if is_json else -4] ^= 1
+    path.write_bytes(contents)
+
+
+def spoil(path, name, value=torch.nan, metadata=None):
+    tensors = load(path.read_bytes())
+    tensors[name] = torch.full_like(tensors[name], value)
+    path.write_bytes(save(tensors, metadata))
+
+
+@pytest.fixture
+def folder(trained_db):
+    return trained_db.path.parent / "test.models/m"
+
+
+@pytest.fixture
+def released(folder):
+    """As a release without checksums wrote it."""
+    (folder / "checksums.json").unlink()
+    return folder
+
+
+@pytest.mark.parametrize("damage", [cut_off, change_one_bit])
+@pytest.mark.parametrize("name", MODEL_FILES)
+def test_damage_to_any_file_is_named(folder, name, damage):
+    damage(folder / name)
+    with pytest.raises(BlackgramError, match=f"not a whole model folder: .*{name}"):
+        TrainedModel.load(folder)
+
+
+def test_no_file_of_a_folder_goes_unchecked(folder):
+    checked = json.loads((folder / "checksums.json").read_text())
+    assert {path.name for path in folder.iterdir()} == {*checked, "checksums.json"}
+
+
+def test_other_line_ends_and_spacing_are_no_damage(folder):
+    before = TrainedModel.load(folder).embed(TEXTS)
+    for path in folder.glob("*.json"):
+        spaced = json.dumps(json.loads(path.read_text()), indent=4, sort_keys=True)
+        path.write_text(spaced, "utf-8-sig", newline="\r\n")
+    np.testing.assert_array_equal(TrainedModel.load(folder).embed(TEXTS), before)
+
+
+def test_a_damaged_model_is_not_taken_for_a_finished_one(trained_db, folder):
+    identity = Card.read(folder).identity
+    change_one_bit(folder / "weights.safetensors")
+    with pytest.raises(BlackgramError, match="delete it and train again"):
+        trained_db.train("m", **QUICK)
+    shutil.rmtree(folder)
+    trained_db.train("m", **QUICK)
+    assert TrainedModel.load(folder).card.identity == identity
+
+
+@pytest.mark.parametrize("name", CHECKED_FILES)
+def test_without_checksums_a_file_that_is_cut_off_is_named(released, name):
+    cut_off(released / name)
+    with pytest.raises(BlackgramError, match=f"not a whole model folder: {name}"):
+        TrainedModel.load(released)
+
+
+@pytest.mark.parametrize("value", [torch.nan, -torch.inf])
+def test_without_checksums_weights_must_be_numbers(released, value):
+    spoil(released / "weights.safetensors", "scorer.weight", value)
+    with pytest.raises(BlackgramError, match="some weights are not numbers"):
+        TrainedModel.load(released)
+
+
+def test_without_checksums_vectors_must_be_numbers(released):
+    spoil(released / "weights.safetensors", "standardise.0.running_var", -1)
+    with pytest.raises(BlackgramError, match="weights may be damaged"):
+        TrainedModel.load(released).embed(TEXTS)
+
+
+def test_without_checksums_a_wrong_size_is_explained(released):
+    config = json.loads((released / "encoder.json").read_text())
+    (released / "encoder.json").write_text(json.dumps(config | {"units": None}))
+    with pytest.raises(BlackgramError, match="not a whole model folder"):
+        TrainedModel.load(released)
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        ("model.safetensors", cut_off, "cannot be loaded"),
+        ("tokenizer.json", lambda path: path.write_text("{}"), "cannot be loaded"),
+        ("model.safetensors", lambda path: spoil(path, "embeddings.LayerNorm.bias"), "not numbers"),
+    ],
+)
+def test_a_damaged_pretrained_encoder_is_explained(tmp_path, name, damage, message):
+    damage(write_tiny_transformer(tmp_path / "pretrained") / name)
+    with pytest.raises(BlackgramError, match=message):
+        trained_folder(tmp_path, tmp_path / "pretrained")
+
+
+def test_a_last_step_that_spoils_the_weights_leaves_no_model(tmp_path, monkeypatch):
+    monkeypatch.setattr(loop.Loop, "_rate_factor", lambda self: [1, torch.inf][self.state.step])
+    with pytest.raises(BlackgramError, match="Lower --learning-rate"):
+        trained_folder(tmp_path, **QUICK)
+    assert not (tmp_path / "model").exists()
+
+
+@pytest.fixture
+def checkpoint(tmp_path, monkeypatch):
+    """Of a training that was stopped after its first step."""
+
+    def stop(stage, done, *_):
+        if stage.startswith("Training") and done == 2:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    with pytest.raises(KeyboardInterrupt):
+        trained_folder(tmp_path, progress=stop, **QUICK)
+    (path,) = tmp_path.glob(".model.training/*.safetensors")
+    return path
+
+
+def without_checksum(path):
+    with safe_open(path, "pt") as file:
+        return {"position": file.metadata()["position"]}
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        cut_off,
+        change_one_bit,
+        lambda path: path.write_bytes(path.read_bytes().replace(b'step\\": 1', b'step\\": 0')),
+        lambda path: spoil(path, "now/scorer.weight", metadata=without_checksum(path)),
+    ],
+)
+def test_a_damaged_checkpoint_is_named_and_kept(tmp_path, checkpoint, damage):
+    damage(checkpoint)
+    with pytest.raises(BlackgramError, match=f"{checkpoint.name} cannot be resumed"):
+        trained_folder(tmp_path, **QUICK)
+    assert checkpoint.exists()
+
+
+def test_a_checkpoint_without_a_checksum_resumes(tmp_path, checkpoint):
+    checkpoint.write_bytes(save(load(checkpoint.read_bytes()), without_checksum(checkpoint)))
+    reported = []
+    trained_folder(tmp_path, progress=lambda *report: reported.append(report), **QUICK)
+    assert [done for stage, done, *_ in reported if stage.startswith("Training")] == [2]
