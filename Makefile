@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
+LOWEST ?= build/lowest
 
-.PHONY: demo test lint types pytest clean
+.PHONY: demo test lint types pytest lowest clean
 
 demo: $(INSTALLED)
 	$(BIN)/blackgram demo
@@ -26,6 +27,17 @@ types: $(INSTALLED)
 	"$(CURDIR)/$(BIN)/mypy" --config-file blackgram/pyproject.toml \
 		--cache-dir "$(CURDIR)/.mypy_cache" -p blackgram; \
 	status=$$?; rm -r "$$links"; exit $$status
+
+# The tests, on the lowest versions that pyproject.toml allows. The dev tools are not held low.
+lowest: $(LOWEST)/bin/uv
+	$< pip compile --quiet --python $(LOWEST) --upgrade --resolution lowest-direct \
+		--extra transformers --extra cluster --output-file $(LOWEST)/constraints.txt pyproject.toml
+	$< pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/constraints.txt --editable ".[dev]"
+	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest -q $(or $(TESTS),-n 2 --dist worksteal)
+
+$(LOWEST)/bin/uv:
+	$(PYTHON) -m venv $(LOWEST)
+	$(LOWEST)/bin/pip install --quiet uv
 
 # pip compiles on one core, and the libraries' own tests too. Not every file there is valid Python.
 $(INSTALLED): pyproject.toml constraints.txt

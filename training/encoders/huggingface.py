@@ -1,7 +1,9 @@
 """A Hugging Face encoder, fine-tuned. The style vector is its first position's: [CLS]."""
 
 import json
-from typing import Any, Self
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from torch import Tensor, nn
@@ -13,6 +15,9 @@ from ...settings.training import FitSettings
 from ..data.texts import Sample, Texts
 from .base import Batch, Encoder, Recipe, are_finite, padded
 
+if TYPE_CHECKING:
+    from transformers import PreTrainedModel, PreTrainedTokenizerFast
+
 MOST_POSITIONS = 512
 CHOICES = f"Choose --encoder from {ENCODER_NAMES}."
 
@@ -20,10 +25,11 @@ CHOICES = f"Choose --encoder from {ENCODER_NAMES}."
 class TransformerEncoder(Encoder):
     kind = "transformer"
 
-    def __init__(self, config: dict[str, Any], pretrained: Any = None) -> None:
+    def __init__(self, config: dict[str, Any], pretrained: "PreTrainedModel | None" = None) -> None:
         super().__init__(config)
-        transformers = _import_transformers(config["name"])
+        _require_transformers(config["name"])
         from tokenizers import Tokenizer
+        from transformers import AutoConfig, AutoModel
 
         self._tokenizer = Tokenizer.from_str(json.dumps(config["tokenizer"]))
         self._tokenizer.no_truncation()
@@ -35,21 +41,31 @@ class TransformerEncoder(Encoder):
         self._after = np.array(marked.ids[len(marked) - n_after :], np.int32)
         self.longest_window = config["positions"] - n_before - n_after
         self.recipe = Recipe(self.longest_window, 16, 3e-5, epochs=4)
-        self.body = pretrained or transformers.AutoModel.from_config(
-            transformers.AutoConfig.for_model(**config["body"]), trust_remote_code=False
+        self.body: PreTrainedModel = pretrained or AutoModel.from_config(
+            AutoConfig.for_model(**config["body"]), trust_remote_code=False
         )
         self.width = self.body.config.hidden_size
         self.classifier = nn.Sequential(nn.Dropout(0.1), nn.Linear(self.width, config["n_authors"]))
 
     @classmethod
     def check(cls, settings: FitSettings) -> None:
-        _pretrained("AutoConfig", settings["encoder"])
+        with _loading(settings["encoder"]) as source:
+            from transformers import AutoConfig
+
+            AutoConfig.from_pretrained(source, trust_remote_code=False)
 
     @classmethod
     def create(cls, settings: FitSettings, sample: Sample) -> Self:
         name = settings["encoder"]
-        body = _pretrained("AutoModel", name, dtype="float32")
-        tokenizer = _pretrained("AutoTokenizer", name)
+        with _loading(name) as source:
+            from transformers import AutoModel, AutoTokenizer
+
+            body: PreTrainedModel = AutoModel.from_pretrained(
+                source, trust_remote_code=False, dtype="float32"
+            )
+            tokenizer: PreTrainedTokenizerFast = AutoTokenizer.from_pretrained(
+                source, trust_remote_code=False
+            )
         if tokenizer.cls_token is None or body.config.is_encoder_decoder:
             raise BlackgramError(f"{name} is not an encoder with a [CLS] position.\n{CHOICES}")
         if not are_finite(body.parameters()):
@@ -108,23 +124,25 @@ class TransformerEncoder(Encoder):
         return np.bincount(owners, np.concatenate(piece_weights), len(tokens))
 
 
-def _pretrained(part: str, name: str, **options: Any) -> Any:
-    transformers = _import_transformers(name)
-    transformers.logging.disable_progress_bar()  # it would be drawn over ours
-    loader, source = getattr(transformers, part), encoder_named(name).pretrained
+@contextmanager
+def _loading(name: str) -> Iterator[str]:
+    """The pretrained encoder's source. A failure to load from it is explained."""
+    _require_transformers(name)
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()  # it would be drawn over ours
     try:
-        return loader.from_pretrained(source, trust_remote_code=False, **options)
+        yield encoder_named(name).pretrained or name
     except Exception as error:  # tokenizers raises nothing narrower for a damaged file
         cause = first_line(error)
         raise BlackgramError(f"The encoder {name} cannot be loaded: {cause}\n{CHOICES}") from error
 
 
-def _import_transformers(name: str) -> Any:
+def _require_transformers(name: str) -> None:
     try:
-        import transformers
+        import transformers  # noqa: F401
     except ImportError as error:
         raise BlackgramError(
             f"The encoder {name} is not built in, and the transformers package is missing.\n"
             f"Install blackgram's `transformers` extra. {CHOICES}"
         ) from error
-    return transformers

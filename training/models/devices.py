@@ -22,7 +22,9 @@ def pick_device(name: str) -> torch.device:
             f"--device {name} is unknown.\nChoose from: auto, cpu, cuda, cuda:N, mps."
         )
     kind, _, index = name.partition(":")
-    device = torch.device(kind, int(index or local_rank()) if kind == "cuda" else None)
+    device = (
+        torch.device(kind, int(index or local_rank())) if kind == "cuda" else torch.device(kind)
+    )
     is_beyond_the_last = device.type == "cuda" and device.index >= torch.cuda.device_count()
     if not available[device.type] or is_beyond_the_last:
         raise BlackgramError(f"PyTorch finds no {device} device here.\nUse --device auto or cpu.")
