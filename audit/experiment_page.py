@@ -1,5 +1,7 @@
 """An experiment as a page: its tables, learning curves, map and attention, then its run's audit."""
 
+from bisect import bisect_left
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ from ..training.experiment.verdicts import verdicts_of
 from ..training.models.registry import load_model
 from . import experiment_plots, plots
 from .document import marked_spans
+from .legible import glyphs
 from .open_run import OpenRun
 from .page import check_page_target, write_page
 from .run_page import run_section
@@ -93,8 +96,19 @@ def _by_pair(differences: pl.DataFrame) -> dict[str, dict[str, dict[str, Any]]]:
     """By unseen set, pair of arms and metric."""
     tables: dict[str, dict[str, dict[str, Any]]] = {}
     for row in differences.with_columns(pair=_ARM + " − " + pl.col("versus")).iter_rows(named=True):
-        tables.setdefault(row["unseen"], {}).setdefault(row["pair"], {})[row["metric"]] = row
+        cell = difference_cell(row["difference"], row["high"])
+        tables.setdefault(row["unseen"], {}).setdefault(row["pair"], {})[row["metric"]] = cell
     return tables
+
+
+def difference_cell(difference: float, high: float | None) -> tuple[str, str, bool]:
+    """Its figure, its margin, and whether those two, as they are printed, leave out zero."""
+    figure = f"{difference:+.3f}" if round(difference, 3) else "0.000"
+    if high is None:
+        return figure, "", False
+    margin = high - difference
+    # Seeds that agree exactly give an interval of no width, which shows nothing.
+    return figure, f"± {margin:.3f}", margin > 1e-9 and round(abs(difference), 3) > round(margin, 3)
 
 
 def _attention(
@@ -125,9 +139,15 @@ def _shaded(
     """For each token: the space before it, itself as written, its weight, and its shade."""
     tokens, weights = attention.tokens, attention.weights.tolist()
     spans = marked_spans(text, tokens, [(index, 1) for index in range(len(tokens))])
-    ends = [spans[0][0], *(end for _, end in spans[:-1])]
     shades = np.interp(weights, scale, (0, 1)).round(2).tolist()
-    return [
-        (text[before:start][:1], text[start:end], weight, shade)
-        for before, (start, end), weight, shade in zip(ends, spans, weights, shades, strict=True)
-    ]
+    glyph_ends = list(accumulate(map(len, glyphs(text))))
+    shown, before = [], spans[0][0]
+    for (start, end), weight, shade in zip(spans, weights, shades, strict=True):
+        if end > before:  # an emoji of several tokens is shown whole, with the first of them
+            start, end = (
+                max(start, before),
+                glyph_ends[bisect_left(glyph_ends, end, hi=len(glyph_ends) - 1)],
+            )
+            shown.append((text[before:start][:1], text[start:end], weight, shade))
+            before = end
+    return shown

@@ -2,16 +2,17 @@
 
 import numpy as np
 import polars as pl
-from matplotlib import colormaps
 from matplotlib.ticker import MaxNLocator
 from sklearn.manifold import TSNE
 
 from ..training.evaluation.metrics import unit_length
-from ..training.experiment.plots import COLOURS
-from .plots import as_image, label, new_axes
+from ..training.experiment.plots import COLOURS, PALETTE
+from .legible import label
+from .plots import as_image, legend_below, new_axes
 
 CURVES = {"loss": "Training loss", "accuracy": "Validation accuracy"}
 DASHES = ("-", "--", ":", "-.")  # for the ratios of a sweep
+SHAPES = "os^Px"  # their number shares no factor with that of the colours
 FEWEST_MAPPED = 4
 
 
@@ -37,7 +38,7 @@ def learning_curves(epochs: pl.DataFrame) -> dict[str, str]:
 
 
 def author_maps(models: pl.DataFrame, vectors: pl.DataFrame) -> dict[str, str]:
-    """By arm: t-SNE of the documents' style vectors, with each name amid its author's."""
+    """By arm: t-SNE of the documents' style vectors, in a colour and shape for each author."""
     images = {}
     for name, model in models.select("label", "model").iter_rows():
         own = vectors.filter(pl.col("model") == model)
@@ -45,15 +46,13 @@ def author_maps(models: pl.DataFrame, vectors: pl.DataFrame) -> dict[str, str]:
             continue
         projection = TSNE(perplexity=min(20, own.height / 3), metric="cosine", random_state=0)
         points = projection.fit_transform(unit_length(np.array(own["vector"].to_list())))
-        axes = new_axes(4.6, 4)
+        axes = new_axes(4.6, 3.6)
         for index, author in enumerate(own["author"].unique(maintain_order=True)):
             theirs = points[(own["author"] == author).to_numpy()]
-            colour = colormaps["tab20"](2 * index % 20 + index // 10 % 2)
-            axes.scatter(theirs[:, 0], theirs[:, 1], s=12, color=colour, linewidths=0)
-            x, y = np.median(theirs, axis=0)
-            box = {"facecolor": "white", "edgecolor": colour, "alpha": 0.75, "pad": 1}
-            axes.text(x, y, label(author, 14), ha="center", fontsize=6.5, bbox=box, in_layout=False)
-        axes.margins(0.1)
+            style = {"color": PALETTE[index % len(PALETTE)], "marker": SHAPES[index % len(SHAPES)]}
+            axes.plot(*theirs.T, linestyle="", markersize=4, label=label(author, 16), **style)
+        legend_below(axes, 3)
+        axes.margins(0.03)
         axes.set_axis_off()
         images[name] = as_image(axes)
     return images

@@ -1,7 +1,9 @@
 """A page as one file: its templates, style, script and data, with nothing to fetch."""
 
 import base64
+import gzip
 import hashlib
+import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -11,8 +13,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from ..errors import BlackgramError
 from ..etl.output.targets import check_target
 from ..files import written_whole
+from .legible import as_prose, disarmed, with_whole_emoji
 
 TEMPLATES = Path(__file__).with_name("templates")
+SCRIPTS = ("widgets.js", "search.js", "sentences.js", "run.js")  # the last uses the others
 MOST_BYTES = 14_000_000
 # How many tokens of documents to try to fit in, until the page is small enough.
 SAMPLE_TOKENS = (600_000, 150_000, 20_000, 2_000)
@@ -42,17 +46,31 @@ def templates_in(folder: Path) -> Environment:
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        finalize=lambda value: "" if value is None else value,
+        finalize=_as_shown,
     )
-    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     templates.filters["grouped"] = "{:,}".format
     templates.filters["percent"] = "{:.1%}".format
+    templates.filters["prose"] = as_prose
+    templates.filters["ngram"] = with_whole_emoji
+    templates.filters["packed"] = _packed
     return templates
+
+
+def _as_shown(value: Any) -> Any:
+    if isinstance(value, str) and not hasattr(value, "__html__"):  # markup has been through here
+        return disarmed(value)
+    return "" if value is None else value
+
+
+def _packed(data: Any) -> str:
+    """As JSON in gzip, which makes room for every n-gram of a large run."""
+    text = disarmed(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()
 
 
 def _rendered(values: dict[str, Any]) -> str:
     templates = templates_in(TEMPLATES)
-    script = (TEMPLATES / "run.js").read_text(encoding="utf-8")
+    script = "\n".join((TEMPLATES / name).read_text(encoding="utf-8") for name in SCRIPTS)
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     sections = {"run": None, "experiment": None} | values
     return templates.get_template("page.html").render(

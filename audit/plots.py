@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ import polars as pl
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from .legible import label
 
 RED, GREEN, BLUE, GREY = "#b3261e", "#1b7340", "#2f5fa8", "#6b7280"
 MOST_NAMED_AUTHORS = 16
@@ -47,10 +50,17 @@ def as_image(axes: Axes) -> str:
     return f"data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}"
 
 
-def label(name: str, width: int = 18) -> str:
-    """Short, and without the characters that XML forbids."""
-    printable = "".join(char if char.isprintable() else "\ufffd" for char in name)
-    return printable if len(printable) <= width else f"{printable[: width - 1]}…"
+def legend_below(axes: Axes, n_columns: int) -> None:
+    """Where it covers no point. The figure grows to hold it."""
+    figure, lines = axes.get_figure(root=True), list(axes.lines)
+    assert figure is not None
+    # Given outright, since matplotlib passes over a label that starts with an underscore.
+    names = [str(line.get_label()) for line in lines]
+    figure.legend(
+        lines, names, loc="outside lower center", ncols=n_columns, fontsize=8, handletextpad=0,
+        columnspacing=0.5, frameon=True,
+    )  # fmt: skip
+    figure.set_figheight(figure.get_figheight() + 0.17 * math.ceil(len(names) / n_columns))
 
 
 def removal_per_author(authors: pl.DataFrame, ratio: float | None) -> str:
@@ -118,5 +128,5 @@ def leak_against_text(versions: pl.DataFrame, own: str) -> str:
     )
     axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.legend(frameon=True)  # or its markers would pass for points
+    legend_below(axes, 2)
     return as_image(axes)

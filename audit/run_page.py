@@ -13,6 +13,7 @@ from .page import check_page_target, write_page
 from .sample import Sample, sampled_authors
 
 LISTED = 10  # rows in the overview's tables
+LISTED_OVERRIDES = 50
 
 
 def write_run_page(warehouse: Warehouse, path: Path, run: str | None, progress: Progress) -> Path:
@@ -47,8 +48,8 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
         opened.execute("audit/turning_points")
     sample = Sample.within(sample_tokens, found.authors.height)
     authors = sampled_authors(opened, found.authors, sample)
-    sampled = [sentences for author in authors for *_, sentences in author["documents"]]
-    cited = {one[-1] for sentences in sampled for one in sentences if isinstance(one[-1], int)}
+    excerpts = (one for author in authors for one in author["documents"] + author["examples"])
+    cited = {one[-1] for *_, sentences in excerpts for one in sentences if isinstance(one[-1], int)}
     overrides = found.overrides.select("override", "action", "ngram", "note").rows()
     return {
         "overview": found,
@@ -57,7 +58,8 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
         "curve_scope": curve_scope,
         "n_undersized": balance["n_undersized"].sum(),
         "sample": sample,
-        "n_sampled": len(sampled),
+        "n_sampled": sum(len(author["documents"]) for author in authors),
+        "overrides": opened.frame("audit/listed_overrides", top=LISTED_OVERRIDES),
         "data": {
             "step": round(found.ratio * 100, 6),
             "masks": masks,

@@ -1,156 +1,190 @@
-"use strict";
-// Users' text reaches the page only as text nodes and attribute values, never as markup.
-// A step is a ratio in percent.
-const data = JSON.parse(document.getElementById("data").textContent);
-const byId = (id) => document.getElementById(id);
-const shown = { author: null, step: data.step };
-
-function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  if (className) made.className = className;
-  made.append(...children);
-  return made;
-}
+const FIRST_CHIPS = 20;
+const packed = Uint8Array.from(atob(byId("data").textContent), (byte) => byte.charCodeAt(0));
+const data = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+// The page's address holds all of this, so that a link or Back brings it back.
+const shown = { author: null, query: "", step: data.step, sought: -1 };
+let found = [];
 
 const percent = (share) => `${Math.round(100 * share)}%`;
-const asRatio = (step) => String(Number((step / 100).toFixed(4)));
-const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-function verdict(reasons, override) {
-  const reason = reasons.findLast(([step]) => step <= shown.step);
-  if (reason?.[2] === null) return { removed: true, whole: true, why: `Removed as ${reason[1]}.` };
-  if (reason) return { removed: true, why: `Removed for “${reason[1]}” (level ${reason[2]}).` };
-  if (override) {
-    const [action, ngram, note] = data.overrides[override];
-    const removed = action === "remove";
-    const details = (ngram ? ` on “${ngram}”` : "") + (note ? ` (${note})` : "");
-    const why = `${removed ? "Removed" : "Kept"} by override ${override}${details}.`;
-    return { removed, whole: !ngram, why, overruled: true };
-  }
-  if (!reasons.length) return { removed: false, why: "Kept at any ratio." };
-  const [step, ngram] = reasons[0];
-  return { removed: false, why: `Kept. At a ratio of ${asRatio(step)} it goes, for “${ngram}”.` };
-}
-
-function underlined(text, marks) {
-  const characters = Array.from(text); // offsets count code points
-  const black = characters.map(() => false);
-  for (const [start, end, step] of marks) if (step <= shown.step) black.fill(true, start, end);
-  const pieces = [];
-  for (let start = 0, end = 1; end <= characters.length; end++) {
-    if (black[end] === black[start]) continue;
-    const piece = characters.slice(start, end).join("");
-    pieces.push(black[start] ? element("u", "", piece) : piece);
-    start = end;
-  }
-  return pieces;
-}
-
-// As the filter does: a sentence is masked, not removed, if over half of its characters are left.
-function isMasked(pieces) {
-  const size = (parts) => Array.from(parts.map((one) => one.textContent ?? one).join("").replace(/\s/gu, "")).length;
-  return data.masks && 2 * size(pieces.filter((one) => one.tagName)) < size(pieces);
-}
-
-function article([id, nSentences, sentences]) {
-  const body = element("p", "text");
-  for (const [text, space, marks, reasons, override] of sentences) {
-    const { removed, whole, overruled, ...ruling } = verdict(reasons, override);
-    const pieces = underlined(text, marks);
-    const masked = removed && !whole && isMasked(pieces);
-    const why = masked ? ruling.why.replace("Removed", "Masked") : ruling.why;
-    const sentence = element("span", masked ? "masked" : removed ? "removed" : "kept", ...pieces);
-    sentence.classList.toggle("overruled", Boolean(overruled));
-    sentence.dataset.reason = why;
-    sentence.setAttribute("aria-description", why);
-    sentence.tabIndex = 0;
-    body.append(sentence, space);
-  }
-  const part = sentences.length < nSentences ? `the first ${sentences.length} of ` : "";
-  const extent = element("small", "", part + counted(nSentences, "sentence"));
-  return element("article", "", element("h3", "", element("bdi", "", id), extent), body);
-}
-
-function showDocuments(step) {
-  shown.step = step;
+function showDocuments() {
+  const { author, step, sought } = shown;
   const documents = byId("documents");
-  documents.replaceChildren(...shown.author.documents.map(article));
+  fill(documents, author.documents.map(([id, nSentences, sentences]) => {
+    const part = sentences.length < nSentences ? `the first ${sentences.length} of ` : "";
+    return article(id, part + counted(nSentences, "sentence"), sentences, step, sought);
+  }));
+  byId("example").replaceChildren(sought < 0 || documents.querySelector("mark") ? "" : example());
+  setTabStop(byId("text"));
   const count = (selector) => documents.querySelectorAll(selector).length;
   const sentences = counted(count(".text > span"), "sentence");
-  byId("tally").textContent = `${count(".removed")} of the ${sentences} sampled below removed` +
-    (data.masks ? `, ${count(".masked")} masked` : "");
+  byId("tally").textContent = !author.documents.length ? "This page has no room for their documents." :
+    `${count(".removed")} of the ${sentences} sampled below removed` + (data.masks ? `, ${count(".masked")} masked` : "");
   byId("ratio").value = step;
   byId("ratio-shown").textContent = asRatio(step);
-  byId("reset").disabled = step === data.step;
-  byId("tip").hidden = true;
+  byId("reset").setAttribute("aria-disabled", step === data.step); // a disabled button drops the focus
+  hideTip();
 }
 
-function chip([ngram, nSentences, level]) {
-  const made = element("span", "chip", element("bdi", "", ngram), element("small", "", nSentences));
-  const origin = level === null ? "By override" : `Level ${level}`;
-  made.dataset.reason = `${origin}; in ${counted(nSentences, "sentence")}.`;
+function example() {
+  const { author, step, sought } = shown;
+  const holding = author.examples.find(([, , [[, , , uses]]]) => uses.some(([, , place]) => place === sought));
+  if (holding) return article(holding[0], `sentence ${holding[1]}, from outside the sample`, holding[2], step, sought);
+  const command = element("code", "", "blackgram audit --ngram");
+  const note = element("p", "warning", `No sentence on this page holds ${quoted(author.ngrams[sought][0])}. `, command, " shows some.");
+  note.tabIndex = -1;
+  return note;
+}
+
+function listButton(className, children, onClick) {
+  const made = element("button", className, ...children);
+  made.tabIndex = -1;
+  made.addEventListener("click", onClick);
   return made;
 }
 
-function showAuthor(index) {
-  const author = (shown.author = data.authors[index]);
-  buttons.forEach((button, other) => {
-    if (other === index) button.setAttribute("aria-current", "true");
-    else button.removeAttribute("aria-current");
-  });
-  byId("name").textContent = author.author;
+function chip(place) {
+  const [ngram, nSentences, level] = shown.author.ngrams[place];
+  const made = listButton("chip", [element("bdi", "", ngram), element("small", "", nSentences)], () => go(shown.author, place));
+  made.dataset.reason = `${level === null ? "By override" : `Level ${level}`}; in ${counted(nSentences, "sentence")}.`;
+  if (place === shown.sought) made.setAttribute("aria-current", "true");
+  return made;
+}
+
+function showNgrams(most = FIRST_CHIPS) {
+  const { author, sought } = shown;
+  const hit = found.find((one) => one.author === author);
+  const matching = hit && !hit.named && hit.places.length > 0;
+  const places = matching ? hit.places : Array.from(author.ngrams.keys());
   byId("summary").textContent =
     `This run removed ${author.n_removed.toLocaleString("en")} of ` +
     `${counted(author.n_sentences, "sentence")} (${percent(author.removed_ratio)}) ` +
     (data.masks ? `and masked ${author.n_masked.toLocaleString("en")} ` : "") +
     `from ${counted(author.n_documents, "document")}, with ${counted(author.n_black_ngrams, "black n-gram")}` +
-    (author.ngrams.length ? ". The most revealing:" : ".");
-  byId("ngrams").replaceChildren(...author.ngrams.map(chip));
-  showDocuments(shown.step);
+    (matching ? ". The search found:" : places.length ? ". The most revealing come first:" : ".");
+  const chips = places.filter((place, at) => at < most || place === sought).map(chip);
+  const list = byId("ngrams");
+  if (chips.length < places.length) {
+    chips.push(listButton("chip more", [`${(places.length - chips.length).toLocaleString("en")} more`], () => {
+      showNgrams(Infinity);
+      list.children[most].focus();
+    }));
+  }
+  fill(list, chips);
+  setTabStop(list, list.querySelector("[aria-current]") ?? chips[0]);
 }
 
-const folded = (text) => text.normalize().toLowerCase().replace(/[’‘ʼ＇]/g, "'");
-
-function search() {
-  const wanted = folded(byId("search").value.trim());
-  data.authors.forEach(({ author: name, ngrams }, index) => {
-    const words = [name, ...ngrams.map(([ngram]) => ngram)].map(folded);
-    buttons[index].hidden = !words.some((word) => word.includes(wanted));
-  });
-  const found = buttons.filter((button) => !button.hidden).length;
-  byId("found").textContent = `${counted(found, "author")}, by ${data.masks ? "tokens" : "sentences"} removed`;
+function authorButton(author) {
+  const share = percent(data.masks ? author.token_ratio : author.removed_ratio);
+  const children = [element("bdi", "", author.author), element("small", "", share)];
+  const made = listButton("", children, () => goToHit(found.find((one) => one.author === author)));
+  made.style.setProperty("--share", share);
+  return made;
 }
 
-function explain(event) {
-  const subject = event.target.closest("[data-reason]");
-  const tip = byId("tip");
-  tip.hidden = !subject;
-  if (!subject) return;
-  tip.textContent = subject.dataset.reason;
-  const box = subject.getBoundingClientRect();
-  const [x, y] = event.clientX === undefined ? [box.left, box.bottom] : [event.clientX, event.clientY];
-  tip.style.left = "0";
-  tip.style.left = `${Math.max(0, Math.min(x + 10, innerWidth - tip.offsetWidth - 24))}px`;
-  tip.style.top = `${y + 60 < innerHeight ? y + 16 : y - tip.offsetHeight - 12}px`;
+function showFound() {
+  found = search(data.authors, shown.query);
+  fill(byId("authors"), found.map(({ author }) => (author.button ??= authorButton(author))));
+  byId("found").textContent = found.length ?
+    `${counted(found.length, "author")}, by ${data.masks ? "tokens" : "sentences"} removed` :
+    "No name or black n-gram has that. “blackgram audit --ngram” says why.";
+  markAuthor();
 }
 
-const buttons = data.authors.map(({ author: name, removed_ratio, token_ratio }, index) => {
-  const share = percent(data.masks ? token_ratio : removed_ratio);
-  const button = element("button", "", element("bdi", "", name), element("small", "", share));
-  button.style.setProperty("--share", share);
-  button.addEventListener("click", () => {
-    showAuthor(index);
-    const main = byId("name").parentElement;
-    if (main.getBoundingClientRect().top < 0) main.scrollIntoView();
-  });
-  return button;
+function markAuthor() {
+  const list = byId("authors");
+  for (const { button } of data.authors) {
+    button?.removeAttribute("aria-current");
+    if (button?.tabIndex === 0) button.tabIndex = -1;
+  }
+  const own = shown.author.button?.isConnected ? shown.author.button : undefined;
+  own?.setAttribute("aria-current", "true");
+  setTabStop(list, own);
+  if (own && Math.abs(own.offsetTop - list.scrollTop - list.clientHeight / 2) > list.clientHeight / 2) {
+    list.scrollTop = own.offsetTop - list.clientHeight / 2;
+  }
+}
+
+function showAuthor() {
+  byId("name").textContent = shown.author.author;
+  markAuthor();
+  showNgrams();
+  showDocuments();
+}
+
+// To the sentence that holds the sought n-gram, or else to the author's name.
+function reveal() {
+  const hit = byId("text").querySelector(".text > span:has(mark), .warning");
+  if (hit) {
+    (hit.querySelector("mark") ?? hit).scrollIntoView({ block: "center" });
+    hit.focus({ preventScroll: true });
+  } else {
+    const { top } = byId("name").getBoundingClientRect();
+    if (top < 0 || top > 0.7 * innerHeight) byId("name").closest("main").scrollIntoView();
+  }
+}
+
+function go(author, sought) {
+  Object.assign(shown, { author, sought });
+  if (address() !== location.hash) history.pushState(null, "", address());
+  showAuthor();
+  reveal();
+}
+
+function goToHit({ author, named, places }) {
+  go(author, named ? -1 : (places[0] ?? -1));
+}
+
+function address() {
+  const { author, query, step, sought } = shown;
+  const parts = {
+    author: author.author,
+    search: query,
+    ngram: author.ngrams[sought]?.[0],
+    ratio: step !== data.step && asRatio(step),
+  };
+  return `#${new URLSearchParams(Object.entries(parts).filter(([, value]) => value))}`;
+}
+
+function showAddress() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  const ratio = parseFloat(asked.get("ratio"));
+  shown.step = ratio >= 0 && ratio <= 1 ? Math.round(100 * ratio) : data.step;
+  shown.author = data.authors.find(({ author }) => author === asked.get("author")) ?? data.authors[0];
+  shown.sought = shown.author.ngrams.findIndex(([ngram]) => ngram === asked.get("ngram"));
+  shown.query = byId("search").value = asked.get("search") ?? "";
+  showFound();
+  showAuthor();
+}
+
+const keepAddress = () => history.replaceState(null, "", address());
+
+function slide(step) {
+  shown.step = step;
+  showDocuments();
+}
+
+byId("search").addEventListener("input", ({ target }) => {
+  shown.query = target.value;
+  showFound();
+  showNgrams();
+  keepAddress();
 });
-
-byId("authors").append(...buttons);
-byId("search").addEventListener("input", search);
-byId("ratio").addEventListener("input", (event) => showDocuments(Number(event.target.value)));
-byId("reset").addEventListener("click", () => showDocuments(data.step));
-document.addEventListener("mousemove", explain);
-document.addEventListener("focusin", explain);
-search();
-showAuthor(0);
+byId("search").addEventListener("keydown", ({ key, isComposing }) => {
+  if (key !== "Enter" || isComposing || !found.length) return;
+  goToHit(found.reduce((best, one) => (one.misfit < best.misfit ? one : best)));
+});
+byId("ratio").addEventListener("input", ({ target }) => slide(Number(target.value)));
+byId("ratio").addEventListener("change", keepAddress);
+byId("reset").addEventListener("click", () => {
+  slide(data.step);
+  keepAddress();
+});
+for (const list of ["authors", "ngrams", "text"]) moveByArrows(byId(list));
+new ResizeObserver(([{ target }]) => {
+  byId("text").style.setProperty("--bar", `${target.offsetHeight}px`);
+}).observe(byId("controls"));
+addEventListener("popstate", showAddress);
+addEventListener("beforeprint", () => (document.querySelector("details").open = true));
+showAddress();
+if (location.hash) reveal();

@@ -32,6 +32,25 @@ reasons as (
     )
     group by all
 ),
+-- Where the page shows each `listed` n-gram: in a sampled document, or else in an example.
+firsts as (
+    select
+        rank - 1 as place,
+        unnest(arg_min(
+            {doc_key: doc_key, position: position, start: start, n: n},
+            (examples.doc_key is not null, disarmed_by is not null, doc_key, position, start)
+        ))
+    from hits
+    join on_trial using (doc_key, position)
+    join listed using (author, ngram)
+    left join examples using (doc_key, position)
+    group by author, rank
+),
+uses as (
+    select doc_key, position, list({start: start, n: n, place: place}) as uses
+    from firsts
+    group by all
+),
 rulings as (
     select doc_key, overruled.position, override, is_removed, ngram is null as is_named
     from _store.overruled
@@ -40,7 +59,9 @@ rulings as (
 )
 select
     on_trial.author, doc_id, n_sentences, text, space_after, tokens,
+    examples.position as example_at,
     coalesce(marks, []) as marks,
+    coalesce(uses, []) as uses,
     case
         when is_named or is_removed then []
         when aside.reason is not null and override is null then [{step: 0, ngram: aside.reason, level: null}]
@@ -48,7 +69,9 @@ select
     end as reasons,
     override
 from on_trial
-join sampled using (doc_key)
+join (select doc_key, doc_id, n_sentences from _store.documents) using (doc_key)
+left join examples using (doc_key, position)
+left join uses using (doc_key, position)
 left join marks using (doc_key, position)
 left join reasons using (doc_key, position)
 left join (
@@ -57,4 +80,4 @@ left join (
     where level_set = $level_set
 ) as aside using (doc_key, position)
 left join rulings using (doc_key, position)
-order by author, doc_id, position;
+order by on_trial.author, doc_id, position;

@@ -2,8 +2,24 @@ import polars as pl
 import pytest
 
 from blackgram import Database
+from support import browser as browsers
 from support.corpora import SMALL_BUCKETS, generated
 from support.senators import HOSTILE, OVERRIDES, releases
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    if not browsers.is_installed():
+        pytest.skip("needs chromium and chromedriver")
+    with browsers.chromium() as driver:
+        yield driver
+
+
+@pytest.fixture
+def browser(chromium):
+    yield chromium
+    assert chromium.execute_script("return performance.getEntriesByType('resource')") == []
+    assert chromium.get_log("browser") == []  # errors, and whatever the page's policy blocked
 
 
 @pytest.fixture(scope="session")

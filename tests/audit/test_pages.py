@@ -1,7 +1,5 @@
 """The pages, in headless Chromium."""
 
-import json
-import re
 import time
 
 import polars as pl
@@ -10,7 +8,8 @@ from selenium.webdriver import ActionChains, Keys
 
 from blackgram import Database
 from blackgram.audit import page
-from support import browser as browsers
+from blackgram.audit.experiment_page import difference_cell
+from support.browser import find, overflow, texts, visit
 from support.cli import blackgram
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import copied, frames
@@ -18,6 +17,12 @@ from support.leaky import leaky
 from support.models import styled_corpus
 from support.senators import HOSTILE
 
+FAMILY = "👩🏽\u200d👧"
+SCROLL_TABLE = """
+const table = document.querySelector(".results .wide");
+table.scrollLeft = 1000;
+return table.scrollLeft;
+"""
 # Every author's sampled sentences at a step of the slider, or as the page opens.
 READ_ALL = """
 const slider = document.getElementById("ratio"), read = [];
@@ -27,7 +32,7 @@ if (arguments[0] !== null) {
 }
 for (const button of document.querySelectorAll("#authors button")) {
   button.click();
-  for (const article of document.querySelectorAll("article")) {
+  for (const article of document.querySelectorAll("#documents article")) {
     article.querySelectorAll(".text > span").forEach((span, position) => read.push([
       article.querySelector("bdi").textContent, position, span.classList.contains("removed"),
       span.dataset.reason, Array.from(span.querySelectorAll("u"), (u) => u.textContent).join(""),
@@ -36,25 +41,6 @@ for (const button of document.querySelectorAll("#authors button")) {
 }
 return read;
 """
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    if not browsers.is_installed():
-        pytest.skip("needs chromium and chromedriver")
-    with browsers.chromium() as driver:
-        yield driver
-
-
-@pytest.fixture
-def browser(chromium):
-    yield chromium
-    assert chromium.execute_script("return performance.getEntriesByType('resource')") == []
-    assert chromium.get_log("browser") == []  # errors, and whatever the page's policy blocked
-
-
-def find(browser, selector):
-    return browser.find_elements("css selector", selector)
 
 
 def assert_shows_the_latest_run(db, read):
@@ -89,7 +75,7 @@ def test_the_slider_shows_what_the_filter_would_do(browser, in_buckets, tmp_path
     ]
     settings = SMALL_BUCKETS | {"scope": scope, "overrides": overrides}
     db.filter(ratio=0.225, **settings)
-    browser.get(db.audit_html(tmp_path / "audit.html").as_uri())
+    visit(browser, db.audit_html(tmp_path / "audit.html"))
     assert_shows_the_latest_run(db, browser.execute_script(READ_ALL, None))
     db.filter(ratio=0.55, **settings)
     assert_shows_the_latest_run(db, browser.execute_script(READ_ALL, 55))
@@ -97,15 +83,16 @@ def test_the_slider_shows_what_the_filter_would_do(browser, in_buckets, tmp_path
 
 def test_search_hover_and_keyboard(browser, senate, tmp_path):
     assert blackgram("audit", "--html", tmp_path / "a.html", "--db", senate.path).code == 0
-    browser.get((tmp_path / "a.html").as_uri())
+    visit(browser, tmp_path / "a.html")
     assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 3
     assert "32 of 32, drawn at random" in find(browser, "#sampling")[0].text
     find(browser, "#search")[0].send_keys("MAINE")
-    (button,) = [one for one in find(browser, "#authors button") if one.is_displayed()]
+    (button,) = find(browser, "#authors button")
     button.click()
     assert find(browser, "#name")[0].text == "Cruz"
     ActionChains(browser).move_to_element(find(browser, ".overruled")[0]).perform()
-    assert find(browser, "#tip")[0].text == "Removed by override 1 on “Contact:” (press office)."
+    tip = find(browser, "#tip")[0].text.replace("\u2068", "").replace("\u2069", "")
+    assert tip == "Removed by override 1 on “Contact:” (press office)."
     find(browser, "#ratio")[0].send_keys(Keys.HOME)
     assert find(browser, "#tally")[0].text.startswith("8 of the 64 sentences")
     find(browser, "#reset")[0].click()
@@ -113,40 +100,47 @@ def test_search_hover_and_keyboard(browser, senate, tmp_path):
 
 
 def test_hostile_text_stays_text(browser, hostile, tmp_path):
-    browser.get(hostile.audit_html(tmp_path / "a.html").as_uri())
+    visit(browser, hostile.audit_html(tmp_path / "a.html"))
     find(browser, "#search")[0].send_keys("onerror")
-    next(one for one in find(browser, "#authors button") if one.is_displayed()).click()
+    find(browser, "#authors button")[0].click()
     for selector in ("#name", "article h3", "#documents", "#overrides"):
         assert any(HOSTILE in one.get_property("textContent") for one in find(browser, selector))
     assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 3
     assert browser.title == "blackgram: <b>[red]"
 
 
-def test_a_page_that_would_be_too_large_samples_less_and_says_so(tmp_path, monkeypatch):
+def test_a_page_that_would_be_too_large_samples_less_but_lists_every_author(
+    browser, tmp_path, monkeypatch
+):
     db = Database(tmp_path / "db.duckdb")
     db.run(generated(n_authors=30, n_documents=(3, 3)))
-    monkeypatch.setattr(page, "SAMPLE_TOKENS", page.SAMPLE_TOKENS[::3])
-    monkeypatch.setattr(page, "MOST_BYTES", 90_000)
-    html = db.audit_html(tmp_path / "a.html").read_text(encoding="utf-8")
-    data = json.loads(re.search(r'type="application/json">(.*?)</script>', html)[1])
-    assert len(html.encode()) <= 90_000 and len(data["authors"]) == 10
-    assert "10 of the 30 authors" in html
+    monkeypatch.setattr(page, "SAMPLE_TOKENS", (600_000, 50))
+    monkeypatch.setattr(page, "MOST_BYTES", 95_000)
+    visit(browser, path := db.audit_html(tmp_path / "a.html"))
+    assert path.stat().st_size <= 95_000 and len(find(browser, "#authors button")) == 30
+    note = find(browser, "#sampling")[0].text
+    assert "only 1 of the 30 have documents" in note and "only the 50 most revealing" in note
+    find(browser, "#authors button")[1].click()
+    find(browser, ".chip")[0].click()
+    assert "no room" in texts(browser, "#tally")[0]
+    assert browser.switch_to.active_element.text.startswith("No sentence on this page holds")
 
 
 def test_the_experiment_page(browser, tmp_path):
     db = Database(tmp_path / "db.duckdb")
     unseen = styled_corpus(3, 6, prefix="new").with_columns(
-        pl.col("author").replace("new-0", HOSTILE), pl.col("text") + " <b>bold</b>"
+        pl.col("author").replace("new-0", HOSTILE), pl.col("text") + f" <b>bold</b> {FAMILY}"
     )
+    unseen = unseen.with_columns(pl.col("author").replace("new-1", "author-1"))
     db.ingest(unseen, corpus="unseen")
     db.run(styled_corpus(4, 8))
     design = ("--unseen", "unseen", "--arms", "raw", "filtered", "--seeds", 1, "--steps", 4)
-    flags = (*design, "--threads", 1, "--db", db.path)
+    flags = (*design, "--allow-overlap", "--threads", 1, "--db", db.path)
     assert blackgram("experiment", *flags, "--html", tmp_path / "no" / "e.html").code == 2
     assert db.status().models.is_empty()
     assert blackgram("experiment", *flags, "--html", tmp_path / "e.html").code == 0
     next_second = time.time() + 1  # times are stored to the second
-    browser.get((tmp_path / "e.html").as_uri())
+    visit(browser, tmp_path / "e.html")
 
     rows = [row.text for row in find(browser, ".results tr")]
     raw = db.sql("from experiment_results where arm = 'raw'").row(0, named=True)
@@ -156,24 +150,45 @@ def test_the_experiment_page(browser, tmp_path):
     assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 7
     attended = [one.get_property("textContent") for one in find(browser, ".attention .text")]
     assert len(attended) == 6 and set(attended) <= set(unseen["text"])
+    assert texts(browser, ".attended").count(FAMILY) == 6
     assert find(browser, "#documents .removed")
+    header = find(browser, "header")[0].text
+    assert "they share 1 author (author-1)" in header and "has not seen" not in header
     assert "experiment" in blackgram("drop", "run", "run-1", "--db", db.path).stderr
 
     db.drop("run", "run-1", force=True)
     time.sleep(max(0, next_second - time.time()))
     assert db.filter(ratio=0.1).name == "run-1"
-    browser.get(db.experiment_html(tmp_path / "e.html").as_uri())
+    visit(browser, db.experiment_html(tmp_path / "e.html"))
     assert find(browser, ".results") and not find(browser, "#documents")
     for corpus in ("unseen", "reference"):
         db.drop("corpus", corpus, force=True)
-    browser.get(db.experiment_html(tmp_path / "e.html").as_uri())
+    visit(browser, db.experiment_html(tmp_path / "e.html"), phone=True)
     assert [row.text for row in find(browser, ".results tr")] == rows
+    assert find(browser, "header")[0].text == header and overflow(browser) == 0
+    row_label = find(browser, ".difference th")[0]
+    left = row_label.rect["x"]
+    assert browser.execute_script(SCROLL_TABLE) > 0 and row_label.rect["x"] == left
+
+
+@pytest.mark.parametrize(
+    ("difference", "high", "cell"),
+    [
+        (-0.0002, -0.0001, ("0.000", "± 0.000", False)),
+        (0.05, 0.05, ("+0.050", "± 0.000", False)),
+        (0.0204, 0.0405, ("+0.020", "± 0.020", False)),
+        (-0.05, -0.03, ("-0.050", "± 0.020", True)),
+        (0.05, None, ("+0.050", "", False)),
+    ],
+)
+def test_a_difference_is_bold_only_if_its_printed_interval_shows_something(difference, high, cell):
+    assert difference_cell(difference, high) == cell
 
 
 def test_a_clean_runs_page_shows_its_masks_and_plots_the_leak(browser, tmp_path):
     db = Database(tmp_path / "db.duckdb", threads=1)
     db.run(leaky(), preset="clean")
-    browser.get(db.audit_html(tmp_path / "audit.html").as_uri())
+    visit(browser, db.audit_html(tmp_path / "audit.html"))
     assert find(browser, "#leaks img")
     read = browser.execute_script(READ_ALL, None)
     removed, masked = (

@@ -4,6 +4,7 @@ import os
 import shutil
 
 from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
 
 OFFLINE = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -19,6 +20,7 @@ UNUSED_FEATURES = (
     "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,"
     "SpareRendererForSitePerProcess,BackForwardCache,RenderDocument"
 )
+PHONE = {"width": 360, "height": 740, "deviceScaleFactor": 1, "mobile": True}
 
 
 def is_installed():
@@ -42,3 +44,34 @@ def chromium(width=1360, height=1000):
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     # Given a driver, Selenium downloads none.
     return webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver")))
+
+
+def visit(driver, path, address="", *, phone=False, dark=False):
+    """Loads the page anew, and waits until its script, if it has one, has shown an author."""
+    driver.get("about:blank")
+    if phone:
+        driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", PHONE)
+    else:
+        driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
+    driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [scheme]})
+    driver.get(path.absolute().as_uri() + address)
+    wait_for(driver, "!document.querySelector('#name:empty')")
+
+
+def wait_for(driver, condition):
+    WebDriverWait(driver, 30, 0.02).until(lambda _: driver.execute_script(f"return {condition}"))
+
+
+def overflow(driver):
+    """How many pixels the page is wider than the screen."""
+    return driver.execute_script("return document.documentElement.scrollWidth - screen.width")
+
+
+def find(driver, selector):
+    return driver.find_elements("css selector", selector)
+
+
+def texts(driver, selector):
+    script = "return Array.from(document.querySelectorAll(arguments[0]), (one) => one.textContent)"
+    return driver.execute_script(script, selector)

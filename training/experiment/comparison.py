@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -140,21 +140,27 @@ def run_experiment(
             for view in ("scores", "results", "differences")
         )
         models = scores["model"].drop_nulls().to_list()
-        steps = sql.row(connection, "training/experiment/range_of_steps", models=models)
+        warnings += _unfairness(connection, models)
+        warnings += [warning for one in sets for warning in one.warnings]
+        sql.run(connection, "training/experiment/add_warnings", experiment=name, warnings=warnings)
         verdicts = verdicts_of(connection, name)
+    return Experiment(name, scores, results, differences, warnings, verdicts)
+
+
+def _unfairness(connection: sql.Connection, models: list[str]) -> Iterator[str]:
+    """A warning for each way in which the models differ, besides their text."""
+    steps = sql.row(connection, "training/experiment/range_of_steps", models=models)
     if steps["fewest"] != steps["most"]:
-        warnings.append(
+        yield (
             f"The models took from {steps['fewest']:,} to {steps['most']:,} steps, so the arms "
             "differ in more than their text.\nLimit them with --steps, not --max-minutes or "
             "--patience."
         )
     if steps["n_typographies"] > 1:
-        warnings.append(
+        yield (
             "Some of the models are from an earlier release, which kept the text's typography.\n"
             "For a fair comparison, drop them with `blackgram drop`, and run this again."
         )
-    warnings += [warning for one in sets for warning in one.warnings]
-    return Experiment(name, scores, results, differences, warnings, verdicts)
 
 
 def _trained_and_scored(

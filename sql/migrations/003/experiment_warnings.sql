@@ -1,0 +1,2 @@
+-- Null for an experiment of an earlier format, whose warnings were only printed.
+alter table _store.experiments add column warnings varchar[];

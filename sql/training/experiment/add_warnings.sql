@@ -1,0 +1,1 @@
+update _store.experiments set warnings = $warnings::varchar[] where experiment = $experiment;
