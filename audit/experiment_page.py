@@ -107,8 +107,10 @@ def difference_cell(difference: float, high: float | None) -> tuple[str, str, bo
     if high is None:
         return figure, "", False
     margin = high - difference
-    # Seeds that agree exactly give an interval of no width, which shows nothing.
-    return figure, f"± {margin:.3f}", margin > 1e-9 and round(abs(difference), 3) > round(margin, 3)
+    if margin < 1e-9:  # seeds that agree exactly give an interval of no width, which shows nothing
+        return figure, "± 0", False
+    printed = f"± {margin:.3f}" if round(margin, 3) else "± <0.001"
+    return figure, printed, round(abs(difference), 3) > round(margin, 3)
 
 
 def _attention(

@@ -49,8 +49,8 @@ def author_maps(models: pl.DataFrame, vectors: pl.DataFrame) -> dict[str, str]:
         axes = new_axes(4.6, 3.6)
         for index, author in enumerate(own["author"].unique(maintain_order=True)):
             theirs = points[(own["author"] == author).to_numpy()]
-            style = {"color": PALETTE[index % len(PALETTE)], "marker": SHAPES[index % len(SHAPES)]}
-            axes.plot(*theirs.T, linestyle="", markersize=4, label=label(author, 16), **style)
+            colour, shape = PALETTE[index % len(PALETTE)], SHAPES[index % len(SHAPES)]
+            axes.plot(*theirs.T, shape, color=colour, markersize=4, label=label(author, 16))
         legend_below(axes, 3)
         axes.margins(0.03)
         axes.set_axis_off()

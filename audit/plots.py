@@ -10,8 +10,9 @@ from contextlib import contextmanager
 import matplotlib
 import polars as pl
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
 from .legible import label
 
@@ -63,6 +64,12 @@ def legend_below(axes: Axes, n_columns: int) -> None:
     figure.set_figheight(figure.get_figheight() + 0.17 * math.ceil(len(names) / n_columns))
 
 
+def _in_percent(axis: Axis) -> None:
+    """At round shares, with no more decimals than they need."""
+    axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
+
+
 def removal_per_author(authors: pl.DataFrame, ratio: float | None) -> str:
     """In sentences, against the `ratio`; or in tokens, without one."""
     axes, shares = new_axes(), authors["token_ratio" if ratio is None else "removed_ratio"]
@@ -77,7 +84,7 @@ def removal_per_author(authors: pl.DataFrame, ratio: float | None) -> str:
         axes.axhline(ratio, color="black", linestyle="--", linewidth=1, label="the ratio")
         axes.legend()
     axes.set(ylabel=f"{'tokens' if ratio is None else 'sentences'} removed", ylim=(0, None))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _in_percent(axes.yaxis)
     return as_image(axes)
 
 
@@ -126,7 +133,7 @@ def leak_against_text(versions: pl.DataFrame, own: str) -> str:
         xlim=(max(0, least), None),
         ylim=(0, None),
     )
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    _in_percent(axes.xaxis)
+    _in_percent(axes.yaxis)
     legend_below(axes, 2)
     return as_image(axes)

@@ -9,7 +9,7 @@ from blackgram.audit.legible import as_prose, label
 from support.browser import find, overflow, texts, visit, wait_for
 from support.senators import OVERRIDES, releases
 
-SARAH, FAMILY = "שרה (1)", "👩🏽\u200d👧"
+SARAH, FAMILY = "שרה (1)", "👩🏽\u200d🚀"
 HABITS = {
     "Ames": "We don’t fly the B-52.",
     "Boyd": f"I cannot \u202eleave {FAMILY} now.",

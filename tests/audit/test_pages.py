@@ -2,6 +2,7 @@
 
 import time
 
+import duckdb
 import polars as pl
 import pytest
 from selenium.webdriver import ActionChains, Keys
@@ -9,7 +10,7 @@ from selenium.webdriver import ActionChains, Keys
 from blackgram import Database
 from blackgram.audit import page
 from blackgram.audit.experiment_page import difference_cell
-from support.browser import find, overflow, texts, visit
+from support.browser import find, overflow, texts, visit, wait_for
 from support.cli import blackgram
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import copied, frames
@@ -17,7 +18,7 @@ from support.leaky import leaky
 from support.models import styled_corpus
 from support.senators import HOSTILE
 
-FAMILY = "👩🏽\u200d👧"
+FAMILY = "👩🏽\u200d🚀"
 SCROLL_TABLE = """
 const table = document.querySelector(".results .wide");
 table.scrollLeft = 1000;
@@ -93,6 +94,8 @@ def test_search_hover_and_keyboard(browser, senate, tmp_path):
     ActionChains(browser).move_to_element(find(browser, ".overruled")[0]).perform()
     tip = find(browser, "#tip")[0].text.replace("\u2068", "").replace("\u2069", "")
     assert tip == "Removed by override 1 on “Contact:” (press office)."
+    ActionChains(browser).scroll_by_amount(0, -2000).perform()
+    wait_for(browser, "document.getElementById('tip').hidden")
     find(browser, "#ratio")[0].send_keys(Keys.HOME)
     assert find(browser, "#tally")[0].text.startswith("8 of the 64 sentences")
     find(browser, "#reset")[0].click()
@@ -169,13 +172,20 @@ def test_the_experiment_page(browser, tmp_path):
     row_label = find(browser, ".difference th")[0]
     left = row_label.rect["x"]
     assert browser.execute_script(SCROLL_TABLE) > 0 and row_label.rect["x"] == left
+    assert "One seed gives no interval" in texts(browser, "body")[0]
+
+    with duckdb.connect(db.path) as connection:  # as if an earlier release had run two seeds
+        connection.execute("update _store.experiments set n_seeds = 2, warnings = null")
+    html = db.experiment_html(tmp_path / "e.html").read_text(encoding="utf-8")
+    assert "kept no warnings" in html and "--allow-overlap" in html
+    assert "mean of its 2 seeds" in html and "One seed" not in html
 
 
 @pytest.mark.parametrize(
     ("difference", "high", "cell"),
     [
-        (-0.0002, -0.0001, ("0.000", "± 0.000", False)),
-        (0.05, 0.05, ("+0.050", "± 0.000", False)),
+        (-0.0002, -0.0001, ("0.000", "± <0.001", False)),
+        (0.05, 0.05, ("+0.050", "± 0", False)),
         (0.0204, 0.0405, ("+0.020", "± 0.020", False)),
         (-0.05, -0.03, ("-0.050", "± 0.020", True)),
         (0.05, None, ("+0.050", "", False)),
