@@ -169,4 +169,4 @@ class Jury:
 def by_owner(scores: np.ndarray, owners: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     """A text's passages are not independent witnesses, so their scores are averaged, not added."""
     _, starts, sizes = np.unique(owners.to_numpy(), return_index=True, return_counts=True)
-    return np.add.reduceat(scores, starts) / sizes[:, None], sizes
+    return (np.add.reduceat(scores, starts).T / sizes).T, sizes

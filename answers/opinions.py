@@ -54,6 +54,6 @@ def disagreements(opinions: pl.DataFrame) -> list[str]:
     ids = opinions.filter(3 * dissent >= 1)["doc_id"].unique(maintain_order=True)
     warning = (
         f"The methods disagree about the author of: {listed(ids.to_list())}.\n"
-        "The report that --html writes has what each one says."
+        "The report (--html) lists what each one says, under Reasons."
     )
     return [warning] * bool(len(ids))

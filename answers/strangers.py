@@ -11,10 +11,11 @@ import numpy as np
 from scipy import special
 
 from .classifier import has_other_groups
+from .similarities import NGRAM_VIEWS
 
 # Of the log odds, by logistic regression on the problems of benchmarks/strangers.py.
-AT_EVEN_ODDS = 0.66
-WEIGHTS = np.array([-0.40, -1.02, -0.24])
+AT_EVEN_ODDS = 0.74
+WEIGHTS = np.array([-0.37, -0.28, -0.12, 0.36, -0.76, -0.19])
 SUREST = 1e-6
 LEAST_SPREAD = 1e-3
 
@@ -33,12 +34,12 @@ class StrangerDetector:
         self.known_nearness = self._standardized(means)
 
     def nearness(self, similarities: Sequence[np.ndarray]) -> np.ndarray:
-        """Of each text to each author. 0 is as near as known texts are to their own author."""
+        """By text, author and view. 0 is as near as known texts are to their own author."""
         shares = self._members / self._members.sum(0)
         return self._standardized(np.stack([one @ shares for one in similarities], -1))
 
     def _standardized(self, means: np.ndarray) -> np.ndarray:
-        return ((means - self._usual) / self._spread).mean(-1)
+        return (means - self._usual) / self._spread
 
     def chances(self, among: np.ndarray, nearness: np.ndarray) -> np.ndarray:
         """`among` has each text's probabilities if one of the authors wrote it."""
@@ -46,9 +47,13 @@ class StrangerDetector:
 
 
 def signs(among: np.ndarray, nearness: np.ndarray) -> np.ndarray:
-    """The favourite's log odds, its nearness, and the logarithm of the number of authors."""
+    """The favourite's log odds, the logarithm of the number of authors, and its nearnesses.
+
+    A model that is used without n-grams stands in for them.
+    """
+    by_view = nearness[np.arange(len(among)), among.argmax(1)]
     return np.c_[
         special.logit(among.max(1).clip(max=1 - SUREST)),
-        nearness[np.arange(len(among)), among.argmax(1)],
         np.full(len(among), np.log(among.shape[1])),
+        np.broadcast_to(by_view, (len(among), 1 + len(NGRAM_VIEWS))),
     ]

@@ -82,7 +82,7 @@ def print_experiment(result: Experiment, format: str = "table") -> None:
                 else "Paired differences; intervals take --seeds 2 or more"
             )
             cell = pl.concat_str(
-                _decimals(pl.col("difference"), "{:+.3f}"),
+                _decimals(pl.col("difference"), "{:+z.3f}"),
                 _decimals(pl.col("high") - pl.col("difference"), " ± {:.3f}"),
                 ignore_nulls=True,
             )

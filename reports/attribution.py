@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from ..answers.attribution import Attribution
-from ..audit.plots import GREY, label
+from ..audit.legible import label
+from ..audit.plots import GREY
 from .figures import COLOURS, Picture
 from .verdicts import NAMED, of_attribution
 

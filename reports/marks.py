@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
-from ..audit.plots import GREY, label
+from ..audit.legible import as_prose, glyphs, label
+from ..audit.plots import GREY
 from .figures import COLOURS
 
 WIDTH = 6.7  # inches: a printed page's text
@@ -60,15 +61,17 @@ def text_labels(texts: pl.DataFrame) -> list[str]:
     return [
         short_id(doc_id)
         if author is None or author.lower() in short_id(doc_id).lower()
-        else f"{label(author, 24)}: {short_id(doc_id, 24)}"
+        else as_prose(f"{label(author, 24)}: {short_id(doc_id, 24)}")
         for doc_id, author in texts.select("doc_id", "author").iter_rows()
     ]
 
 
 def short_id(doc_id: str, width: int = LONGEST_LABEL) -> str:
     """Cut in the middle, since ids that begin alike differ at the end."""
-    half = width // 2
-    return label(doc_id if len(doc_id) <= width else f"{doc_id[:half]}…{doc_id[1 - half :]}", width)
+    half, shown = width // 2, glyphs(doc_id)
+    if len(shown) > width:
+        shown = [*shown[:half], "…", *shown[1 - half :]]
+    return label("".join(shown), width)
 
 
 def name_points(axes: Axes, points: pl.DataFrame, size: float) -> None:

@@ -12,6 +12,14 @@ from .figures import COLOURS, Picture
 from .verdicts import of_verification
 
 MOST_LISTED = 200  # pairs
+HEADINGS = {
+    "id": "id",
+    "support": "support",
+    "likelihood_ratio": "likelihood ratio",
+    "value": "probability from even odds",
+    "impostors": "rounds won against impostors",
+    "why_not": "why not",
+}
 
 
 def pictures(found: Verification) -> list[Picture]:
@@ -81,8 +89,10 @@ def _unmasking(curves: pl.DataFrame) -> Figure:
 
 
 def page_values(found: Verification) -> dict[str, object]:
+    listed = found.evidence.head(MOST_LISTED)
+    headed = [listed[name].alias(heading) for name, heading in HEADINGS.items()]
     return {
         "found": found,
         "verdict": of_verification(found),
-        "listed": found.evidence.head(MOST_LISTED),
+        "listed": pl.DataFrame([one for one in headed if one.count()]),
     }
