@@ -48,7 +48,7 @@ class Base:
     ) -> None:
         """`path` defaults to $BLACKGRAM_DB, and then to blackgram.duckdb."""
         self._warehouse = Warehouse.at(path, **resources)
-        self._progress = in_full(progress)
+        self._progress = silent if progress is silent else in_full(progress)
         self.path = self._warehouse.path
 
     def __repr__(self) -> str:

@@ -1,6 +1,7 @@
 """`leaks`: the raw corpus, its runs and any cleaned files, measured side by side and stored."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -16,8 +17,15 @@ from ...etl.evidence.sample import SAMPLE, TOO_SMALL
 from ...etl.evidence.words import Lexicon, function_words
 from ...etl.readers import Source, read_batches
 from ...etl.readers.streams import as_text
-from ...etl.store.corpora import Corpus, find_corpus, stored_corpora
-from ...etl.store.runs import find_run, stored_runs
+from ...etl.store.corpora import (
+    Corpus,
+    changed_meanwhile,
+    check_unchanged,
+    find_corpus,
+    stored_corpora,
+)
+from ...etl.store.lease import leased
+from ...etl.store.runs import Run, find_run, stored_runs
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress, silent
 from ...settings import resolved, several
@@ -81,14 +89,15 @@ def find_leaks(
 ) -> Leaks:
     foreign = [_of_file(number, one, settings) for number, one in enumerate(files, 1)]
     has_database = not files or warehouse.path.exists()
-    with warehouse.read() if has_database else sql.connect() as connection:
+    with ExitStack() as stack:
+        lease = stack.enter_context(leased(warehouse, "leaks", progress)) if has_database else None
+        connection = lease.connection if lease else stack.enter_context(sql.connect())
         corpus = _corpus_of(connection, files, settings) if has_database else None
         stored, warnings = (
             _stored_versions(connection, corpus, settings, bool(files)) if corpus else ([], [])
         )
-        stale = (
-            [name for name, run in stored_runs(connection).items() if run.stale] if corpus else []
-        )
+        runs = [find_run(connection, one.run) for one in stored if one.run]
+        stale = [run.name for run in runs if run.stale]
         if not has_database:
             for macro in ("copies_in", "addresses_in", "labels_of", "ordinary_words_in"):
                 sql.run(connection, f"views/{macro}")
@@ -97,11 +106,18 @@ def find_leaks(
         )
         rows: list[dict[str, Any]] = []
         phrases = [pl.DataFrame(schema={"version": str, **PHRASES, "doc_id": str, "example": str})]
+        if lease:
+            lease.let_go()
         for version in {one.name: one for one in stored + foreign}.values():
             progress(f"Reading {version.name}", 0)
+            if lease:
+                lease.share()
+                _check_basis(connection, corpus, runs)
             _load(connection, version, corpus, is_first=not rows or corpus is None)
             if not rows or corpus is None:
                 ordinary = sql.frame(connection, "audit/leaks/ordinary_words")["word"].to_list()
+            if lease:
+                lease.let_go()
             lexicon = Lexicon(stop_words, ordinary)
             row, found = measure(connection, version.name, lexicon, settings["top"], progress)
             rows.append(
@@ -130,12 +146,21 @@ def find_leaks(
     listed = pl.concat(phrases, how="diagonal_relaxed")
     if corpus is not None:
         with warehouse.waiting(progress).write() as connection:
+            _check_basis(connection, corpus, runs)
             connection.register("versions", versions.with_row_index("place").to_arrow())
             connection.register("phrases", listed.to_arrow())
             sql.run(connection, "audit/leaks/store", **vars(corpus), created_at=sql.utc_now())
     names = versions["version"].to_list()
     judged = names[bool(corpus) :] if files or settings["run"] else names[-1:]
     return Leaks(corpus.name if corpus else None, versions, listed, judged or names, warnings)
+
+
+def _check_basis(connection: Connection, corpus: Corpus | None, runs: list[Run]) -> None:
+    if corpus is not None:
+        check_unchanged(connection, corpus)
+    stored = stored_runs(connection)
+    if changed := [run.name for run in runs if stored.get(run.name) != run]:
+        raise changed_meanwhile(f"The run {changed[0]}")
 
 
 def _corpus_of(

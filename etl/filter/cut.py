@@ -15,6 +15,7 @@ from ...settings import check_name, resolved
 from ...settings.etl import CutSettings, FilterSettings, orders
 from ...sql import Connection, utc_now
 from ..store.corpora import Corpus, add_sources, find_corpus
+from ..store.lease import leased
 from ..store.runs import Run, delete_run, stored_runs
 from ..store.warehouse import Warehouse
 from .auto import Choice, choose_level
@@ -39,18 +40,19 @@ def filter_corpus(
 ) -> FilterResult:
     """A run stored with these settings and overrides is not repeated, but becomes the latest."""
     started = time.perf_counter()
-    with warehouse.write() as connection:
+    with leased(warehouse, "filter", progress, write=True) as lease:
+        connection = lease.connection
         corpus = find_corpus(connection, corpus_name)
         if alike := prepare_run(connection, corpus, settings, overrides, replace):
             sql.run(connection, "store/runs/make_latest", run_key=alike.key)
             return summarize(connection, alike.name, started, overrides.warnings)
 
+        if settings["selector"] == "evidence":
+            warehouse.leave_room_for_frames(connection)
+        level_set = level_set_for(lease, connection, corpus, settings, progress)
         runs = stored_runs(connection)
         unused = (f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
         name = settings["name"] or next(unused)
-        if settings["selector"] == "evidence":
-            warehouse.leave_room_for_frames(connection)
-        level_set = level_set_for(warehouse, connection, corpus, settings, progress)
         run_key = max((run.key for run in runs.values()), default=0) + 1
         keys = {"run_key": run_key, "level_set": level_set, "corpus_key": corpus.key}
         choice = Choice(is_auto=False)

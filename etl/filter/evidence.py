@@ -13,10 +13,11 @@ from ..evidence.attack import LONGEST_PHRASE
 from ..evidence.spans import Text
 from ..evidence.words import Lexicon, function_words, keys_of, spelled
 from ..store.corpora import Corpus
-from ..store.warehouse import Warehouse
+from ..store.lease import Lease
 from ..tasks.exchange import files_of, read_partition, write_frame, write_partitions
 from ..tasks.task import Task
 from ..tasks.workers import workers_for
+from .drafts import take_to_store
 
 LEAST_DOCUMENTS = 4
 
@@ -32,7 +33,7 @@ ROUNDS = (Round(0.05, 40), Round(0.03, 25))
 
 
 def store_evidence(
-    warehouse: Warehouse,
+    lease: Lease,
     connection: Connection,
     corpus: Corpus,
     level_set: int,
@@ -49,7 +50,7 @@ def store_evidence(
     batches = sql.frame(connection, "filter/evidence/batches")["batch"]
     keys = sql.row(connection, "filter/evidence/identity", **values)
     inputs = corpus, keys, settings, authors.rows(), ROUNDS, pl.__version__
-    with workers_for(warehouse, "filter", inputs, progress) as workers:
+    with workers_for(lease, "filter", inputs, progress) as workers:
         write_partitions(
             connection, "filter/evidence/write_batches", workers.folder / "batches", **values
         )
@@ -70,6 +71,7 @@ def store_evidence(
             write_frame(clues, workers.folder / f"clues-{number}")
             work = partial(_cut, number=number, longest=longest)
             workers.run(f"Finding give-aways, round {number}", work, batches, f"spans-{number}")
+        take_to_store(lease, corpus, level_set)
         progress("Storing levels", 0)
         files = {
             kind: [file for n in range(len(ROUNDS)) for file in files_of(tasks, f"{kind}-{n + 1}")]

@@ -6,8 +6,9 @@ from ...settings import resolved
 from ...settings.etl import LevelSettings
 from ...sql import Connection
 from ..evidence.words import function_words
-from ..store.corpora import Corpus
-from ..store.warehouse import Warehouse
+from ..store.corpora import Corpus, check_unchanged
+from ..store.lease import Lease
+from .drafts import begin_draft
 from .evidence import store_evidence
 from .tfidf import store_weights
 
@@ -25,14 +26,18 @@ def find_level_set(connection: Connection, corpus: Corpus, settings: LevelSettin
 
 
 def level_set_for(
-    warehouse: Warehouse,
+    lease: Lease,
     connection: Connection,
     corpus: Corpus,
     settings: LevelSettings,
     progress: Progress,
 ) -> int:
+    """It is called and it returns with the file taken, but lets go of it to build a level set."""
     if (stored := find_level_set(connection, corpus, settings)) is not None:
         return stored
+    lease.share()
+    check_unchanged(connection, corpus)
+    begin_draft(lease, corpus)
     settings = resolved(LevelSettings, settings)
     level_set = sql.row(connection, "filter/levels/add", corpus_key=corpus.key, settings=settings)[
         "level_set"
@@ -51,5 +56,5 @@ def level_set_for(
         sql.run(connection, "filter/levels/copies", **keys)
     authors = sql.frame(connection, "filter/buckets/authors", **keys, batch_tokens=BATCH_TOKENS)
     select = SELECTORS[settings["selector"]]
-    select(warehouse, connection, corpus, level_set, authors, settings, progress)
+    select(lease, connection, corpus, level_set, authors, settings, progress)
     return level_set

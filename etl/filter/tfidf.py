@@ -10,17 +10,18 @@ from ...progress import Progress
 from ...settings.etl import LevelSettings
 from ...sql import Connection
 from ..store.corpora import Corpus
-from ..store.warehouse import Warehouse
+from ..store.lease import Lease
 from ..tasks.exchange import files_of, write_partitions
 from ..tasks.workers import workers_for
 from .buckets import Plan, plan_buckets
+from .drafts import take_to_store
 from .match import match
 from .tape import Tape
 from .weigh import weigh
 
 
 def store_weights(
-    warehouse: Warehouse,
+    lease: Lease,
     connection: Connection,
     corpus: Corpus,
     level_set: int,
@@ -34,7 +35,7 @@ def store_weights(
     connection.register("shares", plan.shares.to_arrow())
     keys = plan.placements["doc_key"].hash().bitwise_xor()  # they differ between two ingests
     inputs = (corpus, keys, settings, authors.rows())
-    with workers_for(warehouse, "filter", inputs, progress) as workers:
+    with workers_for(lease, "filter", inputs, progress) as workers:
         for part in ("buckets", "batches"):
             step, folder = f"filter/buckets/write_{part}", workers.folder / part
             write_partitions(connection, step, folder, corpus_key=corpus.key)
@@ -45,6 +46,7 @@ def store_weights(
         work = partial(match, batches=batches, settings=settings)
         matched = workers.run("Matching sentences", work, sorted(batches), "sentence_levels")
 
+        take_to_store(lease, corpus, level_set)
         progress("Storing levels", 0)
         sql.run(
             connection,

@@ -18,7 +18,8 @@ from ...settings.etl import IngestSettings, TextSettings
 from ...sql import Connection
 from ...wording import tallies
 from ..readers import Source, source_files
-from ..store.corpora import Corpus, add_sources, find_corpus, stored_corpora
+from ..store.corpora import Corpus, add_sources, changed_meanwhile, find_corpus, stored_corpora
+from ..store.lease import Lease, leased
 from ..store.warehouse import Warehouse
 from ..tasks.exchange import files_of, write_frame
 from ..tasks.task import Task
@@ -87,8 +88,13 @@ def ingest(
     settings = resolved(IngestSettings, given)
     name, replace = settings["corpus"], settings["replace"]
     check_name("--corpus", name)
-    with warehouse.write(create=True) as connection, staging_folder(warehouse, "ingest") as staged:
-        corpus = _corpus_to_fill(connection, name, given, replace)
+    with (
+        leased(warehouse, "ingest", progress, create=True) as lease,
+        staging_folder(warehouse, "ingest") as staged,
+    ):
+        connection = lease.connection
+        before = stored_corpora(connection).get(name)
+        corpus = _corpus_to_fill(None if replace else before, name, given)
         counts, column_types = stage_rows(
             connection, staged, sources, settings, corpus.settings, corpus, progress
         )
@@ -97,9 +103,10 @@ def ingest(
         if counts["n_new"]:
             batches = deal_batches(connection, staged)
             inputs = counts["contents"], corpus.settings, batches
-            with workers_for(warehouse, "ingest", inputs, progress) as workers:
+            with workers_for(lease, "ingest", inputs, progress) as workers:
                 work = partial(_tokenize, staged=staged, settings=corpus.settings)
                 tasks = workers.run("Tokenizing", work, batches, "documents")
+                corpus = _taken_to_fill(lease, corpus, before)
                 progress("Storing", 0)
                 files = {kind: files_of(tasks, kind) for kind in ("documents", "sentences")}
                 sql.run(
@@ -107,6 +114,8 @@ def ingest(
                 )
             types = json.dumps(column_types)
             sql.run(connection, "store/corpora/refresh", corpus_key=corpus.key, column_types=types)
+        else:
+            corpus = _taken_to_fill(lease, corpus, before)
         if replace:
             sql.run(connection, "store/corpora/restore_if_same", corpus_key=corpus.key)
             sql.run(connection, "store/corpora/sweep")
@@ -123,14 +132,10 @@ def ingest(
     return sql.as_record(IngestResult, counts | {"seconds": time.perf_counter() - started})
 
 
-def _corpus_to_fill(
-    connection: Connection, name: str, given: TextSettings, replace: bool
-) -> Corpus:
-    stored = None if replace else stored_corpora(connection).get(name)
+def _corpus_to_fill(stored: Corpus | None, name: str, given: TextSettings) -> Corpus:
     settings = resolved(TextSettings, given, stored.settings if stored else {})
     if stored is None:
-        sql.run(connection, "store/corpora/add", corpus=name, settings=settings)
-        return find_corpus(connection, name)
+        return Corpus.unstored(name, settings)
     for setting, value in stored.settings.items():
         if value != settings.get(setting):
             flag = flag_of(setting)
@@ -140,6 +145,16 @@ def _corpus_to_fill(
                 f"Leave {flag} out, name another --corpus, or start it anew with --replace."
             )
     return stored
+
+
+def _taken_to_fill(lease: Lease, corpus: Corpus, before: Corpus | None) -> Corpus:
+    """Take the file for writing. A new corpus gets its key only now."""
+    lease.take()
+    if stored_corpora(lease.connection).get(corpus.name) != before:
+        raise changed_meanwhile(f"The corpus {corpus.name}")
+    if corpus != before:
+        sql.run(lease.connection, "store/corpora/add", corpus=corpus.name, settings=corpus.settings)
+    return find_corpus(lease.connection, corpus.name)
 
 
 def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:

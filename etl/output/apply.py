@@ -23,8 +23,8 @@ from ..filter.evidence import lexicon_of, spans_in
 from ..filter.masks import masked
 from ..ingest.staging import deal_batches, left_out, stage_rows, tokenize_staged
 from ..readers import Source, source_files
-from ..store.runs import Run, find_run, text_settings_of
-from ..store.warehouse import Warehouse
+from ..store.runs import find_run, text_settings_of
+from ..store.warehouse import Warehouse, explained_exhaustion
 from ..tasks.exchange import files_of, literal_paths
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
@@ -94,7 +94,10 @@ def apply_run(
     started = time.perf_counter()
     # Readers can share a database, so each output has a work folder of its own.
     job = f"apply-{digest(out.absolute())}"
-    with warehouse.read() as connection, staging_folder(warehouse, job) as staged:
+    with ExitStack() as stack, ExitStack() as while_open:
+        stack.enter_context(explained_exhaustion())
+        connection = while_open.enter_context(warehouse.read())
+        staged = stack.enter_context(staging_folder(warehouse, job))
         _check_targets(
             out, reasons, [*protected_paths(warehouse, connection), *source_files(sources)]
         )
@@ -115,14 +118,18 @@ def apply_run(
         inputs = (counts["contents"], rules_digest, text, run.settings, batches)
         with workers_for(warehouse, job, inputs, progress) as workers:
             _write_rules(connection, workers.folder, keys)
+            notes = sql.table(connection, "output/apply/notes", **keys)
+            while_open.close()
+            connection = stack.enter_context(sql.connect(**warehouse.limits(staged / "spill")))
+            connection.register("notes", notes)
             work = partial(
                 _judge, staged=staged, settings=text, cut=run.settings["cut"], lexicon=lexicon
             )
             tasks = workers.run("Applying", work, batches, "documents")
             progress("Writing", 0)
             if reasons is not None:
-                write_table(reasons, _parts(connection, tasks, "reasons", run))
-            write_documents(connection, out, _parts(connection, tasks, "documents", run), types)
+                write_table(reasons, _parts(connection, tasks, "reasons"))
+            write_documents(connection, out, _parts(connection, tasks, "documents"), types)
             files = files_of(tasks, "documents")
             totals = sql.row(connection, "output/apply/totals", documents=files)
     warnings = left_out(counts)
@@ -150,6 +157,6 @@ def _write_rules(connection: Connection, folder: Path, keys: dict[str, int]) -> 
         sql.run(connection, "output/apply/write_rules", **keys, **files)
 
 
-def _parts(connection: Connection, tasks: list[Task], kind: str, run: Run) -> Iterator[pa.Table]:
+def _parts(connection: Connection, tasks: list[Task], kind: str) -> Iterator[pa.Table]:
     for file in files_of(tasks, kind):
-        yield sql.table(connection, f"output/apply/{kind}", file=file, run_key=run.key)
+        yield sql.table(connection, f"output/apply/{kind}", file=file)

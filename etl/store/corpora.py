@@ -26,6 +26,11 @@ class Corpus:
     n_sentences: int
     n_tokens: int
 
+    @classmethod
+    def unstored(cls, name: str, settings: TextSettings) -> "Corpus":
+        """An empty one, with a key that no stored row has."""
+        return cls(name, 0, settings, {}, "", 0, 0, 0, 0, 0)
+
     @property
     def totals(self) -> dict[str, Any]:
         return {name: total for name, total in vars(self).items() if name.startswith("n_")}
@@ -60,6 +65,19 @@ def find_corpus(connection: Connection, name: str | None) -> Corpus:
     raise BlackgramError(
         f"There is no corpus named {name}. The corpora are: {', '.join(corpora)}.\n"
         "Name one with --corpus."
+    )
+
+
+def check_unchanged(connection: Connection, corpus: Corpus) -> None:
+    """For a job that has let go of the database since it found the corpus."""
+    if stored_corpora(connection).get(corpus.name) != corpus:
+        raise changed_meanwhile(f"The corpus {corpus.name}")
+
+
+def changed_meanwhile(what: str) -> BlackgramError:
+    return BlackgramError(
+        f"{what} was changed or dropped while this command ran, so its result was not stored.\n"
+        "Run it again."
     )
 
 

@@ -5,26 +5,29 @@ import os
 import re
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 import duckdb
-import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError, DatabaseLockedError, first_line
 from ...files import partial_beside, user_path, written_whole
-from ...progress import Progress
+from ...progress import Progress, silent
 from ...settings import resolved
 from ...settings.resources import DEFAULT_DATABASE, Resources, memory_bytes, n_threads
 from ...sql import Connection, connect, schema
+from .locks import is_job_at_work, lock_error, reading
+from .names import check_unicode
 
 # DuckDB names a database after its file, and cannot then tell it from a schema of that name.
-SCHEMA_NAMES = {"_store", "information_schema", "pg_catalog"}
-LOCK_WAIT_SECONDS = 300
+SCHEMA_NAMES = {"_store", "information_schema"}
+# A job lets go in the end, and has work to lose. An open shell may stay for good.
+WAIT_SECONDS, JOB_WAIT_SECONDS = 20, 600
 LEAST_CACHE = 500 * 10**6
 CHECK_DISK = "Check the disk's free space and permissions, then run the command again."
 
@@ -46,7 +49,13 @@ class Warehouse:
         """For a long job whose first checks have passed: a user's query should not end it."""
         return replace(self, while_locked=progress)
 
+    @property
+    def address(self) -> str:
+        """The prefix keeps DuckDB from opening a CSV, Parquet or SQLite file as a database."""
+        return f"duckdb:{self.path.absolute()}"
+
     def __post_init__(self) -> None:
+        check_unicode("The database's path", self.address)
         if self.path.name.lstrip(".").partition(".")[0].lower() in SCHEMA_NAMES:
             raise BlackgramError(
                 f"A database cannot be called {self.path.name}: it holds a schema of that name.\n"
@@ -55,36 +64,67 @@ class Warehouse:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        self._require_file()
         with self._connect(read_only=True) as connection:
-            if self._outdated_version(connection) is None:
+            if self.outdated_version(connection) is None:
                 yield connection
                 return
-        with self.write():
-            pass  # upgrades the format
+        self.upgrade()
         with self._connect(read_only=True) as connection:
             yield connection
 
     @contextmanager
     def write(self, *, create: bool = False) -> Iterator[Connection]:
         """A connection in one transaction, which commits if the block succeeds."""
-        if not create:
-            self._require_file()
+        with ExitStack() as stack:
+            if create:
+                stack.enter_context(self.created())
+            connection = stack.enter_context(self._connect(read_only=False))
+            if (version := self.outdated_version(connection)) is not None:
+                schema.upgrade(connection, version)
+            self.discard_spills()
+            connection.begin()
+            yield connection
+            connection.commit()
+
+    def upgrade(self) -> None:
+        with self.write():
+            pass
+
+    @contextmanager
+    def created(self) -> Iterator[None]:
+        """A file that was not there before goes again if the block fails."""
         is_new = not self.path.exists() and self._create_empty()
-        with self._connect(read_only=False) as connection:
+        try:
+            yield
+        except BaseException:
+            if is_new:
+                self.path.unlink(missing_ok=True)
+                Path(f"{self.path}.wal").unlink(missing_ok=True)
+            raise
+
+    def when_free(self, attempt: Callable[[], object]) -> None:
+        """Repeat the attempt while it meets a lock, and say so once."""
+        started, limit = time.monotonic(), WAIT_SECONDS
+        for number in count():
             try:
-                if (version := self._outdated_version(connection)) is not None:
-                    schema.upgrade(connection, version)
-                self._discard_spills()
-                connection.begin()
-                yield connection
-                connection.commit()
-            except BaseException:
-                if is_new:
-                    connection.close()
-                    self.path.unlink(missing_ok=True)
-                    Path(f"{self.path}.wal").unlink(missing_ok=True)
-                raise
+                attempt()
+                return
+            except DatabaseLockedError as error:
+                if number == 0:
+                    if self.while_locked is not None or is_job_at_work(self.path):
+                        limit = JOB_WAIT_SECONDS
+                    self._announce(f"Waiting up to {limit:g} s", error.cause)
+                if time.monotonic() > started + limit:
+                    raise
+                time.sleep(0.05)
+
+    def _announce(self, stage: str, cause: str) -> None:
+        if self.while_locked not in (None, silent):
+            self.while_locked(stage, 0, None, cause)
+        else:
+            import logging
+
+            logging.getLogger("blackgram").warning("%s... %s", stage, cause)
 
     def leave_room_for_frames(self, connection: Connection) -> None:
         """DuckDB fills its share with cached blocks, of little use to a job in Polars."""
@@ -94,11 +134,7 @@ class Warehouse:
 
     def _create_empty(self) -> bool:
         """False if another writer was first. DuckDB cannot open a file that it only half made."""
-        if not self.path.absolute().parent.is_dir():
-            raise BlackgramError(
-                f"The folder {self.path.parent} does not exist.\n"
-                "Create it, or name another file with --db."
-            )
+        self.require_folder()
         with partial_beside(self.path) as partial, explained_exhaustion():
             try:
                 with written_whole(partial) as file:
@@ -107,71 +143,78 @@ class Warehouse:
                 raise BlackgramError(f"Cannot make {self.path}: {error}\n{CHECK_DISK}") from error
             try:
                 os.link(partial, self.path)  # unlike a rename, it replaces nothing
-            except OSError:  # where there are no links, opening the database creates it
-                return not self.path.exists()
+            except OSError:
+                if self.path.exists():
+                    return False
+                partial.rename(self.path)  # where there are no links
         return True
 
-    def _spill_folder(self, process: int | str) -> Path:
-        return Path(f"{self.path.absolute()}.spill-{process}")
+    def spill_folder(self, owner: int | str) -> Path:
+        """Of a process, or of a job."""
+        return Path(f"{self.path.absolute()}.spill-{owner}")
 
-    def _discard_spills(self) -> None:
-        """Those of killed processes: no other is alive while a writer holds the lock."""
-        prefix = self._spill_folder("")
+    def discard_spills(self) -> None:
+        """Those of killed processes: no other has the file open while a writer does."""
+        prefix = self.spill_folder("")
         for folder in prefix.parent.glob(f"{glob.escape(prefix.name)}[0-9]*"):
-            if folder != self._spill_folder(os.getpid()):
+            if folder != self.spill_folder(os.getpid()):
                 shutil.rmtree(folder, ignore_errors=True)
 
-    def _require_file(self) -> None:
+    def require_folder(self) -> None:
+        if not self.path.absolute().parent.is_dir():
+            raise BlackgramError(
+                f"The folder {self.path.parent} does not exist.\n"
+                "Create it, or name another file with --db."
+            )
+
+    def require_file(self) -> None:
         if not self.path.exists():
             raise BlackgramError(
                 f"There is no database at {self.path}.\n"
                 "Make one with `blackgram ingest SOURCE`, or name another with --db."
             )
 
+    def limits(self, spill: Path) -> dict[str, Any]:
+        return {
+            "threads": n_threads(self.resources),
+            # The other half is for the tasks, and for the frames that pass through Python.
+            "memory_limit": f"{memory_bytes(self.resources) // 2}B",
+            "temp_directory": str(spill),
+        }
+
     @contextmanager
     def _connect(self, *, read_only: bool) -> Iterator[Connection]:
-        deadline = time.monotonic() + LOCK_WAIT_SECONDS
-        while True:
+        opened: list[Connection] = []
+        with explained_exhaustion(), ExitStack() as stack:
+            self.when_free(lambda: opened.append(stack.enter_context(self._open(read_only))))
+            yield opened[0]
+
+    @contextmanager
+    def _open(self, read_only: bool) -> Iterator[Connection]:
+        self.require_file()
+        limits = self.limits(self.spill_folder(os.getpid()))  # readers may be several
+        with reading(self.path, "the one that DuckDB shares among connections"):
             try:
-                connection = self._open(read_only)
-                break
-            except DatabaseLockedError as error:
-                if self.while_locked is None or time.monotonic() > deadline:
-                    raise
-                self.while_locked("Waiting for the database", 0, None, error.cause)
-                time.sleep(0.5)
-        with explained_exhaustion(), connection:
-            yield connection
+                connection = connect(self.address, read_only, **limits)
+            except duckdb.Error as error:
+                raise self.cannot_open(error) from error
+            with connection:
+                yield connection
 
-    def _open(self, read_only: bool) -> Connection:
-        try:
-            return connect(
-                # The prefix keeps DuckDB from opening a CSV, Parquet or SQLite file as a database.
-                f"duckdb:{self.path.absolute()}",
-                read_only,
-                threads=n_threads(self.resources),
-                # The other half is for the tasks, and for the frames that pass through Python.
-                memory_limit=f"{memory_bytes(self.resources) // 2}B",
-                temp_directory=str(self._spill_folder(os.getpid())),  # readers may be several
-            )
-        except duckdb.Error as error:
-            raise self._cannot_open(error) from error
-
-    def _cannot_open(self, error: duckdb.Error) -> BlackgramError:
-        if holder := re.search(r"lock is held in (.*?\(PID \d+\))", str(error)):
-            return DatabaseLockedError(
-                f"{self.path} is locked by {holder[1]}.\n"
-                "Wait for that program or close it: a writer needs the file to itself."
-            )
-        if isinstance(error, duckdb.ConnectionException):
-            return BlackgramError(
+    def cannot_open(self, error: duckdb.Error) -> BlackgramError:
+        if locked := lock_error(self.path, str(error)):
+            return locked
+        if isinstance(error, duckdb.ConnectionException) or "file handle conflict" in str(error):
+            # Another thread may soon be done, but the caller's own connection never will be.
+            kind = BlackgramError if self.while_locked is None else DatabaseLockedError
+            return kind(
                 f"{self.path} is already open in this program.\nClose that connection first."
             )
         return BlackgramError(
             f"{self.path} cannot be opened as a database: {error}\nName another file with --db."
         )
 
-    def _outdated_version(self, connection: Connection) -> int | None:
+    def outdated_version(self, connection: Connection) -> int | None:
         """The format version to upgrade from, or None if the database is up to date."""
         contents = sql.row(connection, "store/warehouse/contents")
         if contents["n_tables"] == 0:
@@ -201,11 +244,12 @@ def explained_exhaustion() -> Iterator[None]:
         ) from error
     except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
         raise BlackgramError(f"{error}\n{CHECK_DISK}") from error
-    except pl.exceptions.ComputeError as error:
-        if cause := re.search(r"[^:]*\(os error \d+\)", str(error)):
-            raise BlackgramError(f"A work file failed:{cause[0]}.\n{CHECK_DISK}") from error
-        raise
     except RuntimeError as error:
         if str(error) == "Query interrupted":
             raise KeyboardInterrupt from None
+        raise
+    except Exception as error:
+        is_from_polars = type(error).__name__ == "ComputeError"  # which a lookup never imports
+        if is_from_polars and (cause := re.search(r"[^:]*\(os error \d+\)", str(error))):
+            raise BlackgramError(f"A work file failed:{cause[0]}.\n{CHECK_DISK}") from error
         raise

@@ -14,6 +14,7 @@ from pathlib import Path
 from ...progress import Progress
 from ...settings import digest
 from ...settings.resources import memory_bytes, n_threads
+from ..store.lease import Lease
 from ..store.warehouse import Warehouse
 from .task import Task
 
@@ -26,11 +27,13 @@ class Workers:
     folder: Path
     task_memory: int
     progress: Progress
+    let_go: Callable[[], None]
 
     def run(
         self, stage: str, work: Callable[[Task], None], numbers: Iterable[int], last: str
     ) -> list[Task]:
         """`last` is the kind of file that `work` writes last: a task that has it is finished."""
+        self.let_go()
         tasks = [Task(self.folder, number, self.task_memory) for number in numbers]
         futures = [self.executor.submit(work, one) for one in tasks if not one.file(last).exists()]
         n_resumed = len(tasks) - len(futures)
@@ -48,9 +51,15 @@ class Workers:
 
 @contextmanager
 def workers_for(
-    warehouse: Warehouse, job: str, inputs: object, progress: Progress
+    holder: Lease | Warehouse, job: str, inputs: object, progress: Progress
 ) -> Iterator[Workers]:
-    """Workers with a folder named after `inputs`, whose repr must say all that the job reads."""
+    """Workers with a folder named after `inputs`, whose repr must say all that the job reads.
+
+    A lease lets go of the database when they start. Its temporary tables can still be used.
+    """
+    warehouse, let_go = (
+        (holder.warehouse, holder.let_go) if isinstance(holder, Lease) else (holder, lambda: None)
+    )
     resources = warehouse.resources
     jobs = _job_folder(warehouse, job)
     folder = jobs / digest(version("blackgram"), repr(inputs))
@@ -60,7 +69,7 @@ def workers_for(
     memory = memory_bytes(resources) // 2
     n_workers = max(1, min(n_threads(resources), memory // MEMORY_PER_TASK))
     with _executor(resources["scheduler"], n_workers, folder) as executor:
-        yield Workers(executor, folder, memory // n_workers, progress)
+        yield Workers(executor, folder, memory // n_workers, progress, let_go)
     _clear(warehouse, jobs)
 
 

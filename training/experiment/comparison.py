@@ -17,7 +17,7 @@ from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
 from ...etl.filter.cut import filter_corpus
 from ...etl.filter.overrides import Overrides, stored_overrides
-from ...etl.store.corpora import Corpus, find_corpus
+from ...etl.store.corpora import Corpus, check_unchanged, find_corpus
 from ...etl.store.runs import Run, find_run, stored_runs
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
@@ -120,6 +120,8 @@ def run_experiment(
     chance = {one.name: one.chance() for one in sets}
     rows += _score_rows((len(arms) + len(BASELINES), "chance", None, None, None), chance)
     with warehouse.write() as connection:
+        for one in (corpus, *corpora):
+            check_unchanged(connection, one)
         set_names = {one.name: scored.name for one, scored in zip(corpora, sets, strict=True)}
         connection.register("sets", _table_rows(matches, set_names).to_arrow())
         connection.register("scores", pl.DataFrame(rows, SCORE_COLUMNS, orient="row").to_arrow())

@@ -1,8 +1,6 @@
 """A killed, interrupted or starved command loses nothing, and can simply be run again."""
 
 import shutil
-import subprocess
-import sys
 
 import polars as pl
 import pytest
@@ -142,15 +140,3 @@ def test_an_export_overwrites_neither_a_source_nor_the_database(tmp_path, monkey
         outcome = blackgram("export", target, *database)
         assert (outcome.code, "overwritten" in outcome.stderr) == (2, True)
     assert pl.concat([pl.read_csv("posts.csv"), pl.read_parquet("parts/0.parquet")]).equals(corpus)
-
-
-def test_a_second_writer_is_told_who_holds_the_lock(job, folder):
-    hold = "import duckdb, sys; held = duckdb.connect(sys.argv[1]); print(flush=True); input()"
-    command = [sys.executable, "-c", hold, folder / "db.duckdb"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
-        holder.stdout.readline()
-        outcome = blackgram(*job.command(folder))
-        holder.communicate(b"\n")
-    assert outcome.code == 2
-    assert f"PID {holder.pid}" in outcome.stderr
-    assert contents(folder) == contents(job.before)

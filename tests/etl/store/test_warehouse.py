@@ -30,7 +30,7 @@ def test_a_new_database_that_does_not_fit_on_the_disk_leaves_nothing(tmp_path, m
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize("name", ["_store.duckdb", "Information_Schema.v2.db", ".pg_catalog"])
+@pytest.mark.parametrize("name", ["_store.duckdb", "Information_Schema.v2.db", "._store"])
 def test_a_file_named_after_a_schema_is_refused(name, tmp_path):
     with pytest.raises(BlackgramError, match="holds a schema of that name"):
         Warehouse.at(tmp_path / name)

@@ -1,0 +1,1 @@
+select override, note from _store.overrides where run_key = $run_key;

@@ -1,0 +1,2 @@
+attach $address as stored (read_only);
+use stored;

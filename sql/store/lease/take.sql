@@ -1,0 +1,2 @@
+attach $address as stored;
+use stored;
