@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ..catalog.months import MONTHS
 from ..etl.text.normal_forms import UNSPACED
 from ..settings.training import Typography
 from ..wording import counted, some
@@ -15,8 +16,7 @@ FEWEST_REPEATS = 3  # texts of one writer, which must also be half of theirs
 NEARLY_ALL = 0.9
 NAMED, NAMED_CHARS = 3, 60
 _WORD = rf"[{UNSPACED}]|[\w--[{UNSPACED}]]+(?:['’]\w+)?"
-_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
-_NUMBERS = rf"\d+|\b(?:{_MONTHS})[a-z]*|\b[a-z]+day\b"
+_NUMBERS = rf"\d+|\b(?:{'|'.join(MONTHS)})\b|\b[a-z]+day\b"
 _PIECE = rf"\W*(?:{_WORD})[^\w\s]*(?:\s*$)?"
 
 

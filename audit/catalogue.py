@@ -7,6 +7,8 @@ from ..etl.store.names import check_known
 from ..etl.store.warehouse import Warehouse
 from ..sql.lineage import lineage
 
+_FINDING_THE_RUN = {"run_of", "latest_run", "refuse_unknown", "_store."}
+
 
 def describe(warehouse: Warehouse, table: str | None) -> pl.DataFrame:
     """A row for each column of each public view, or of one."""
@@ -27,7 +29,7 @@ def _inputs(name: str, public: list[str]) -> list[str]:
     if f"views/{name}" not in sql.names_in("views"):  # a built-in, or a view that the user made
         return []
     found = set()
-    for read in lineage(f"views/{name}").reads - {"run_of", "latest_run"}:
+    for read in lineage(f"views/{name}").reads - _FINDING_THE_RUN:
         if (table := read.removesuffix("_of")) in public or read.startswith("_store."):
             found.add(table)
         else:

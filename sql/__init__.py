@@ -3,10 +3,12 @@
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
-import polars as pl
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
@@ -55,7 +57,7 @@ def _statements(
 
 def run_folder(connection: Connection, folder: str, /, **values: Any) -> None:
     """Execute a folder's files, each after the files that make what it reads."""
-    from .lineage import in_order  # sqlglot is slow to import, and readers never need it
+    from .order import in_order
 
     for name in in_order(folder):
         run(connection, name, **values)
@@ -69,7 +71,7 @@ def relation(connection: Connection, name: str, /, **values: Any) -> Relation:
     return connection.sql(query, params=params)
 
 
-def frame(connection: Connection, name: str, /, **values: Any) -> pl.DataFrame:
+def frame(connection: Connection, name: str, /, **values: Any) -> "pl.DataFrame":
     return relation(connection, name, **values).pl()
 
 
@@ -93,6 +95,15 @@ def row(connection: Connection, name: str, /, **values: Any) -> dict[str, Any]:
 def as_record(kind: type[Record], row: dict[str, Any]) -> Record:
     """A dataclass of those of a row's columns that are its fields."""
     return kind(**{name: row[name] for name in kind.__annotations__})
+
+
+def quoted(name: str) -> str:
+    """For where nothing can be bound."""
+    return '"' + name.replace('"', '""') + '"'
+
+
+def literal(value: str | float | None) -> str:
+    return str(duckdb.ConstantExpression(value))
 
 
 def json_pointer(key: str) -> str:

@@ -1,13 +1,12 @@
-"""What each .sql file makes and reads, as sqlglot finds it, and so the order to run them in."""
+"""What each .sql file makes and reads, as sqlglot finds it."""
 
 from dataclasses import dataclass
 from functools import cache
-from graphlib import TopologicalSorter
 
 import sqlglot
 from sqlglot import exp
 
-from . import names_in, text
+from . import text
 
 
 @dataclass(frozen=True)
@@ -29,16 +28,6 @@ def lineage(name: str) -> Lineage:
         reads.update({_qualified(table) for table in statement.find_all(exp.Table)} - local_names)
         reads.update(call.name for call in statement.find_all(exp.Anonymous))
     return Lineage(frozenset(makes), frozenset(reads - makes - {""}))
-
-
-@cache
-def in_order(folder: str) -> tuple[str, ...]:
-    names = names_in(folder)
-    inputs = {
-        name: [other for other in names if lineage(other).makes & lineage(name).reads]
-        for name in names
-    }
-    return tuple(TopologicalSorter(inputs).static_order())
 
 
 def _qualified(table: exp.Table) -> str:

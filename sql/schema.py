@@ -5,6 +5,7 @@ the declarations that they follow.
 """
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from string import Template
@@ -13,9 +14,11 @@ from typing import Any
 
 from ..catalog.arms import ARMS
 from ..catalog.metrics import DECIDING, METRICS, metrics_needing
+from ..catalog.months import MONTHS
 from ..settings import declared, digest
 from ..settings.etl import CutSettings, LevelSettings, TextSettings
-from . import ROOT, Connection, connect, names_in, rows, run, text
+from . import ROOT, Connection, connect, literal, names_in, quoted, rows, run, text
+from .order import in_order
 
 # The table in _store that keeps each group of settings, and the view that shows it.
 STORED_SETTINGS: dict[Any, tuple[str, str]] = {
@@ -52,6 +55,7 @@ def _catalog_lists() -> dict[str, list[str]]:
         "compared_metrics": [name for name, metric in METRICS.items() if metric.better],
         "deciding_metrics": list(DECIDING),
         "attention_metrics": metrics_needing("attention"),
+        "months": list(MONTHS),
         "rewritten_arms": [name for name, arm in ARMS.items() if arm.rewriter],
     }
 
@@ -76,7 +80,7 @@ def blank_database() -> bytes:
 def upgrade(connection: Connection, from_version: int) -> None:
     """Bring a database, or an empty one at version 0, to today's format, in one transaction.
 
-    DDL takes no parameters, so here sqlglot quotes the names and the values.
+    DDL takes no parameters, so here the names and the values are quoted.
     """
     connection.begin()
     if from_version == 0:
@@ -85,7 +89,7 @@ def upgrade(connection: Connection, from_version: int) -> None:
         for name in names_in(f"migrations/{version:03}"):
             run(connection, name)
     _add_settings(connection)
-    _install_views(connection)
+    install(connection, in_order("views"))
     _comment(connection)
     run(connection, "store/warehouse/set_format", **current_format())
     connection.commit()
@@ -93,46 +97,28 @@ def upgrade(connection: Connection, from_version: int) -> None:
 
 def _add_settings(connection: Connection) -> None:
     """Rows that were stored before a setting existed have its default."""
-    from sqlglot import exp
-
     for group, (table, _) in STORED_SETTINGS.items():
         stored = connection.table(f"_store.{table}").columns
         for name, setting in declared(group).items():
             if name not in stored:
-                default = exp.DefaultColumnConstraint(this=exp.convert(setting.default))
-                kind = exp.DataType.build(_TYPES[setting.kind])
-                column = exp.ColumnDef(
-                    this=exp.to_identifier(name), kind=kind, constraints=[default]
-                )
-                added = exp.Alter(this=exp.table_(table, "_store"), kind="TABLE", actions=[column])
-                connection.execute(added.sql("duckdb", identify=True))
+                column = f"{quoted(name)} {_TYPES[setting.kind]} default {literal(setting.default)}"
+                connection.execute(f"alter table _store.{quoted(table)} add column {column}")
 
 
-def _install_views(connection: Connection) -> None:
-    from sqlglot import exp
-
-    from .lineage import in_order
-
-    lists = {
-        name: ", ".join(exp.convert(one).sql("duckdb") for one in names)
-        for name, names in _catalog_lists().items()
-    }
-    for name in in_order("views"):
+def install(connection: Connection, views: Iterable[str]) -> None:
+    lists = {name: ", ".join(map(literal, names)) for name, names in _catalog_lists().items()}
+    for name in views:
         connection.execute(Template(text(name)).safe_substitute(lists))
 
 
 def _comment(connection: Connection) -> None:
-    from sqlglot import exp
-
-    def comment(kind: str, target: exp.Expr, description: str) -> None:
-        statement = exp.Comment(this=target, kind=kind, expression=exp.Literal.string(description))
-        connection.execute(statement.sql("duckdb", identify=True, copy=False))
-
     described = dict(comments())
     common = described.pop("common")
-    for view, columns in described.items():
-        comment("VIEW", exp.table_(view), columns["_"])
+    notes = {f"view {quoted(view)}": columns["_"] for view, columns in described.items()}
     for found in rows(connection, "store/warehouse/view_columns"):
         view, column = found["table_name"], found["column_name"]
         if view in described and (description := (common | described[view]).get(column)):
-            comment("COLUMN", exp.column(column, table=view), description)
+            notes[f"column {quoted(view)}.{quoted(column)}"] = description
+    connection.execute(
+        ";".join(f"comment on {on} is {literal(note)}" for on, note in notes.items())
+    )

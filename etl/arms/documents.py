@@ -85,7 +85,7 @@ class ArmDocuments:
         values = {**self.settings, **vars(self), "run_key": self.run and self.run.key}
         sql.run(connection, "arms/begin")
         sql.run(connection, self.arm.cuts or "arms/whole", **values)
-        ranges = sql.rows(connection, "arms/batches", **values, batch_tokens=BATCH_TOKENS)
+        ranges = sql.rows(connection, "arms/order", **values, batch_tokens=BATCH_TOKENS)
         stage = f"Exporting the {self.arm.name} arm"
         for done, bounds in enumerate(ranges):
             progress(stage, done, len(ranges))

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import polars as pl
@@ -44,6 +45,7 @@ def split(warehouse: Warehouse, name: str, settings: SplitSettings) -> SplitResu
                     "Add --replace to overwrite it."
                 )
             _copy(connection, source, target)
+            warnings += _staleness(connection, target)
         sql.run(connection, "store/corpora/sweep")
         if others := [
             one for one in stored if re.fullmatch(r"unseen-\d+", one) and one not in targets
@@ -75,6 +77,14 @@ def _check(counts: dict[str, int], source: Corpus, settings: SplitSettings) -> l
         )
     why = "Documents left out for all but repeating a text, or sharing it with another author"
     return tallies({why: counts["n_copies"]})
+
+
+def _staleness(connection: Connection, corpus: str) -> Iterator[str]:
+    if stale := [run["name"] for run in sql.rows(connection, "ingest/stale_runs", corpus=corpus)]:
+        yield (
+            f"The corpus {corpus} has changed, so these runs are stale: {', '.join(stale)}.\n"
+            f"Run `blackgram filter --corpus {corpus}` again."
+        )
 
 
 def _is_stored(connection: Connection, target: Corpus, source: Corpus) -> bool:

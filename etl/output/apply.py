@@ -16,7 +16,7 @@ from ...files import written_whole
 from ...progress import Progress
 from ...settings import digest
 from ...settings.etl import ApplySettings, TextSettings
-from ...sql import Connection
+from ...sql import Connection, schema
 from ...wording import some
 from ..evidence.words import Lexicon
 from ..filter.evidence import lexicon_of, spans_in
@@ -67,8 +67,8 @@ def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: 
         terms = ngram_terms(pl.col("spaced_tokens"), settings["keep_typography"])
         with_terms = spaced.with_columns(terms=terms)
         connection.register("new_sentences", with_terms.to_arrow())
-        for step in (*(f"views/{name}" for name in _MACROS), "output/apply/load"):
-            sql.run(connection, step, **rules)
+        schema.install(connection, (f"views/{name}" for name in _MACROS))
+        sql.run(connection, "output/apply/load", **rules)
         suspects, clues = (
             sql.frame(connection, "output/apply/suspects"),
             connection.table("clues").pl(),

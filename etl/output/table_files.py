@@ -3,21 +3,23 @@
 One COPY would buffer a hundred thousand rows however long they are, and cannot spill them.
 """
 
-import shutil
+import re
 from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ... import sql
-from ...files import discard_partials, partial_beside, written_whole
+from ...files import discard_partials, written_whole
 from ...sql import Connection
 from .spreadsheets import guarded_csv
 
 FORMATS = (".parquet", ".jsonl", ".csv")
+_TEXT_OR_NOT_FINITE = re.compile(rb'("[^"\\]*(?:\\.[^"\\]*)*")|-?Infinity|NaN')
 
 
 def write_table(
@@ -41,13 +43,19 @@ def write_table(
             return
         for part in chain([first], remaining):
             if exact_by is not None:
-                with partial_beside(path) as piece:
-                    exact_by.register("piece", part)
-                    target = str(piece.absolute())
-                    sql.run(exact_by, f"output/write_{kind}", path=target, header=part is first)
-                    with piece.open("rb") as written:
-                        shutil.copyfileobj(written, file)
+                file.write(_exact(exact_by, part, kind, header=part is first))
             elif kind == "jsonl":
                 pl.DataFrame(part).write_ndjson(file)
             else:
                 file.write(guarded_csv(pl.DataFrame(part), header=part is first).encode())
+
+
+def _exact(connection: Connection, part: pa.Table, kind: str, *, header: bool) -> bytes:
+    # Not beside the target, whose path may not be the UTF-8 that DuckDB needs.
+    with TemporaryDirectory() as folder:
+        connection.register("piece", part)
+        sql.run(connection, f"output/write_{kind}", path=f"{folder}/piece", header=header)
+        written = Path(folder, "piece").read_bytes()
+    if kind == "jsonl" and (b"Infinity" in written or b"NaN" in written):  # JSON has neither
+        return _TEXT_OR_NOT_FINITE.sub(lambda found: found[1] or b"null", written)
+    return written

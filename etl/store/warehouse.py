@@ -56,6 +56,7 @@ class Warehouse:
 
     def __post_init__(self) -> None:
         check_unicode("The database's path", self.address)
+        check_unicode("--work-dir", str(self.resources["work_dir"]))
         if self.path.name.lstrip(".").partition(".")[0].lower() in SCHEMA_NAMES:
             raise BlackgramError(
                 f"A database cannot be called {self.path.name}: it holds a schema of that name.\n"

@@ -1,4 +1,4 @@
--- Joining sentences in order does not spill to disk, so it is done a range of documents at a time.
+-- Ranges of documents, each with about the same number of tokens.
 with running as (
     select doc_key, sum(n_tokens) over (order by doc_key) // $batch_tokens as batch
     from _store.documents

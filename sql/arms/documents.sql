@@ -1,5 +1,8 @@
--- A range of documents without the sentences in `cuts`. Those with none left are left out.
-with cut as (
+-- A batch of documents without the sentences in `cuts`. Those with none left are left out.
+with batch as (
+    select doc_key, place from in_order where batch = $batch
+),
+cut as (
     select doc_key, position, true as is_cut from cuts where doc_key between $first and $last
 ),
 edit as (
@@ -11,6 +14,7 @@ remains as (
         rebuilt_text('', coalesce(edited, text), space_after, position, is_cut is null) as text,
         sum(coalesce(len(string_split(edited_tokens, ' ')), n_tokens)) filter (is_cut is null) as n_tokens
     from _store.sentences
+    semi join batch using (doc_key)
     left join cut using (doc_key, position)
     left join edit using (doc_key, position)
     where corpus_key = $corpus_key and doc_key between $first and $last
@@ -22,6 +26,7 @@ tokenized as (
         string_split(string_agg(coalesce(edited_tokens, spaced_tokens), ' ' order by position), ' ')
             as tokens
     from _store.sentences
+    semi join batch using (doc_key)
     anti join cut using (doc_key, position)
     left join edit using (doc_key, position)
     where $with_tokens and corpus_key = $corpus_key and doc_key between $first and $last
@@ -31,7 +36,8 @@ select
     doc_id, author, space_before || remains.text as text, tokens,
     metadata::varchar as metadata, remains.n_tokens::bigint as n_tokens
 from _store.documents
+join batch using (doc_key)
 join remains using (doc_key)
 left join tokenized using (doc_key)
 where doc_key between $first and $last and remains.n_tokens is not null
-order by doc_key;
+order by place;

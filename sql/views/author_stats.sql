@@ -45,6 +45,7 @@ from written
 left join placed using (author)
 left join removed using (author)
 left join masked using (author)
-left join black using (author);
+left join black using (author)
+union all by name from _store.refuse_unknown(run_name);
 
 create or replace view author_stats as select * from author_stats_of(latest_run());

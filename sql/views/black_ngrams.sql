@@ -1,6 +1,7 @@
 create or replace macro black_ngrams_of(run_name) as table
 select run, corpus, author, n, ngram, tfidf, level, n_sentences
 from run_of(run_name)
-join _store.black_ngrams using (run_key);
+join _store.black_ngrams using (run_key)
+union all by name from _store.refuse_unknown(run_name);
 
 create or replace view black_ngrams as select * from black_ngrams_of(latest_run());

@@ -13,6 +13,7 @@ join _store.documents using (corpus_key, author, doc_id, doc_key)
 left join _store.removals using (run_key, author, doc_key, position)
 left join _store.masks using (run_key, author, doc_key, position)
 where doc_key <= last_doc_key
-group by run, corpus, author, doc_id, doc_key;
+group by run, corpus, author, doc_id, doc_key
+union all by name from _store.refuse_unknown(run_name);
 
 create or replace view filtered_documents as select * from filtered_documents_of(latest_run());

@@ -10,6 +10,7 @@ anti join _store.removals using (run_key, author, doc_key, position)
 left join _store.masks using (run_key, author, doc_key, position)
 left join _store.overruled using (run_key, doc_key, position)
 left join _store.overrides using (run_key, override)
-where doc_key <= last_doc_key;
+where doc_key <= last_doc_key
+union all by name from _store.refuse_unknown(run_name);
 
 create or replace view kept_sentences as select * from kept_sentences_of(latest_run());

@@ -4,6 +4,7 @@ select
     ngram, level
 from run_of(run_name)
 join _store.masks using (run_key)
-join _store.sentences using (author, doc_key, position);
+join _store.sentences using (author, doc_key, position)
+union all by name from _store.refuse_unknown(run_name);
 
 create or replace view masked_sentences as select * from masked_sentences_of(latest_run());

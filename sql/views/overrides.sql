@@ -15,6 +15,7 @@ select
 from run_of(run_name)
 join _store.overrides using (run_key)
 left join effects using (override)
+union all by name from _store.refuse_unknown(run_name)
 order by override;
 
 create or replace view overrides as select * from overrides_of(latest_run());

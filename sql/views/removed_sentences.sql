@@ -9,6 +9,7 @@ join _store.removals using (run_key)
 join _store.sentences using (author, doc_key, position)
 left join _store.set_aside using (level_set, doc_key, position)
 left join _store.overruled using (run_key, doc_key, position)
-left join _store.overrides using (run_key, override);
+left join _store.overrides using (run_key, override)
+union all by name from _store.refuse_unknown(run_name);
 
 create or replace view removed_sentences as select * from removed_sentences_of(latest_run());

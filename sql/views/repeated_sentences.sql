@@ -14,6 +14,7 @@ join _store.sentences using (corpus_key)
 left join _store.removals using (run_key, author, doc_key, position)
 where doc_key <= last_doc_key
 group by run, corpus, terms
-having count(*) > 1;
+having count(*) > 1
+union all by name from _store.refuse_unknown(run_name);
 
 create or replace view repeated_sentences as select * from repeated_sentences_of(latest_run());

@@ -10,7 +10,5 @@ select
 from _store.runs
 join _store.level_sets using (level_set)
 join _store.corpora using (corpus_key)
-where runs.name = case
-    when run_name is null or run_name in (select name from _store.runs) then run_name
-    else error('There is no run named ' || run_name || '. The view filter_runs lists them.')
-end;
+where runs.name = run_name
+union all by name from _store.refuse_unknown(run_name);

@@ -5,6 +5,7 @@ select
 from ngram_weights_of(run_name) as weights
 join cutoffs_of(run_name) as cutoffs using (run)
 where cutoffs.author is null and coalesce(cutoffs.bucket, weights.bucket) = weights.bucket
-group by all;
+group by all
+union all by name from _store.refuse_unknown(run_name);
 
 create or replace view thresholds as select * from thresholds_of(latest_run());

@@ -51,8 +51,6 @@ def preload():
         import_module("blackgram.cli").main(["--version"])
     for module in PRELOADED:
         import_module(f"blackgram.{module}")
-    for folder in ("filter/weigh", "filter/match", "filter/verdicts"):
-        import_module("blackgram.sql.lineage").in_order(folder)
     import_module("blackgram.sql.schema").current_format()
     import_module("blackgram.etl.text.tokenizer").blank_tokenizer("en")
     import_module("pandas")  # pyarrow would, at its first table

@@ -5,6 +5,7 @@ import pytest
 
 from blackgram import BlackgramError, Database
 from support.cli import blackgram
+from support.corpora import generated
 from support.models import rows_of, styled_corpus
 
 SIZES = {"unseen_sets": 2, "authors": 3, "docs": 4}
@@ -121,3 +122,11 @@ def test_a_split_that_cannot_be_made_says_why(db, settings, message):
     with pytest.raises(BlackgramError, match=message):
         db.split("all", **settings)
     assert rows_of(db, PLACED) == []
+
+
+def test_replacing_a_corpus_names_the_runs_that_it_makes_stale(tmp_path):
+    db = Database(tmp_path / "db.duckdb")
+    db.run(generated(n_authors=5), name="early")
+    sizes = {"authors": 2, "docs": 3, "min_docs": 1, "min_tokens": 1, "unseen_sets": 1}
+    warnings = db.split("reference", **sizes, replace=True).warnings
+    assert any("these runs are stale: early." in warning for warning in warnings)

@@ -1,5 +1,7 @@
 """The four arms, in the three formats."""
 
+import json
+import sys
 from collections import Counter
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -131,3 +133,45 @@ def test_types_that_differ_between_sources_widen(tmp_path):
         db.ingest(pl.DataFrame([row]), corpus="only")
     rows = exported(db, tmp_path / "out.parquet", arm="raw")
     assert rows.select("score", "tags").rows() == [(1.0, []), (1.5, ["a"])]
+
+
+def test_numbers_that_json_lacks_are_null_in_jsonl_and_such_words_stay(tmp_path):
+    db, out = Database(tmp_path / "db.duckdb"), tmp_path / "out.jsonl"
+    texts = ['To "Infinity", NaN\\', "Back."]
+    scores = {"score": [float("inf"), 1.5], "more": [[float("-inf")], [2.0]]}
+    db.ingest(pl.DataFrame({"author": ["a", "b"], "text": texts, **scores}))
+    db.export(out, arm="raw")
+    rows = [json.loads(line) for line in out.read_text().splitlines()]
+    assert [(row["text"], row["score"], row["more"]) for row in rows] == [
+        (texts[0], None, [None]),
+        (texts[1], 1.5, [2.0]),
+    ]
+
+
+@pytest.mark.parametrize("chunk_tokens", [None, 50])
+def test_the_rows_come_in_one_order_however_they_were_ingested(tmp_path, monkeypatch, chunk_tokens):
+    monkeypatch.setattr("blackgram.etl.arms.documents.BATCH_TOKENS", 700)
+    corpus, db = generated(n_authors=3), Database(tmp_path / "db.duckdb")
+    db.ingest(corpus, corpus="once", chunk_tokens=chunk_tokens)
+    for offset in (1, 0):
+        db.ingest(corpus.gather_every(2, offset), corpus="twice", chunk_tokens=chunk_tokens)
+    once, twice = (
+        db.export(tmp_path / f"{name}.csv", arm="raw", corpus=name).path.read_bytes()
+        for name in ("once", "twice")
+    )
+    assert once == twice
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other file systems refuse such names")
+def test_a_name_that_is_not_utf8_is_written_all_the_same(tmp_path):
+    db, folder = Database(tmp_path / "db.duckdb"), tmp_path / "caf\udce9"
+    folder.mkdir()
+    db.run(corpus := generated(n_authors=2))
+    for name in ("\udce9.csv", "\udce9.jsonl", "\udce9.parquet"):
+        plain = db.export(tmp_path / f"plain{name[1:]}").path
+        assert db.export(folder / name).path.read_bytes() == plain.read_bytes()
+    assert db.apply(corpus, out=folder / "a.csv", reasons=folder / "b.csv").path.exists()
+    with pytest.raises(BlackgramError, match="not UTF-8"):
+        Database(folder / "db.duckdb")
+    with pytest.raises(BlackgramError, match="not UTF-8"):
+        Database(db.path, work_dir=folder)

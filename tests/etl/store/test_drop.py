@@ -1,5 +1,7 @@
 """Deleting runs, models and corpora."""
 
+from datetime import datetime
+
 import pytest
 
 from blackgram import BlackgramError, Database
@@ -54,3 +56,11 @@ def test_an_unknown_name_is_refused(filled, kind):
         filled.drop(kind, "frist")
     with pytest.raises(BlackgramError, match="not UTF-8"):
         filled.drop(kind, "caf\udce9")
+
+
+def test_a_model_does_not_depend_on_a_later_run_of_the_same_name(db, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("blackgram.etl.filter.cut.utc_now", lambda: datetime(2100, 1, 1))
+        db.train(name="m", run="first", steps=2)
+        db.filter(ratio=0.2, name="first", replace=True)
+    assert db.drop("run", "first").dropped == ["run first"]

@@ -3,8 +3,9 @@ import os
 
 import pytest
 
-from blackgram import BlackgramError
+from blackgram import BlackgramError, Database
 from blackgram.etl.store.warehouse import Warehouse
+from support.corpora import generated
 
 
 def test_work_beyond_the_memory_limit_spills_beside_the_database_and_is_cleared(tmp_path):
@@ -34,3 +35,10 @@ def test_a_new_database_that_does_not_fit_on_the_disk_leaves_nothing(tmp_path, m
 def test_a_file_named_after_a_schema_is_refused(name, tmp_path):
     with pytest.raises(BlackgramError, match="holds a schema of that name"):
         Warehouse.at(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["pg_catalog", "memory", "stored"])
+def test_a_file_may_have_another_of_duckdbs_names(name, tmp_path):
+    db = Database(tmp_path / f"{name}.duckdb")
+    n_removed = db.run(generated(n_authors=2)).filter.n_removed
+    assert db.sql("from removed_sentences").height == n_removed > 0
