@@ -5,29 +5,48 @@ import gc
 import io
 import sys
 from functools import cache
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 
-from .commands import answers, audit, demo, etl, exploration, leaks, training
 from .commands.output import print_error
 from .commands.parsing import Group, ListingCommand, with_setting_flags
 from .errors import BlackgramError
 
-PANELS: dict[str, list[Any]] = {
-    "Filter": demo.COMMANDS + etl.COMMANDS,
-    "Look": leaks.COMMANDS + audit.COMMANDS,
-    "Train": training.COMMANDS,
-    "Answer": answers.COMMANDS,
-    "Explore": exploration.COMMANDS,
+# The modules in commands/ that fill each panel of --help.
+PANELS = {
+    "Filter": ["demo", "etl"],
+    "Look": ["leaks", "audit"],
+    "Train": ["training"],
+    "Answer": ["answers"],
+    "Explore": ["exploration"],
 }
 
-app = typer.Typer(
-    cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
-)
-for panel, commands in PANELS.items():
-    for command in commands:
-        app.command(cls=ListingCommand, rich_help_panel=panel)(with_setting_flags(command))
+
+@cache
+def _app(only: str | None = None) -> typer.Typer:
+    """With every command, or with `only` that one: building all takes longer than a lookup."""
+    made = typer.Typer(
+        cls=Group, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    made.callback()(blackgram)
+    modules = [(panel, module) for panel, listed in PANELS.items() for module in listed]
+    if only is not None:
+        modules.sort(key=lambda one: one[1] != "audit")  # the lookups first
+    for panel, module in modules:
+        for command in import_module(f"{__package__}.commands.{module}").COMMANDS:
+            if only in (None, command.__name__.replace("_", "-")):
+                made.command(cls=ListingCommand, rich_help_panel=panel)(with_setting_flags(command))
+                if only is not None:
+                    return made
+    return made if only is None else _app()
+
+
+def __getattr__(name: str) -> typer.Typer:
+    if name != "app":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return _app()
 
 
 def _print_version(asked: bool) -> None:
@@ -38,7 +57,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def blackgram(
     version: Annotated[
         bool, typer.Option("--version", help="Show the version.", callback=_print_version)
@@ -73,7 +91,8 @@ def main(args: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        app(args, prog_name="blackgram")
+        words = sys.argv[1:] if args is None else args
+        _app(*words[:1])(args, prog_name="blackgram")
     except BlackgramError as error:
         print_error(str(error))
         sys.exit(2)

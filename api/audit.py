@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import polars as pl
 
 from ..audit import document, listings, overview
-from ..audit.open_run import open_run
+from ..audit.open_run import as_frame, open_run
 from ..files import user_path
 from ..settings import resolved
 from ..settings.etl import LeakSettings
@@ -49,7 +49,8 @@ class AuditMethods(Base):
         self, author: str | None = None, *, top: int | None = 20, run: str | None = None
     ) -> pl.DataFrame:
         """The `top` most revealing black n-grams of one author, or of each; all if it is None."""
-        return listings.black_ngrams(self._warehouse, author, top, run)
+        with open_run(self._warehouse, run) as opened:
+            return as_frame(listings.black_ngrams(opened, author, top))
 
     def run_warnings(self, run: str | None = None) -> list[str]:
         """What to know before relying on a run, such as that its corpus has changed since."""

@@ -7,7 +7,7 @@ from ..etl.store.names import check_known
 from ..etl.store.warehouse import Warehouse
 from ..sql.lineage import lineage
 
-_FINDING_THE_RUN = {"run_of", "latest_run", "refuse_unknown", "_store."}
+_FINDING_THE_RUN = {"run_of", "latest_run", "refuse_unknown"}
 
 
 def describe(warehouse: Warehouse, table: str | None) -> pl.DataFrame:

@@ -1,21 +1,27 @@
 """Users' own queries: read-only, shut off from other files, and streamed."""
 
+from __future__ import annotations
+
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import duckdb
-import polars as pl
-import pyarrow as pa
 
 from .. import sql
 from ..errors import BlackgramError
-from ..etl.readers.columns import distinct
 from ..etl.store.names import check_unicode
 from ..etl.store.warehouse import Warehouse
-from ..sql import Connection
+from ..sql import Connection, Relation
+from ..sql.pages import Page, is_plain, pages_of, pages_of_frames
+
+if TYPE_CHECKING:
+    import polars as pl
+    import pyarrow as pa
+
+Part = TypeVar("Part")
 
 BATCH_ROWS = 10_000
 # PIVOT is a MULTI: it first makes a type of its columns.
@@ -39,6 +45,31 @@ def query(
     printable: bool = False,
 ) -> Iterator[pl.DataFrame]:
     """The result in frames, at least one. With `printable`, dates and bytes come as text."""
+    return _answer(warehouse, text, params, dialect, printable, lambda _, rows: _frames(rows))
+
+
+def query_pages(
+    warehouse: Warehouse, text: str, params: Mapping[str, Any], dialect: str | None
+) -> Iterator[Page]:
+    """The result, to be printed as a table."""
+
+    def pages(connection: Connection, rows: Relation) -> Iterator[Page]:
+        names = {name.lower() for name in rows.columns if name[:1] not in "*^"}
+        if is_plain(rows) and len(names) == len(rows.columns):  # a frame renames none of them
+            return pages_of(rows, iter(connection.execute(rows.sql_query(), params).fetchone, None))
+        return pages_of_frames(_frames(rows))
+
+    return _answer(warehouse, text, params, dialect, True, pages)
+
+
+def _answer(
+    warehouse: Warehouse,
+    text: str,
+    params: Mapping[str, Any] | None,
+    dialect: str | None,
+    printable: bool,
+    in_parts: Callable[[Connection, Relation], Iterator[Part]],
+) -> Iterator[Part]:
     check_unicode("The query", text)
     values = dict(params or {})
     text = transpiled(text, dialect) if dialect else text
@@ -46,13 +77,7 @@ def query(
         sql.run(connection, "store/warehouse/lock_down")
         try:
             rows = connection.sql(_checked(connection, text, values), params=values)
-            with _with_plain_types(rows, printable).to_arrow_reader(BATCH_ROWS) as reader:
-                is_empty = True
-                for batch in reader:
-                    is_empty = False
-                    yield _frame(batch)
-                if is_empty:
-                    yield _frame(reader.schema.empty_table())
+            yield from in_parts(connection, _with_plain_types(rows, printable))
         except duckdb.OutOfMemoryException:
             raise
         except duckdb.PermissionException as error:
@@ -60,7 +85,7 @@ def query(
                 f"{error}\nA query reads this database and no other file. To save its rows, "
                 "redirect --format csv."
             ) from error
-        except (duckdb.Error, pa.ArrowException, OSError, UnicodeError) as error:
+        except (duckdb.Error, OSError, UnicodeError) as error:
             raise BlackgramError(
                 f"{error}\nCheck the query; `blackgram schema` lists the tables and their columns."
             ) from error
@@ -148,13 +173,10 @@ def _not_a_query() -> BlackgramError:
 def _with_plain_types(rows: Any, printable: bool) -> Any:
     if not any(_needs_text(kind, printable) for kind in rows.types):
         return rows
-    from sqlglot import exp
-
     columns = []
     for place, (name, kind) in enumerate(zip(rows.columns, rows.types, strict=True), 1):
-        column = exp.PositionalColumn(this=exp.Literal.number(place))
-        value = exp.cast(column, "varchar") if _needs_text(kind, printable) else column
-        columns.append(exp.alias_(value, name, quoted=True).sql("duckdb"))
+        cast = "::varchar" if _needs_text(kind, printable) else ""
+        columns.append(f"#{place}{cast} as {sql.quoted(name)}")
     return rows.project(", ".join(columns))
 
 
@@ -165,8 +187,27 @@ def _needs_text(kind: Any, printable: bool) -> bool:
     return kind.id in _FOREIGN or (printable and bool(_UNPRINTABLE.match(kind.id)))
 
 
+def _frames(rows: Relation) -> Iterator[pl.DataFrame]:
+    import pyarrow as pa
+
+    try:
+        with rows.to_arrow_reader(BATCH_ROWS) as reader:
+            is_empty = True
+            for batch in reader:
+                is_empty = False
+                yield _frame(batch)
+            if is_empty:
+                yield _frame(reader.schema.empty_table())
+    except pa.ArrowException as error:
+        raise duckdb.Error(str(error)) from error
+
+
 def _frame(batch: pa.RecordBatch | pa.Table) -> pl.DataFrame:
     """A sum of integers is a HUGEINT, which Arrow makes a decimal."""
+    import polars as pl
+
+    from ..etl.readers.columns import distinct
+
     frame = pl.DataFrame(batch.rename_columns(distinct(batch.schema.names)))
     for index, column in enumerate(frame.get_columns()):
         if column.dtype == pl.Decimal(38, 0):

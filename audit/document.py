@@ -1,16 +1,22 @@
 """One document, sentence by sentence, with its black n-grams marked."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from ..errors import BlackgramError
 from ..etl.store.names import check_unicode, nearest_names
 from ..etl.text.normal_forms import composed
-from .open_run import OpenRun
+from ..sql import Relation
+from .open_run import OpenRun, as_frame
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Span = tuple[int, int]
+_FOR_SPANS = ("tokens", "marks")
 
 
 @dataclass(frozen=True)
@@ -23,24 +29,45 @@ class DocumentAudit:
 
 
 def audit_document(opened: OpenRun, doc_id: str) -> DocumentAudit:
-    check_unicode("--doc", doc_id)
-    found = opened.frame("audit/find_document", doc_id=doc_id)
-    if found.is_empty():
-        raise _no_such_document(opened, doc_id)
-    doc_key, author = found.row(0)
-    opened.execute("audit/try_document", doc_key=doc_key)
-    opened.execute("filter/overrides/rules", authors=[author])
-    opened.execute("filter/overrides/spotted")
-    opened.execute("filter/overrides/hits")
-    sentences = opened.frame("audit/document", doc_key=doc_key)
-    spans = [
-        sorted(marked_spans(text, tokens, [(mark["start"], mark["n"]) for mark in marks]))
-        for text, tokens, marks in sentences.select("text", "tokens", "marks").iter_rows()
-    ]
-    sentences = sentences.drop("tokens", "marks").with_columns(
+    import polars as pl
+
+    found = as_frame(_sentences(opened, doc_id))
+    spans = [_spans(row) for row in found.iter_rows(named=True)]
+    sentences = found.drop(_FOR_SPANS).with_columns(
         spans=pl.Series(spans, dtype=pl.List(pl.List(pl.Int32)))
     )
-    return DocumentAudit(opened.run.name, doc_id, author, sentences, opened.run.warnings)
+    return DocumentAudit(
+        opened.run.name, doc_id, found["author"][0], sentences, opened.run.warnings
+    )
+
+
+def sentence_rows(opened: OpenRun, doc_id: str) -> list[dict[str, Any]]:
+    """Those of `DocumentAudit.sentences`, without Polars."""
+    found = _sentences(opened, doc_id)
+    rows = (dict(zip(found.columns, row, strict=True)) for row in found.fetchall())
+    return [
+        {name: row[name] for name in row if name not in _FOR_SPANS} | {"spans": _spans(row)}
+        for row in rows
+    ]
+
+
+def _sentences(opened: OpenRun, doc_id: str) -> Relation:
+    check_unicode("--doc", doc_id)
+    if not (found := opened.relation("audit/find_document", doc_id=doc_id).fetchall()):
+        raise _no_such_document(opened, doc_id)
+    doc_key, author, has_overrides = found[0]
+    opened.execute("audit/try_document", doc_key=doc_key)
+    if has_overrides:
+        for step in ("rules", "spotted", "hits"):
+            opened.execute(f"filter/overrides/{step}", authors=[author])
+    else:
+        opened.execute("audit/black_hits", doc_key=doc_key, author=author)
+    return opened.relation("audit/document", doc_key=doc_key)
+
+
+def _spans(sentence: dict[str, Any]) -> list[Span]:
+    marks = [(mark["start"], mark["n"]) for mark in sentence["marks"]]
+    return sorted(marked_spans(sentence["text"], sentence["tokens"], marks))
 
 
 def marked_spans(text: str, tokens: Sequence[str], marks: Sequence[tuple[int, int]]) -> list[Span]:
@@ -62,7 +89,7 @@ def marked_spans(text: str, tokens: Sequence[str], marks: Sequence[tuple[int, in
 
 def _no_such_document(opened: OpenRun, doc_id: str) -> BlackgramError:
     run, similar = opened.run, opened.frame("audit/similar_documents", doc_id=doc_id)
-    if homes := similar.filter(pl.col("doc_id") == doc_id)["corpus"].to_list():
+    if homes := similar.filter(doc_id=doc_id)["corpus"].to_list():
         return BlackgramError(
             f"The run {run.name} did not see {doc_id}, which is in the corpus {homes[0]}.\n"
             f"Name a run that did with --run, or make one with `blackgram filter`."

@@ -1,16 +1,21 @@
 """What a database holds, and each author's black n-grams."""
 
-from dataclasses import dataclass
+from __future__ import annotations
 
-import polars as pl
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from .. import sql
 from ..errors import BlackgramError
-from ..etl.store.names import nearest_names
+from ..etl.store.names import check_unicode, nearest_names
 from ..etl.store.warehouse import Warehouse
 from ..etl.text.normal_forms import composed
 from ..settings import check_range
-from .open_run import OpenRun, open_run
+from ..sql import Connection, Relation
+from .open_run import OpenRun, as_frame
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -21,6 +26,8 @@ class Status:
 
     def as_rows(self) -> pl.DataFrame:
         """Everything in one table, a row for each thing, with its `kind` and `name` first."""
+        import polars as pl
+
         kinds = {
             "corpus": self.corpora.with_columns(name="corpus"),
             "run": self.runs,
@@ -33,26 +40,28 @@ class Status:
 def status(warehouse: Warehouse) -> Status:
     with warehouse.read() as connection:
         return Status(
-            *(sql.frame(connection, f"audit/show/{kind}") for kind in ("corpora", "runs", "models"))
+            *(as_frame(listed(connection, kind)) for kind in ("corpora", "runs", "models"))
         )
 
 
-def black_ngrams(
-    warehouse: Warehouse, author: str | None, top: int | None, run_name: str | None
-) -> pl.DataFrame:
+def listed(connection: Connection, kind: str) -> Relation:
+    return sql.relation(connection, f"audit/show/{kind}")
+
+
+def black_ngrams(opened: OpenRun, author: str | None, top: int | None) -> Relation:
     if top is not None:
         check_range("--top", top, 1)
-    with open_run(warehouse, run_name) as opened:
-        if author is not None:
-            author = known_author(opened, author)
-        return opened.frame("audit/show/black_ngrams", author=author, top=top)
+    if author is not None:
+        author = known_author(opened, author)
+    return opened.relation("audit/show/black_ngrams", author=author, top=top)
 
 
 def known_author(opened: OpenRun, typed: str) -> str:
     """The name as ingest stores it."""
+    check_unicode("The author's name", typed)
     author = composed(typed.strip())
-    authors = opened.frame("audit/show/authors")["author"].to_list()
-    if author not in authors:
+    if not opened.relation("audit/find_author", author=author).fetchall():
+        authors = opened.frame("audit/show/authors")["author"].to_list()
         raise BlackgramError(
             f"The run {opened.run.name} has no author named {typed}.\n"
             + nearest_names(author, authors)

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
-
-import polars as pl
+from typing import TYPE_CHECKING, Any
 
 from .. import sql
 from ..etl.store.runs import Run, find_run
 from ..etl.store.warehouse import Warehouse
-from ..sql import Connection
+from ..sql import Connection, Relation
+
+if TYPE_CHECKING:
+    import polars as pl
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,21 @@ class OpenRun:
     def execute(self, name: str, /, **values: Any) -> None:
         sql.run(self.connection, name, **self._with_keys(values))
 
-    def frame(self, name: str, /, **values: Any) -> pl.DataFrame:
-        # Not `.pl()`, which spends a quarter of a second importing PyArrow.
-        return pl.DataFrame(sql.relation(self.connection, name, **self._with_keys(values)))
+    def relation(self, name: str, /, **values: Any) -> Relation:
+        return sql.relation(self.connection, name, **self._with_keys(values))
+
+    def frame(self, name: str, /, **values: Any) -> "pl.DataFrame":
+        return as_frame(self.relation(name, **values))
 
     def _with_keys(self, values: dict[str, Any]) -> dict[str, Any]:
         run = self.run
         return {**run.settings, **vars(run), "run": run.name, "run_key": run.key, **values}
+
+
+def as_frame(rows: Relation) -> "pl.DataFrame":
+    import polars as pl
+
+    return pl.DataFrame(rows)  # not `.pl()`, which spends a quarter of a second importing PyArrow
 
 
 @contextmanager

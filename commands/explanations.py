@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from rich.text import Text
-
 from ..wording import counted, some
-from .output import console, print_rows, safe, say, warn
+from .output import Styled, print_rows, safe, say, say_indented, warn
 
 if TYPE_CHECKING:
     import polars as pl
 
-    from ..audit.document import DocumentAudit
     from ..audit.ngram import NgramAudit
     from ..audit.overview import AuthorAudit, Overview, RunDiff
 
@@ -64,7 +62,7 @@ def print_overview(found: Overview, top: int, format: str) -> None:
     if total := found.overrides.height:
         say(f"\nOverrides ({min(top, total):,} of {total:,})", "bold")
     for row in found.overrides.head(top).iter_rows(named=True):
-        _indented(f"{row['override']}. ", Text(_one_line(_override_summary(row))))
+        say_indented(f"{row['override']}. ", (_one_line(_override_summary(row)), ""))
 
 
 def _override_summary(row: dict[str, Any]) -> str:
@@ -99,33 +97,30 @@ def print_author(found: AuthorAudit, format: str) -> None:
         counts = (
             f"in {counted(row['n_sentences'], 'sentence')}, the reason for {row['n_removed']:,}"
         )
-        _indented("", Text.assemble((_one_line(row["ngram"]), "bold"), f"  {origin}, {counts}"))
+        say_indented("", (_one_line(row["ngram"]), "bold"), (f"  {origin}, {counts}", ""))
         if row["example"] is not None:
-            _indented("    ", _quoted(row, row["example"]))
+            say_indented("    ", *_quoted(row, row["example"]))
     _section("Documents that lost most", found.documents)
 
 
-def print_document(found: DocumentAudit, format: str) -> None:
-    if not _begin(found.warnings, found.sentences, format):
-        return
-    sentences = found.sentences
-    say(f"{found.doc_id} by {found.author}, in the run {found.run}", "bold")
-    n_masked = sentences["kept_text"].count()
+def print_document(run: str, sentences: list[dict[str, Any]]) -> None:
+    say(f"{sentences[0]['doc_id']} by {sentences[0]['author']}, in the run {run}", "bold")
+    n_masked = sum(row["kept_text"] is not None for row in sentences)
     masked = f", {n_masked:,} masked (~)" * bool(n_masked)
-    share = f"{sentences['removed'].sum():,} of {counted(sentences.height, 'sentence')}"
+    share = f"{sum(row['removed'] for row in sentences):,} of {counted(len(sentences), 'sentence')}"
     say(f"{share} removed (-){masked}.\n")
-    width = len(str(sentences.height - 1))
-    for row in sentences.iter_rows(named=True):
+    width = len(str(len(sentences) - 1))
+    for row in sentences:
         sign, colour = ("-", "red") if row["removed"] else ("+", "green")
         if row["kept_text"] is not None:
             sign, colour = "~", "yellow"
-        _indented(
-            f"{row['position']:>{width}} {sign} ", _underlined(row["text"], row["spans"], colour)
+        say_indented(
+            f"{row['position']:>{width}} {sign} ", *_underlined(row["text"], row["spans"], colour)
         )
         if row["reason"]:
-            _indented(" " * (width + 3) + "^ ", Text(_one_line(_reason(row)), "dim"))
+            say_indented(" " * (width + 3) + "^ ", (_one_line(_reason(row)), "dim"))
         if row["kept_text"] is not None:
-            _indented(" " * (width + 3) + "= ", Text(_one_line(row["kept_text"]), "green"))
+            say_indented(" " * (width + 3) + "= ", (_one_line(row["kept_text"]), "green"))
 
 
 def _reason(row: dict[str, Any]) -> str:
@@ -166,15 +161,17 @@ def print_ngram(found: NgramAudit, top: int, format: str) -> None:
             enough = (int(row["black_above"] * 1000) + 1) / 1000
             verdict += f" (black at --ratio {enough:g} or more)"
         uses = f" ({counted(row['n_uses'], 'use')}) "
-        _indented("", Text.assemble((_one_line(row["author"]), "bold"), uses, verdict), hanging=4)
+        say_indented(
+            "", (_one_line(row["author"]), "bold"), (uses + _one_line(verdict), ""), hanging=4
+        )
     _section("Weight against threshold in each bucket", found.buckets, top)
     if found.sentences.height:
         say(f"\n{verb.capitalize()} sentences that hold it", "bold")
     for row in found.sentences.iter_rows(named=True):
-        _indented("- ", _quoted(row, row["text"]))
+        say_indented("- ", *_quoted(row, row["text"]))
         if row["reason"] != found.ngram:
             cause = "by an override" if row["reason"] is None else f"for “{row['reason']}”"
-            _indented("  ^ ", Text(_one_line(f"{verb} {cause}"), "dim"))
+            say_indented("  ^ ", (_one_line(f"{verb} {cause}"), "dim"))
 
 
 def print_diff(found: RunDiff, top: int, format: str) -> None:
@@ -197,29 +194,20 @@ def print_diff(found: RunDiff, top: int, format: str) -> None:
         if rows.height:
             say(f"\n{title} ({min(top, rows.height):,} of {rows.height:,})", "bold")
         for row in rows.gather_every(max(1, rows.height // top)).head(top).iter_rows(named=True):
-            _indented(sign, _quoted(row, row["text"]))
+            say_indented(sign, *_quoted(row, row["text"]))
 
 
 def _one_line(text: str) -> str:
     return safe(text).replace("\n", " ").replace("\t", " ")
 
 
-def _quoted(row: dict[str, Any], sentence: str) -> Text:
+def _quoted(row: dict[str, Any], sentence: str) -> list[Styled]:
     place = f"  [{row['doc_id']}, sentence {row['position']}]"
-    return Text.assemble(_one_line(sentence), (_one_line(place), "dim"))
+    return [(_one_line(sentence), ""), (_one_line(place), "dim")]
 
 
-def _underlined(text: str, spans: list[list[int]], colour: str) -> Text:
+def _underlined(text: str, spans: list[list[int]], colour: str) -> Iterator[Styled]:
     """Piece by piece, since escaping a piece changes its length."""
-    line = Text(style=colour)
     for start, end in pairwise(sorted({0, len(text), *(edge for span in spans for edge in span)})):
         is_black = any(first <= start < last for first, last in spans)
-        line.append(_one_line(text[start:end]), "bold underline" if is_black else "")
-    return line
-
-
-def _indented(margin: str, text: Text, hanging: int = 0) -> None:
-    """Wrapped to the terminal, with the later lines clear of the margin."""
-    out, indent = console(), len(margin) + hanging
-    lines = text.wrap(out, max(10, out.width - indent)) if out.is_terminal else [text]
-    out.print(Text(margin) + Text("\n" + " " * indent).join(lines), soft_wrap=True)
+        yield _one_line(text[start:end]), f"{colour} bold underline" if is_black else colour

@@ -15,6 +15,7 @@ from .output import progress_bar
 
 if TYPE_CHECKING:
     from ..api import Database
+    from ..etl.store.warehouse import Warehouse
 
 
 def flag(metavar: str, help: str, unset: str | None = None) -> Any:
@@ -66,6 +67,14 @@ def opened(job: Job, progress: Progress = silent) -> "Database":
     from ..api import Database
 
     return Database(resources.pop("db", None), **resources, progress=progress)
+
+
+def warehouse_of(job: Job) -> "Warehouse":
+    """For a lookup that prints plain rows. `Database` returns frames, and so imports Polars."""
+    from ..etl.store.warehouse import Warehouse
+
+    resources: dict[str, Any] = dict(job)
+    return Warehouse.at(resources.pop("db", None), **resources)
 
 
 @contextmanager

@@ -1,8 +1,11 @@
 """What typer lacks: flags made from declared settings, and several values after one flag."""
 
 import functools
+import os
+import re
 from collections.abc import Callable
 from inspect import Parameter, Signature, signature
+from pathlib import Path
 from typing import Annotated, Any, Literal, is_typeddict
 
 from typer import Option
@@ -58,11 +61,32 @@ def _flag(name: str, setting: Setting) -> Parameter:
     )
 
 
+def _processed(parameter: Any, ctx: Any, value: Any) -> Any:
+    """typer validates with pydantic, which takes longer to import than a lookup does to run.
+
+    So the values that are plainly right pass here, and typer judges the rest.
+    """
+    kind = parameter.type_descriptor.annotation
+    if value is None and not parameter.required:
+        if parameter.callback is not None:  # --help
+            return parameter.callback(ctx, parameter, None)
+        return () if parameter.multiple or parameter.nargs == -1 else None
+    if kind is int and re.fullmatch("[0-9]{1,9}", str(value)):
+        return int(value)
+    if isinstance(value, str) and value.isprintable():
+        if kind is str or value in (parameter.type_descriptor.choices or ()):
+            return value
+        if kind is Path and os.access(value, os.R_OK):
+            return Path(value)
+    return type(parameter).process_value(parameter, ctx, value)
+
+
 class _WithoutPythonTypes:
     def get_params(self, ctx: Any) -> list[Any]:
         """typer's help would show `<bool>` beside a switch, and `<list[str]>` beside a SOURCE."""
         parameters = super().get_params(ctx)  # type: ignore[misc]
         for one in parameters:
+            one.process_value = functools.partial(_processed, one)
             if one.param_type_name == "argument" or one.is_flag:
                 one.display_type_rich = lambda ctx: None
         return parameters

@@ -103,7 +103,9 @@ def quoted(name: str) -> str:
 
 
 def literal(value: str | float | None) -> str:
-    return str(duckdb.ConstantExpression(value))
+    if isinstance(value, str):
+        return "'" + value.replace("'", "''") + "'"
+    return "null" if value is None else str(value)
 
 
 def json_pointer(key: str) -> str:

@@ -31,4 +31,4 @@ def lineage(name: str) -> Lineage:
 
 
 def _qualified(table: exp.Table) -> str:
-    return f"{table.db}.{table.name}" if table.db else table.name
+    return f"{table.db}.{table.name}" if table.db and table.name else table.name

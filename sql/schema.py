@@ -4,12 +4,10 @@ Views hold no data, so they need no migration: they are installed anew when thei
 the declarations that they follow.
 """
 
-import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 from string import Template
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..catalog.arms import ARMS
@@ -36,16 +34,28 @@ def format_version() -> int:
 @cache
 def comments() -> dict[str, dict[str, str]]:
     """Each public view's comments by column; `_` is the view's own, `common` the fallbacks."""
+    import tomllib
+
     merged: dict[str, dict[str, str]] = {}
-    for path in sorted((ROOT / "comments").glob("*.toml")):
-        for view, columns in tomllib.loads(path.read_text(encoding="utf-8")).items():
+    for written in _comment_files():
+        for view, columns in tomllib.loads(written).items():
             merged.setdefault(view, {}).update(columns)
+    for view, column, comment in _declared_comments():
+        merged[view][column] = comment
+    return merged
+
+
+def _comment_files() -> list[str]:
+    return [path.read_text(encoding="utf-8") for path in sorted((ROOT / "comments").glob("*.toml"))]
+
+
+def _declared_comments() -> Iterator[tuple[str, str, str]]:
     for group, (_, view) in STORED_SETTINGS.items():
-        merged[view] |= {name: setting.help for name, setting in declared(group).items()}
+        for name, setting in declared(group).items():
+            yield view, name, setting.help
     for name, metric in METRICS.items():
         direction = f" {metric.better.capitalize()} is better." if metric.better else ""
-        merged["experiment_results"][name] = metric.description + direction
-    return merged
+        yield "experiment_results", name, metric.description + direction
 
 
 def _catalog_lists() -> dict[str, list[str]]:
@@ -63,13 +73,16 @@ def _catalog_lists() -> dict[str, list[str]]:
 @cache
 def current_format() -> dict[str, Any]:
     """The row of _store.format in a database that is up to date."""
-    views = digest([text(name) for name in names_in("views")], comments(), _catalog_lists())
+    files = [text(name) for name in names_in("views")] + _comment_files()
+    views = digest(files, list(_declared_comments()), _catalog_lists())
     return {"version": format_version(), "views_digest": views}
 
 
 @cache
 def blank_database() -> bytes:
     """A file in today's format, without rows. Making one takes longer than a small job does."""
+    from tempfile import TemporaryDirectory
+
     with TemporaryDirectory() as folder:
         with connect(path := f"{folder}/blank.duckdb") as connection:
             upgrade(connection, 0)

@@ -1,7 +1,6 @@
 """Names and words as users type them."""
 
 from collections.abc import Collection, Iterable
-from difflib import get_close_matches
 
 from ...errors import BlackgramError
 
@@ -22,6 +21,8 @@ def check_known(kind: str, name: str, names: Collection[str]) -> None:
 
 def nearest_names(typed: str, names: Iterable[str]) -> str:
     """A sentence that lists the names that hold what was typed, then those spelled most like it."""
+    from difflib import get_close_matches
+
     wanted = typed.casefold()[:200]
     folded = {name.casefold(): name for name in names}
     holding = sorted((name for name in folded if wanted in name), key=lambda one: (len(one), one))

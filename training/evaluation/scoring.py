@@ -11,7 +11,7 @@ from scipy import sparse
 from ... import sql
 from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
-from ...etl.store.corpora import Corpus, find_corpus, stored_corpora
+from ...etl.store.corpora import Corpus, check_unchanged, find_corpus, stored_corpora
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
 from ...settings import digest
@@ -107,6 +107,7 @@ class Scorer:
     settings: ScoreSettings
     tuning: UnseenSet | None
     progress: Progress
+    corpora: list[Corpus]
 
     @classmethod
     def of(
@@ -119,7 +120,7 @@ class Scorer:
     ) -> "Scorer":
         check_topic_columns(scored, settings)
         if settings["tune_on"] is None:
-            return cls(warehouse, settings, None, progress)
+            return cls(warehouse, settings, None, progress, scored)
         corpus = find_corpus(connection, settings["tune_on"])
         overlaps = sql.rows(
             connection, "training/evaluation/overlaps", corpus_key=corpus.key, wholes=True
@@ -134,7 +135,7 @@ class Scorer:
         tuning = UnseenSet.load(connection, corpus, settings)
         if not tuning.folds:
             raise BlackgramError(tuning.warnings[0])
-        return cls(warehouse, settings, tuning, progress)
+        return cls(warehouse, settings, tuning, progress, scored)
 
     def completed(
         self,
@@ -165,6 +166,8 @@ class Scorer:
             trial, names = Trial(model, unseen, svm_c), unseen.metrics_for(model.name)
             scores = {name: getattr(measures, name)(trial) for name in names}
             with self.warehouse.write() as connection:
+                for corpus in self.corpora:
+                    check_unchanged(connection, corpus)
                 connection.register("scored", _scored_documents(trial, keep_vectors).to_arrow())
                 sql.run(
                     connection,

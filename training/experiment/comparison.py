@@ -120,8 +120,7 @@ def run_experiment(
     chance = {one.name: one.chance() for one in sets}
     rows += _score_rows((len(arms) + len(BASELINES), "chance", None, None, None), chance)
     with warehouse.write() as connection:
-        for one in (corpus, *corpora):
-            check_unchanged(connection, one)
+        check_unchanged(connection, corpus)
         set_names = {one.name: scored.name for one, scored in zip(corpora, sets, strict=True)}
         connection.register("sets", _table_rows(matches, set_names).to_arrow())
         connection.register("scores", pl.DataFrame(rows, SCORE_COLUMNS, orient="row").to_arrow())
