@@ -14,8 +14,8 @@ from .classifier import has_other_groups
 from .similarities import NGRAM_VIEWS
 
 # Of the log odds, by logistic regression on the problems of benchmarks/strangers.py.
-AT_EVEN_ODDS = 0.74
-WEIGHTS = np.array([-0.37, -0.28, -0.12, 0.36, -0.76, -0.19])
+AT_EVEN_ODDS = 0.69
+WEIGHTS = np.array([-0.4, -0.22, -0.08, 0.18, -0.54, -0.18])
 SUREST = 1e-6
 LEAST_SPREAD = 1e-3
 
