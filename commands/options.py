@@ -11,6 +11,7 @@ from typer import Argument, Option
 from ..progress import Progress, silent
 from ..settings import Setting
 from ..settings.resources import DEFAULT_DATABASE, LocalResources, Resources
+from .allocators import keep_freed_pages
 from .output import progress_bar
 
 if TYPE_CHECKING:
@@ -60,10 +61,7 @@ def opened(job: Job, progress: Progress = silent) -> "Database":
     resources: dict[str, Any] = dict(job)
     if (threads := resources.get("threads", 0)) > 0:
         os.environ["POLARS_MAX_THREADS"] = str(threads)  # read once, when Polars is imported
-    # Polars' allocator: tasks then reuse each other's pages, which halves the kernel's time.
-    arenas = 1 + (os.cpu_count() or 1) // 4
-    tuning = f"narenas:{arenas},dirty_decay_ms:5000,oversize_threshold:0"
-    os.environ.setdefault("_RJEM_MALLOC_CONF", tuning)
+    keep_freed_pages()
     from ..api import Database
 
     return Database(resources.pop("db", None), **resources, progress=progress)

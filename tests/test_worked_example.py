@@ -36,8 +36,10 @@ class Toy:
         def keeping_ranks(connection, name, /, **values):
             """Ranks are not stored, so they are taken from the task that computes them."""
             run_folder(connection, name, **values)
-            if name == "filter/weigh":
-                found = "select n, tfidf, rank from candidates join ranks using (n, strength)"
+            if name == "filter/rank":
+                found = (
+                    "select n, tfidf, rank from candidates join ranks using (bucket, n, strength)"
+                )
                 self.ranks = {(n, one): rank for n, one, rank in connection.sql(found).fetchall()}
 
         with pytest.MonkeyPatch.context() as patch:

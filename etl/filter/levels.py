@@ -13,6 +13,8 @@ from .evidence import store_evidence
 from .tfidf import store_weights
 
 BATCH_TOKENS = 400_000
+# A bucket is gathered sooner from fewer batches, so a large corpus has larger ones.
+LARGE_CORPUS, LARGE_BATCH_TOKENS = 10_000_000, 1_000_000
 SELECTORS = {"tfidf": store_weights, "evidence": store_evidence}
 
 
@@ -54,7 +56,9 @@ def level_set_for(
     if settings["drop_copies"]:
         progress("Finding near-copies", 0)
         sql.run(connection, "filter/levels/copies", **keys)
-    authors = sql.frame(connection, "filter/buckets/authors", **keys, batch_tokens=BATCH_TOKENS)
+    is_large = settings["selector"] == "tfidf" and corpus.n_tokens >= LARGE_CORPUS
+    size = LARGE_BATCH_TOKENS if is_large else BATCH_TOKENS
+    authors = sql.frame(connection, "filter/buckets/authors", **keys, batch_tokens=size)
     select = SELECTORS[settings["selector"]]
     select(lease, connection, corpus, level_set, authors, settings, progress)
     return level_set

@@ -1,95 +1,80 @@
-"""An inverted index of sentences' n-grams, so that the SQL counts integers and not strings.
+"""An inverted index of n-grams, so that the SQL weighs kinds of them and not each one.
 
-An n-gram's id is `ID_SPAN * place + n`, where `place` is that of its first occurrence in the
-token stream. So an id also tells the n-gram's order and its spelling.
+An n-gram that occurs once can be no candidate, and only its share of the norm is needed. So such
+*singles* are left out, and so is every longer n-gram that holds one.
 """
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-import polars as pl
-import pyarrow as pa
-
-ID_SPAN = 8  # above the longest n-gram, and a power of two so that dividing by it is quick
+import numpy as np
 
 
-class NgramIndex:
-    def __init__(self, sentences: pl.DataFrame, orders: list[int], *, keep_singles: bool) -> None:
-        """`sentences` has terms, joined by spaces, and is sorted by its author_id.
+@dataclass(frozen=True)
+class Uses:
+    """A *use* is all the occurrences of one n-gram in one author's share of a bucket."""
 
-        `table` has a row per n-gram: ngram_id, and `uses`, which lists for each author_id the
-        sentence of every occurrence, by its row number. Singles are n-grams that occur once.
-        """
-        self._max_n = max(orders)
-        self._stream = (
-            sentences.with_row_index("sentence_id")
-            .select("author_id", "sentence_id", term=pl.col("terms").str.split(" "))
-            .explode("term")
-        )
-        self.table = pa.concat_tables(
-            self._grouped(n, occurrences)
-            for n, occurrences in enumerate(self._occurrences(keep_singles), 1)
-            if n in orders
-        )
-
-    def spelling(self, ngram_ids: pl.Series) -> pl.Series:
-        place, n = pl.col("id") // ID_SPAN, pl.col("id") % ID_SPAN
-        places = pl.DataFrame({"id": ngram_ids}).select(
-            pl.when(n > step).then(place + step).alias(str(step)) for step in range(self._max_n)
-        )
-        terms = [self._stream["term"].gather(column).alias(column.name) for column in places]
-        return pl.select(pl.concat_str(terms, separator=" ", ignore_nulls=True)).to_series()
-
-    def _occurrences(self, keep_singles: bool) -> Iterator[pl.DataFrame]:
-        """For each order, the n-grams' places, those of one n-gram together: `starts` the first."""
-        codes = self._stream["term"].cast(pl.Categorical(pl.Categories.random())).to_physical()
-        n_places, n_codes = codes.len(), codes.to_numpy().max().item() + 1
-        wide_enough = pl.UInt64 if (n_places + 1) * n_codes * n_places < 2**64 else pl.Int128
-        places = pl.int_range(n_places, dtype=pl.UInt32, eager=True)
-        sentence_ids = self._stream["sentence_id"]
-        goes_on = sentence_ids.eq_missing(sentence_ids.shift(-1))
-        # Sorting one integer that holds both the n-gram and its place beats any hash table.
-        packed = codes.cast(wide_enough) * n_places + places
-        last_terms = packed
-        for n in range(1, self._max_n + 1):
-            found = _sorted_places(packed, n_places, keep_singles)
-            yield found
-            if n == self._max_n:
-                break
-            numbers = pl.zeros(n_places, pl.UInt32, eager=True)
-            numbers = numbers.scatter(found["place"], found["starts"].cum_sum())
-            # An n-gram can repeat only if both of the shorter ones in it do.
-            is_indexed = numbers > 0
-            may_repeat = goes_on & is_indexed & is_indexed.shift(-1, fill_value=False)
-            shorter = numbers.filter(may_repeat).cast(wide_enough)
-            ending = last_terms.shift(-n).filter(may_repeat) - n
-            packed = shorter * (n_codes * n_places) + ending
-
-    def _grouped(self, n: int, occurrences: pl.DataFrame) -> pa.Table:
-        authors = self._stream["author_id"].gather(occurrences["place"])
-        sentence_ids = self._stream["sentence_id"].gather(occurrences["place"])
-        starts_use = occurrences["starts"] | authors.ne_missing(authors.shift(1))
-        uses = pa.StructArray.from_arrays(
-            [_array(authors.filter(starts_use)), _lists(starts_use, _array(sentence_ids))],
-            ["author_id", "sentence_ids"],
-        )
-        ngram_ids = occurrences["place"].filter(occurrences["starts"]) * ID_SPAN + n
-        by_ngram = _lists(occurrences["starts"].filter(starts_use), uses)
-        return pa.table({"ngram_id": _array(ngram_ids), "uses": by_ngram})
+    n: int
+    places: np.ndarray  # of the occurrences, use after use
+    starts: np.ndarray  # these are of each use: where its places start,
+    shares: np.ndarray  # whose it is,
+    tf: np.ndarray  # how many places it has,
+    df: np.ndarray  # and how many uses its n-gram has
 
 
-def _sorted_places(packed: pl.Series, n_places: int, keep_singles: bool) -> pl.DataFrame:
-    packed = packed.sort()
-    keys = packed // n_places
-    starts = keys.ne_missing(keys.shift(1))
-    found = pl.DataFrame({"place": (packed - keys * n_places).cast(pl.UInt32), "starts": starts})
-    return found if keep_singles else found.filter(~(starts & starts.shift(-1, fill_value=True)))
+def uses_by_order(
+    terms: np.ndarray, shares: np.ndarray, is_last: np.ndarray, max_n: int, *, keep_singles: bool
+) -> Iterator[Uses]:
+    """Each array has a value for each place: its term, its share, and whether it ends a sentence.
+
+    A share's places are together, and two buckets have no term in common.
+    """
+    keys, places = terms, np.arange(len(terms))
+    for n in range(1, max_n + 1):
+        places, is_new = _grouped(keys, places)
+        if not keep_singles:
+            repeats = np.flatnonzero(~(is_new & np.r_[is_new[1:], True]))
+            places, is_new = places.take(repeats), is_new.take(repeats)
+        yield _uses(n, places, is_new, shares.take(places))
+        if n == max_n:
+            break
+        numbers = np.zeros(len(terms), np.int32)
+        numbers[places] = is_new.cumsum(dtype=np.int32)
+        if n == 1:
+            endings, n_endings = numbers, int(numbers.max()) + 1
+        # An n-gram can repeat only if both of the shorter ones in it do.
+        is_indexed = numbers > 0
+        places = np.flatnonzero(is_indexed[:-1] & is_indexed[1:] & ~is_last[:-1])
+        keys = numbers.take(places).astype(np.int64)
+        keys *= n_endings
+        keys += endings[n:].take(places)
 
 
-def _lists(starts: pl.Series, values: pa.Array) -> pa.ListArray:
-    """The values cut into lists where `starts` is true, with no copy."""
-    bounds = starts.arg_true().extend_constant(starts.len(), 1)
-    return pa.ListArray.from_arrays(_array(bounds.cast(pl.Int32)), values)
+def _grouped(keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places in the order of their keys, and whether each is its key's first."""
+    place_bits = int(places.max(initial=0)).bit_length()
+    if int(keys.max(initial=0)).bit_length() + place_bits < 64:
+        # Sorting one integer that holds both the key and the place beats any hash table.
+        keys = keys.astype(np.int64, copy=False) << place_bits
+        keys |= places
+        keys.sort()
+        places = keys & ((1 << place_bits) - 1)
+        keys >>= place_bits
+    else:
+        order = keys.argsort(kind="stable")
+        keys, places = keys[order], places[order]
+    return places, changes(keys)
 
 
-def _array(series: pl.Series) -> pa.Array:
-    return series.rechunk().to_arrow()
+def _uses(n: int, places: np.ndarray, is_new: np.ndarray, shares: np.ndarray) -> Uses:
+    starts = np.flatnonzero(is_new | changes(shares))
+    df = np.diff(np.flatnonzero(is_new.take(starts)), append=len(starts))
+    tf = np.diff(starts, append=len(places))
+    return Uses(n, places, starts, shares.take(starts), tf, df.repeat(df))
+
+
+def changes(values: np.ndarray) -> np.ndarray:
+    """Whether each value differs from the one before it."""
+    differs = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs

@@ -1,9 +1,12 @@
 """The paper's selector: plan buckets, weigh each, then match every author's sentences."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from pathlib import Path
 
+import numpy as np
 import polars as pl
+import pyarrow as pa
 
 from ... import sql
 from ...progress import Progress
@@ -11,13 +14,16 @@ from ...settings.etl import LevelSettings
 from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.lease import Lease
-from ..tasks.exchange import files_of, write_partitions
+from ..tasks.exchange import streamed, write_mapped, write_partitions
 from ..tasks.workers import workers_for
-from .buckets import Plan, plan_buckets
+from .buckets import check_room, plan_buckets
+from .coded_text import CODES, encode
 from .drafts import take_to_store
-from .match import match
+from .match import OUTPUTS, Batch, match
 from .tape import Tape
-from .weigh import weigh
+from .weigh import CANDIDATES, PLACEMENTS, weigh
+
+WEIGHED_AT_ONCE = 700_000  # tokens: small buckets share a task
 
 
 def store_weights(
@@ -30,51 +36,76 @@ def store_weights(
     progress: Progress,
 ) -> None:
     progress("Planning buckets", 0)
-    plan = _plan(connection, corpus, settings)
-    connection.register("placements", plan.placements.to_arrow())
-    connection.register("shares", plan.shares.to_arrow())
-    keys = plan.placements["doc_key"].hash().bitwise_xor()  # they differ between two ingests
-    inputs = (corpus, keys, settings, authors.rows())
-    with workers_for(lease, "filter", inputs, progress) as workers:
-        for part in ("buckets", "batches"):
-            step, folder = f"filter/buckets/write_{part}", workers.folder / part
-            write_partitions(connection, step, folder, corpus_key=corpus.key)
-        buckets = plan.shares["bucket"].unique(maintain_order=True)
+    tape = _tape(connection, corpus, settings)
+    longest = longest_sentence(connection, corpus)
+    check_room(longest, settings)
+    keys = tape.documents.select(
+        pl.struct("doc_key").hash().dot(pl.int_range(pl.len(), dtype=pl.UInt64))
+    ).item()
+    inputs = (corpus, keys, settings, authors.rows())  # the keys differ between two ingests
+    with workers_for(lease, "filter", inputs, progress) as workers, ThreadPoolExecutor(1) as beside:
+        planning = beside.submit(plan_buckets, tape, longest, settings)
+        step, folder = "filter/buckets/write_batches", workers.folder / "batches"
+        write_partitions(connection, step, folder, corpus_key=corpus.key)
+        workers.run("Numbering terms", encode, authors["batch"].unique().sort(), CODES)
+        plan = planning.result()
+        shares = _in_tasks(plan.shares).join(authors, on="author_id")
+        placements = plan.placements.join(shares.drop("author"), on=["bucket", "author_id"])
+        write_mapped(
+            placements.sort("task", "author_id", "bucket", maintain_order=True).to_arrow(),
+            workers.folder / PLACEMENTS,
+        )
         work = partial(weigh, settings=settings)
-        weights = files_of(workers.run("Weighing buckets", work, buckets, "weights"), "weights")
-        batches = _batches(authors.join(plan.shares, on="author_id"), weights)
-        work = partial(match, batches=batches, settings=settings)
-        matched = workers.run("Matching sentences", work, sorted(batches), "sentence_levels")
+        workers.run("Weighing buckets", work, shares["task"].unique().sort(), CANDIDATES)
+        batches = _batches(shares)
+        work = partial(match, batches=batches)
+        matched = workers.run("Matching sentences", work, sorted(batches), OUTPUTS[-1])
 
         take_to_store(lease, corpus, level_set)
         progress("Storing levels", 0)
-        sql.run(
-            connection,
-            "filter/levels/store",
-            level_set=level_set,
-            names=authors["author"].to_list(),
-            pruned=plan.pruned,
-            weights=weights,
-            **{kind: files_of(matched, kind) for kind in ("ngram_levels", "sentence_levels")},
-        )
+        connection.register("placements", plan.placements.to_arrow())
+        connection.register("shares", plan.shares.to_arrow())
+        for kind in OUTPUTS:
+            connection.register(f"new_{Path(kind).stem}", streamed(matched, kind))
+        sql.run(connection, "filter/levels/store", level_set=level_set, pruned=plan.pruned)
 
 
-def _plan(connection: Connection, corpus: Corpus, settings: LevelSettings) -> Plan:
-    def sentence_sizes(doc_keys: list[int]) -> pl.DataFrame:
-        return sql.frame(connection, "filter/buckets/sentence_sizes", doc_keys=doc_keys)
-
+def _tape(connection: Connection, corpus: Corpus, settings: LevelSettings) -> Tape:
     documents = sql.frame(connection, "filter/buckets/tape", **settings, corpus_key=corpus.key)
-    tape = Tape(documents, sentence_sizes)
-    return plan_buckets(tape, longest_sentence(connection, corpus), settings)
+    sizes = sql.frame(connection, "filter/buckets/sentence_sizes", corpus_key=corpus.key)
+    keys, counts = documents.select("doc_key", "n_sentences").sort("doc_key")
+    offsets = np.r_[0, counts.cast(pl.Int64).cum_sum()]
+    lists = pl.Series(
+        pa.LargeListArray.from_arrays(offsets, sizes["n_tokens"].rechunk().to_arrow())
+    )
+
+    def sentence_sizes(doc_keys: list[int]) -> pl.DataFrame:
+        asked = pl.Series("doc_key", doc_keys, keys.dtype)
+        found = lists.gather(keys.search_sorted(asked)).cast(pl.List(pl.Int64))
+        return asked.to_frame().with_columns(sizes=found)
+
+    return Tape(documents, sentence_sizes)
 
 
 def longest_sentence(connection: Connection, corpus: Corpus) -> int:
     return sql.row(connection, "filter/buckets/longest_sentence", corpus_key=corpus.key)["n_tokens"]
 
 
-def _batches(shares: pl.DataFrame, weights: list[str]) -> dict[int, dict[str, Any]]:
-    file = pl.col("bucket").unique().sort().replace_strict(range(1, len(weights) + 1), weights)
-    batches = shares.group_by("batch").agg(
-        first_author=pl.min("author_id"), last_author=pl.max("author_id"), weights=file
+def _in_tasks(shares: pl.DataFrame) -> pl.DataFrame:
+    """bucket, author_id, and the task that weighs the bucket."""
+    placed = shares.select("bucket", "author_id", before=pl.col("size").cum_sum() - pl.col("size"))
+    task = (pl.first("before").over("bucket") // WEIGHED_AT_ONCE).rle_id()
+    return placed.select("bucket", "author_id", task=task)
+
+
+def _batches(shares: pl.DataFrame) -> dict[int, Batch]:
+    batches = (
+        shares.sort("author_id")
+        .group_by("batch")
+        .agg(
+            pl.min("author_id"),
+            pl.col("author").unique(maintain_order=True),
+            pl.col("task").unique().sort(),
+        )
     )
-    return batches.rows_by_key("batch", named=True, unique=True)
+    return {number: Batch(*rest) for number, *rest in batches.iter_rows()}

@@ -1,4 +1,4 @@
-"""The Parquet files through which the coordinator and the tasks pass their rows."""
+"""The Parquet and Arrow files through which the coordinator and the tasks pass their rows."""
 
 import glob
 import shutil
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+import pyarrow as pa
 
 from ... import sql
 from ...files import written_whole
@@ -35,15 +36,31 @@ def read_partition(folder: Path, column: str, value: int) -> pl.DataFrame:
     return pl.read_parquet(files, glob=False, hive_partitioning=False)
 
 
-def write_frame(frame: pl.DataFrame, path: Path, row_group_size: int | None = None) -> None:
-    """With a `row_group_size`, a reader can skip the groups outside a range that it asks for."""
+def write_frame(frame: pl.DataFrame, path: Path) -> None:
     with written_whole(path) as partial:
-        frame.write_parquet(
-            partial,
-            compression="lz4",
-            statistics=row_group_size is not None,
-            row_group_size=row_group_size,
-        )
+        frame.write_parquet(partial, compression="lz4", statistics=False)
+
+
+def write_mapped(table: pa.Table, path: Path) -> None:
+    """For a table of which each reader needs a few rows."""
+    with (
+        written_whole(path) as partial,
+        partial.open("wb") as file,
+        pa.ipc.new_file(file, table.schema) as writer,
+    ):
+        writer.write_table(table.combine_chunks())
+
+
+def read_mapped(path: Path) -> pa.Table:
+    """Only what is then used is read from the disk."""
+    with pa.memory_map(str(path)) as file:
+        return pa.ipc.open_file(file).read_all()
+
+
+def streamed(tasks: list[Task], kind: str) -> pa.RecordBatchReader:
+    """The tasks' Arrow files of one kind, each opened when its turn comes."""
+    batches = (batch for task in tasks for batch in read_mapped(task.file(kind)).to_batches())
+    return pa.RecordBatchReader.from_batches(read_mapped(tasks[0].file(kind)).schema, batches)
 
 
 def files_of(tasks: Iterable[Task], kind: str) -> list[str]:

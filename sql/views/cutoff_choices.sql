@@ -29,7 +29,7 @@ union all
 select bucket, null, level, total, round(level * total)::bigint
 from (
     select distinct bucket, level
-    from _store.weights
+    from _store.bucket_weights
     where level_set = chosen_set and scope = 'bucket'
 )
 join bucket_totals using (bucket)

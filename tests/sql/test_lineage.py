@@ -5,11 +5,11 @@ from blackgram.sql.order import in_order
 
 
 def test_a_file_runs_after_those_that_make_what_it_reads():
-    steps = ["counts", "weights", "candidates", "strongest", "ranks", "levels"]
+    steps = ["counts", "weights", "candidates"]
     assert in_order("filter/weigh") == tuple(f"filter/weigh/{step}" for step in steps)
 
 
-@pytest.mark.parametrize("folder", ["views", "filter/weigh", "filter/match", "filter/verdicts"])
+@pytest.mark.parametrize("folder", ["views", "filter/weigh", "filter/rank", "filter/verdicts"])
 def test_the_order_agrees_with_what_sqlglot_finds(folder):
     names = in_order(folder)
     for place, name in enumerate(names):
@@ -17,5 +17,5 @@ def test_the_order_agrees_with_what_sqlglot_finds(folder):
 
 
 def test_a_files_own_ctes_are_not_among_its_inputs():
-    found = lineage("filter/weigh/ranks")
+    found = lineage("filter/rank/ranks")
     assert (found.makes, found.reads) == ({"ranks"}, {"strongest", "candidates"})

@@ -1,4 +1,1 @@
-select doc_key, list(n_tokens::bigint order by position) as sizes
-from _store.sentences
-where doc_key in (select unnest($doc_keys::bigint[]))
-group by doc_key;
+select n_tokens from _store.sentences where corpus_key = $corpus_key order by doc_key, position;

@@ -33,7 +33,7 @@ from strongest
 join rank_levels using (rank)
 order by doc, position;
 
-insert into _store.ngram_levels
+insert into _store.ngram_levels (level_set, author, n, ngram, tfidf, level, n_sentences)
 select
     $level_set, author, least(len(string_split(ngram, ' ')), 127), ngram, null, level,
     count(distinct (doc, position))

@@ -1,4 +1,5 @@
--- How often each author of a bucket uses each n-gram (tf), and how many authors use it (df).
+-- How many of an author's n-grams of each order they use tf times, and df of the bucket's authors use.
 create view counts as
-select ngram_id, use.author_id, len(use.sentence_ids)::integer as tf, df, use.sentence_ids
-from (select ngram_id, len(uses)::integer as df, unnest(uses) as use from ngram_index);
+select kind, share, bucket, author_id, n, tf, df, n_ngrams
+from kinds
+join shares using (share);
