@@ -10,6 +10,7 @@ import distributed
 import pytest
 
 from blackgram import BlackgramError, Database
+from blackgram.etl.filter import tfidf
 from blackgram.etl.ingest import staging
 from blackgram.etl.tasks import cluster
 from support.cluster import dask_server
@@ -76,7 +77,10 @@ def test_the_clean_preset_gives_the_local_result(running, tmp_path):
     assert (tmp_path / "remote.jsonl").read_bytes() == (tmp_path / "local.jsonl").read_bytes()
 
 
-def test_the_result_equals_the_local_one_even_if_a_worker_is_killed(running, undisturbed, tmp_path):
+def test_the_result_equals_the_local_one_even_if_a_worker_is_killed(
+    running, undisturbed, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(tfidf, "WEIGHED_AT_ONCE", 1)
     address, workers = running
     weighed = []
 
@@ -114,6 +118,7 @@ def test_an_interrupted_job_resumes_from_its_finished_tasks(
     undisturbed, tmp_path, monkeypatch, stage
 ):
     monkeypatch.setattr(staging, "BATCH_BYTES", 6000)
+    monkeypatch.setattr(tfidf, "WEIGHED_AT_ONCE", 1)
 
     def interrupt(now, done, total=None, note=""):
         if (now, done) == (stage, 2):
