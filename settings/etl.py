@@ -62,6 +62,9 @@ class TextSettings(TypedDict, total=False):
         int | None, _text("About how many tokens each passage has, if documents are cut.", None, 1)
     ]
     keep_typography: Annotated[bool, _text("Count don't and don’t as different n-grams.", False)]
+    sentence_rules: Annotated[
+        int, _text("Version of the rules for sentence ends. Earlier releases had 1.", 2, 1, 2)
+    ]
 
 
 class FallbackColumn(TypedDict, total=False):

@@ -47,7 +47,7 @@ def as_ngrams(phrases: pl.Series, settings: TextSettings) -> pl.Series:
     written = phrases.unique().to_frame("phrase").filter(is_written("phrase"))["phrase"]
     if written.is_empty():
         return phrases.clear(len(phrases))
-    tokens = TokenStream.of(written, settings["lang"])
+    tokens = TokenStream.of(written, settings)
     spelled = (
         pl.DataFrame([tokens.docs, tokens["token"]])
         .group_by("doc", maintain_order=True)

@@ -6,7 +6,9 @@ import numpy as np
 import polars as pl
 import pyarrow as pa
 
+from ...settings.etl import TextSettings
 from .normal_forms import in_form
+from .token_kinds import cut_at_hidden_ends
 from .tokenizer import LONGEST_CHUNK, SPACE, chunk_tokenizer
 
 _SPACE_CHARACTERS = "".join(filter(str.isspace, map(chr, range(0x3001))))
@@ -28,14 +30,14 @@ class TokenStream:
     utf8: pa.Buffer
 
     @classmethod
-    def of(cls, texts: pl.Series, lang: str) -> "TokenStream":
+    def of(cls, texts: pl.Series, settings: TextSettings) -> "TokenStream":
         """No text may be blank."""
         joined = texts.str.strip_chars_start(_SPACE_CHARACTERS).rechunk().to_arrow()
         _, offsets, utf8 = joined.buffers()
         text_bounds = np.frombuffer(offsets, np.int64, len(joined) + 1)
         bounds = _piece_bounds(np.frombuffer(utf8, np.uint8, text_bounds[-1]), text_bounds)
         pieces = _strings(utf8, bounds).dictionary_encode()
-        table = _tokens_of(pl.Series(pieces.dictionary), lang)
+        table = _tokens_of(pl.Series(pieces.dictionary), settings)
         _, first_rows, sizes = np.unique(table["piece"], return_index=True, return_counts=True)
         codes = pieces.indices.to_numpy()
         counts = sizes.astype(np.int32)[codes]
@@ -69,19 +71,22 @@ def _strings(utf8: pa.Buffer, bounds: np.ndarray) -> pa.Array:
     return pa.LargeStringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), utf8)
 
 
-def _tokens_of(pieces: pl.Series, lang: str) -> pl.DataFrame:
+def _tokens_of(pieces: pl.Series, settings: TextSettings) -> pl.DataFrame:
     """A row for each token of the pieces, in order."""
     chunk, token, is_decomposed = pl.col("chunk"), pl.col("token"), pl.col("is_decomposed")
     chunks = (
         pl.DataFrame({"spaced": pieces.str.extract_all(_SPACED_CHUNK)})
         .with_row_index("piece")
         .explode("spaced")
-        .with_columns(chunk=pl.col("spaced").str.strip_chars_end(_SPACE_CHARACTERS))
-        .with_columns(is_decomposed=chunk == in_form(chunk, "NFD"))
     )
+    if settings["sentence_rules"] > 1:
+        chunks = chunks.with_columns(cut_at_hidden_ends(pl.col("spaced"))).explode("spaced")
+    chunks = chunks.with_columns(
+        chunk=pl.col("spaced").str.strip_chars_end(_SPACE_CHARACTERS)
+    ).with_columns(is_decomposed=chunk == in_form(chunk, "NFD"))
     # spaCy's rules do not know combining accents, so it is shown the composed form.
     shown = chunks.select(pl.when(is_decomposed).then(in_form(chunk, "NFC")).otherwise(chunk))
-    tokens = chunk_tokenizer(lang).split(shown.to_series())
+    tokens = chunk_tokenizer(settings["lang"]).split(shown.to_series())
     width = pl.when(is_decomposed).then(in_form(token, "NFD")).otherwise(token).str.len_chars()
     first = pl.col("owner").ne_missing(pl.col("owner").shift(1))
     last = first.shift(-1, fill_value=True)

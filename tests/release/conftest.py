@@ -49,4 +49,4 @@ def own_home(home, tmp_path):
 def afresh(tmp_path_factory):
     """The frozen corpus, ingested and filtered by today's code; and those jobs' results."""
     db = Database(tmp_path_factory.mktemp("afresh") / recipe.DATABASE)
-    return db, plain(recipe.ingest_and_filter(db))
+    return db, plain(recipe.ingest_and_filter(db, sentence_rules=1))

@@ -51,9 +51,11 @@ def corpus(name):
     return rows.with_columns(pl.col("year").cast(pl.Int16), pl.col("sent").str.to_date())
 
 
-def ingest_and_filter(db):
+def ingest_and_filter(db, **text):
     """The jobs' results."""
-    results = {name: db.ingest(corpus(name), corpus=name) for name in ("reference", "unseen")}
+    results = {
+        name: db.ingest(corpus(name), corpus=name, **text) for name in ("reference", "unseen")
+    }
     return results | {name: db.filter("reference", **settings) for name, settings in RUNS.items()}
 
 

@@ -83,7 +83,8 @@ def _tokenize(strings: list[str], lang: str | None) -> pa.Array:
     rows = [row for row, string in enumerate(strings) if string.strip()]
     if not rows:
         return pa.array([[]] * len(strings), TOKEN_LISTS)
-    settings = resolved(TextSettings, {"lang": lang or None})
+    # Saved models know spaCy's own tokens, and later rules cut some of them.
+    settings = resolved(TextSettings, {"lang": lang or None, "sentence_rules": 1})
     sentences = split_sentences(pl.Series([strings[row] for row in rows]), settings)
     lengths = np.bincount(
         np.array(rows)[sentences["doc"]], sentences["n_tokens"], minlength=len(strings)

@@ -2,7 +2,10 @@
 update _store.corpora
 set
     column_types = $column_types,
-    fingerprint = md5(json_array(contents::varchar, lang, lines, max_sentence_tokens, chunk_tokens)),
+    fingerprint = md5(concat(
+        json_array(contents::varchar, lang, lines, max_sentence_tokens, chunk_tokens),
+        nullif(sentence_rules, 1)  -- fingerprints from before this setting still hold
+    )),
     last_doc_key = totals.last_doc_key,
     n_authors = totals.n_authors,
     n_documents = totals.n_documents,

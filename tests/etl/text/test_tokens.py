@@ -14,7 +14,8 @@ from blackgram.settings.etl import TextSettings
 
 
 def our_tokens(texts, lang="en"):
-    sentences = split_sentences(pl.Series(texts), resolved(TextSettings, {"lang": lang}))
+    uncut = resolved(TextSettings, {"lang": lang, "sentence_rules": 1})
+    sentences = split_sentences(pl.Series(texts), uncut)
     by_text = sentences.explode("tokens").group_by("doc", maintain_order=True).agg("tokens")
     return by_text["tokens"].to_list()
 
