@@ -48,12 +48,8 @@ def as_ngrams(phrases: pl.Series, settings: TextSettings) -> pl.Series:
     if written.is_empty():
         return phrases.clear(len(phrases))
     tokens = TokenStream.of(written, settings)
-    spelled = (
-        pl.DataFrame([tokens.docs, tokens["token"]])
-        .group_by("doc", maintain_order=True)
-        .agg(ngram_terms(pl.col("token"), settings["keep_typography"]).str.join(" "))
-    )
-    return phrases.replace_strict(written, spelled["token"], default=None)
+    terms = ngram_terms(pl.lit(tokens.spelled(tokens.text_bounds)), settings["keep_typography"])
+    return phrases.replace_strict(written, pl.select(terms).to_series(), default=None)
 
 
 def as_typed(phrases: pl.Series, settings: TextSettings) -> pl.Series:

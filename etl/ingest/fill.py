@@ -171,8 +171,7 @@ def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
 
 def _tokenize(task: Task, staged: Path, settings: TextSettings) -> None:
     documents, sentences = tokenize_staged(staged, task.number, settings)
-    spaced = sentences.with_columns(spaced_tokens=pl.col("tokens").list.join(" ")).drop("tokens")
     terms = ngram_terms(beyond_ascii(pl.col("spaced_tokens")), settings["keep_typography"])
-    sentences = spaced.with_columns(non_ascii_terms=terms)
+    sentences = sentences.with_columns(non_ascii_terms=terms)
     for kind, frame in (("sentences", sentences), ("documents", documents)):
         write_frame(frame.with_columns(batch=task.number), task.file(kind))

@@ -58,14 +58,13 @@ class ApplyResult:
 def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: Lexicon) -> None:
     """A batch of source rows in; their kept and removed text out."""
     documents, sentences = tokenize_staged(staged, task.number, settings)
-    spaced = sentences.with_columns(spaced_tokens=pl.col("tokens").list.join(" ")).drop("tokens")
     rules = dict(
         zip(_RULE_FILES, literal_paths(task.folder / name for name in _RULE_FILES), strict=True)
     )
     with task.writing("reasons", "documents") as files, task.connect() as connection:
         connection.register("new_documents", documents.drop("text").to_arrow())
         terms = ngram_terms(pl.col("spaced_tokens"), settings["keep_typography"])
-        with_terms = spaced.with_columns(terms=terms)
+        with_terms = sentences.with_columns(terms=terms)
         connection.register("new_sentences", with_terms.to_arrow())
         schema.install(connection, (f"views/{name}" for name in _MACROS))
         sql.run(connection, "output/apply/load", **rules)

@@ -3,7 +3,7 @@
 import polars as pl
 
 from ...settings.etl import TextSettings
-from .sentences import leading_space, split_sentences
+from .sentences import leading_space, spaced_sentences
 
 
 def tokenize(rows: pl.DataFrame, settings: TextSettings) -> tuple[pl.DataFrame, pl.DataFrame]:
@@ -11,7 +11,7 @@ def tokenize(rows: pl.DataFrame, settings: TextSettings) -> tuple[pl.DataFrame, 
 
     Both frames have `doc`, the document's index. Under `chunk_tokens` the documents are passages.
     """
-    sentences = split_sentences(rows["text"], settings)
+    sentences = spaced_sentences(rows["text"], settings)
     documents = rows.with_columns(work="doc_id", space_before=leading_space(pl.col("text")))
     if settings["chunk_tokens"] is not None:
         documents, sentences = _cut_passages(documents, sentences, settings["chunk_tokens"])

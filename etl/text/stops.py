@@ -2,10 +2,12 @@
 
 import polars as pl
 
+from .token_stream import TokenStream
+
 LONGEST_NOTE = 3  # tokens between square brackets
 
 
-def ahead(kind: str, by: int = 1) -> pl.Expr:
+def _ahead(kind: str, by: int = 1) -> pl.Expr:
     return pl.col(kind).shift(-by, fill_value=False)
 
 
@@ -16,41 +18,54 @@ def _behind(kind: str, by: int = 1) -> pl.Expr:
 def mark_stops(stream: pl.DataFrame, lang: str) -> pl.DataFrame:
     """`stop`: the token is terminal punctuation, or closes it, and the sentence does not go on."""
     first = pl.col("last").shift(1, fill_value=True)
-    return (
-        stream.lazy()
-        .with_columns(
+    stream = (
+        stream.with_columns(
             first=first,
             glued=~first & ~_behind("spaced"),
-            same_line=~first & (pl.col("breaks").shift(1, fill_value=0) == 0),
-            line_goes_on=~pl.col("last") & (pl.col("breaks") == 0),
+            same_line=~first & ~_behind("line_break"),
+            **_what_follows(),
         )
         .with_columns(quotes=_closes_quotation(), note_start=_starts_note())
         .with_columns(note=_is_note())
         .with_columns(closes=pl.col("quotes") | pl.col("note") | _trails_off())
-        .with_columns(**_what_follows())
-        .with_columns(stop=_is_stop(lang))
-        .collect()
     )
+    # Few tokens can end a sentence. The rest is decided on those and the ones that they look to.
+    candidates = stream.select(
+        pl.col("terminal") | pl.col("dotted") | pl.col("closes") | _ahead("closes") | _after_stop()
+    ).to_series()
+    of_mark = _before_closers()
+    stops = (
+        stream.select(**of_mark, **_surroundings(lang))
+        .filter(candidates)
+        .with_columns(
+            pl.when(~pl.col("closes")).then(pl.col(*of_mark)).forward_fill(),
+            starts_lower=pl.when("after_stop").then("lower").forward_fill(),
+        )
+        .select(_is_stop())
+        .to_series()
+    )
+    none = pl.repeat(False, stream.height, eager=True)
+    return stream.with_columns(stop=none.scatter(candidates.arg_true().filter(stops), True))
 
 
 def _opens_nothing() -> pl.Expr:
-    return pl.col("spaced") | pl.col("last") | ahead("terminal") | ahead("comma")
+    return pl.col("spaced") | pl.col("last") | _ahead("terminal") | _ahead("comma")
 
 
 def _closes_quotation() -> pl.Expr:
     return (
         (pl.col("glued") & pl.col("closer"))
-        | (pl.col("glued") & pl.col("two_faced") & (_opens_nothing() | ahead("invisible")))
+        | (pl.col("glued") & pl.col("two_faced") & (_opens_nothing() | _ahead("invisible")))
         | (pl.col("same_line") & pl.col("guillemet") & _opens_nothing())
     )
 
 
 def _starts_note() -> pl.Expr:
     """The bracket of `stone.[note 5]` and `stone.(5)`, and of `stone. [5] It`."""
-    is_number = pl.col("bracket_open") & ahead("small_number") & ahead("bracket_close", 2)
-    stands_alone = pl.col("square_open") & ~ahead("lower", 3) & ~ahead("comma", 3)
-    is_short = pl.any_horizontal(ahead("bracket_close", n + 2) for n in range(LONGEST_NOTE))
-    is_short &= ~(ahead("upper") & ahead("letter"))  # [T]his is an editor's capital
+    is_number = pl.col("bracket_open") & _ahead("small_number") & _ahead("bracket_close", 2)
+    stands_alone = pl.col("square_open") & ~_ahead("lower", 3) & ~_ahead("comma", 3)
+    is_short = pl.any_horizontal(_ahead("bracket_close", n + 2) for n in range(LONGEST_NOTE))
+    is_short &= ~(_ahead("upper") & _ahead("letter"))  # [T]his is an editor's capital
     return (pl.col("glued") & (is_number | (pl.col("square_open") & is_short))) | (
         pl.col("same_line") & is_number & stands_alone
     )
@@ -68,7 +83,7 @@ def _is_note() -> pl.Expr:
         & (_behind("dot") | (_behind("quotes") & _behind("dot", 2)))
         & ~_behind("references", 2)
         & ~_behind("digit", 2)
-        & (pl.col("last") | (pl.col("spaced") & ahead("upper")))
+        & (pl.col("last") | (pl.col("spaced") & _ahead("upper")))
     )
     return (
         inside
@@ -83,8 +98,8 @@ def _trails_off() -> pl.Expr:
     """The dash of `"Why?—"`, which starts nothing."""
     is_last = (
         pl.col("last")
-        | (pl.col("breaks") > 1)
-        | (ahead("quotes") & (ahead("spaced") | ahead("last")))
+        | pl.col("blank_line")
+        | (_ahead("quotes") & (_ahead("spaced") | _ahead("last")))
     )
     return pl.col("long_dash") & pl.col("glued") & is_last
 
@@ -92,13 +107,9 @@ def _trails_off() -> pl.Expr:
 def _what_follows() -> dict[str, pl.Expr]:
     """The kinds of the next word, behind any quote or bracket that opens."""
     return {
-        f"then_{kind}": (ahead(kind) | (ahead("opening") & ahead(kind, 2))) & ~pl.col("last")
+        f"then_{kind}": (_ahead(kind) | (_ahead("opening") & _ahead(kind, 2))) & ~pl.col("last")
         for kind in ("upper", "digit", "openers")
     }
-
-
-def _before_closers(test: str | pl.Expr) -> pl.Expr:
-    return pl.when(~pl.col("closes")).then(test).forward_fill()
 
 
 def _stop_of(kind: str) -> pl.Expr:
@@ -106,98 +117,112 @@ def _stop_of(kind: str) -> pl.Expr:
     return (pl.col("dotted") & pl.col(kind)) | (pl.col("dot") & pl.col("glued") & _behind(kind))
 
 
-def _is_stop(lang: str) -> pl.Expr:
+def _after_stop() -> pl.Expr:
+    return pl.col("first") | (_behind("terminal") & ~_stop_of("trailing").shift(1))
+
+
+def _before_closers() -> dict[str, pl.Expr]:
+    """What a mark is. The quotes, brackets and notes that close it take these over."""
+    is_shortened = pl.col("dotted") & ~pl.col("numeral")
+    return {
+        "is_end": pl.col("terminal") | pl.col("dotted"),
+        "is_title": is_shortened | _stop_of("titles") | _stop_of("leading"),
+        **{kind: pl.col(kind) for kind in ("ellipsis", "wide", "dotted")},
+        **{kind: _stop_of(kind) for kind in ("leading", "references", "trailing")},
+    }
+
+
+def _surroundings(lang: str) -> dict[str, pl.Expr]:
+    """All else that `_is_stop` needs, since it does not see a token's neighbours."""
     is_quoted = (pl.col("closes") & ~pl.col("note")) | (pl.col("invisible") & _behind("quotes"))
-    unspaced = ~pl.col("spaced") & ~pl.col("invisible")
-    ellipsis = _before_closers("ellipsis")
-    goes_on = ~pl.col("last") & (
-        ahead("terminal")
-        | ahead("closes")
-        | ahead("comma")
-        # "Oh!" said Emma. A bare full stop ends the sentence even so: many write no capitals.
-        | (ahead("lower") & (is_quoted | ellipsis))
-        # — Oh! — said Emma.
-        | (ahead("dash") & ahead("lower", 2) & ~ahead("last"))
-        | (unspaced & ellipsis)
-        | (unspaced & ~_before_closers("wide") & (ahead("lower") | ahead("digit")))
-    )
-    is_end = pl.col("terminal") | pl.col("dotted")
-    return _before_closers(is_end) & ~goes_on & ~_is_abbreviation() & ~_is_ordinal(lang)
-
-
-def _is_abbreviation() -> pl.Expr:
-    """Whether the full stop here, or before these closers, only shortens a word."""
-
-    def of(kind: str) -> pl.Expr:
-        return _before_closers(_stop_of(kind))
-
-    quote_ends = pl.col("quotes") & ~pl.col("bracket_close") & pl.col("then_upper")
     is_label = pl.col("letter") & (_behind("comma") | _behind("dotted") | _behind("terminal"))
-    starts_anew = (pl.col("then_openers") & ~of("leading") & ~is_label) | quote_ends
-    is_title = _before_closers(pl.col("dotted") & ~pl.col("numeral")) | of("titles") | of("leading")
-    # Of those who start a sentence in lower case, the next word's case tells nothing.
-    after_stop = pl.col("first") | (_behind("terminal") & ~_stop_of("trailing").shift(1))
-    shuns_capitals = pl.when(after_stop).then("lower").forward_fill() & ahead("lower")
-    runs_on = ahead("lower") | pl.col("then_digit") | (ahead("opening") & ahead("lower", 2))
-    is_numbered = pl.col("then_digit") | ahead("label")
-    return (
-        pl.when(of("references") & is_numbered & ~pl.col("closes"))
-        .then(True)
-        .when(of("trailing") & _before_closers("dotted"))
-        .then(~pl.col("then_upper"))
-        .when(of("trailing"))
-        .then(runs_on & ~shuns_capitals)
-        .otherwise(is_title & ~starts_anew)
+    return {
+        **{kind: pl.col(kind) for kind in ("closes", "last", "lower", "then_upper")},
+        "after_stop": _after_stop(),
+        "next_lower": _ahead("lower"),
+        "next_digit": _ahead("digit"),
+        "unspaced": ~pl.col("spaced") & ~pl.col("invisible"),
+        "is_continued": _ahead("terminal")
+        | _ahead("closes")
+        | _ahead("comma")
+        # "Oh!" said Emma. A bare full stop ends the sentence even so: many write no capitals.
+        | (_ahead("lower") & is_quoted)
+        # — Oh! — said Emma.
+        | (_ahead("dash") & _ahead("lower", 2) & ~_ahead("last")),
+        "quote_ends": pl.col("quotes") & ~pl.col("bracket_close") & pl.col("then_upper"),
+        "opener_follows": pl.col("then_openers") & ~is_label,
+        "runs_on": _ahead("lower")
+        | pl.col("then_digit")
+        | (_ahead("opening") & _ahead("lower", 2)),
+        "is_numbered": (pl.col("then_digit") | _ahead("label")) & ~pl.col("closes"),
+        "is_ordinal": _is_ordinal(lang),
+    }
+
+
+def _is_stop() -> pl.Expr:
+    next_lower, unspaced = pl.col("next_lower"), pl.col("unspaced")
+    goes_on = ~pl.col("last") & (
+        pl.col("is_continued")
+        | (pl.col("ellipsis") & (next_lower | unspaced))
+        | (unspaced & ~pl.col("wide") & (next_lower | pl.col("next_digit")))
     )
+    starts_anew = (pl.col("opener_follows") & ~pl.col("leading")) | pl.col("quote_ends")
+    is_abbreviation = (
+        pl.when(pl.col("references") & pl.col("is_numbered"))
+        .then(True)
+        .when(pl.col("trailing") & pl.col("dotted"))
+        .then(~pl.col("then_upper"))
+        .when("trailing")
+        # Of those who start a sentence in lower case, the next word's case tells nothing.
+        .then(pl.col("runs_on") & ~(pl.col("starts_lower") & next_lower))
+        .otherwise(pl.col("is_title") & ~starts_anew)
+    )
+    return pl.col("is_end") & ~goes_on & ~is_abbreviation & ~pl.col("is_ordinal")
 
 
 def _is_ordinal(lang: str) -> pl.Expr:
     """`am 3. Mai`, and not `seit 1998. Es`."""
-    stands_before_noun = ahead("after_ordinals") | (lang == "tr")
+    stands_before_noun = _ahead("after_ordinals") | (lang == "tr")
     after_article = pl.when("dotted").then(_behind("before_ordinals"))
     stands_before_noun |= after_article.otherwise(_behind("before_ordinals", 2))
     return _stop_of("numeral") & (
         ~pl.col("then_upper")
         | (_stop_of("small_number") & stands_before_noun & ~pl.col("then_openers"))
-        | ahead("after_ordinals") & _stop_of("label")
+        | _ahead("after_ordinals") & _stop_of("label")
     )
 
 
-def with_list_items(stream: pl.DataFrame, ends: pl.Series) -> pl.Series:
+def with_list_items(tokens: TokenStream, stream: pl.DataFrame, ends: pl.Series) -> pl.Series:
     """The ends again, so that the `2.` of a list starts its item and does not end it."""
 
     def at_number(column: pl.Expr) -> pl.Expr:
-        return pl.when("dotted").then(column).otherwise(column.shift(1))
+        return pl.when("dotted").then(column).otherwise(column.shift(1, fill_value=False))
 
-    number, doc = pl.col("number"), pl.col("doc")
-    after_end = pl.col("end").shift(1, fill_value=True)
+    follows_end = pl.col("end").shift(1, fill_value=True)
+    starts_line = at_number(follows_end & ~pl.col("same_line"))
+    marks = stream.with_columns(end=ends).select(
+        "dotted",
+        after_end=at_number(follows_end),
+        after_colon=at_number(_behind("colon")),
+        starts_line=starts_line,
+        may_be_item=at_number(~pl.col("glued"))
+        & ~(pl.col("last") | pl.col("line_break"))
+        & (_stop_of("small_number") | (starts_line & (_stop_of("label") | _stop_of("letter")))),
+    )
+    items = marks.filter("may_be_item").with_columns(index=marks["may_be_item"].arg_true())
+    if items.is_empty():
+        return ends
+    starts = items["index"].to_numpy() - ~items["dotted"].to_numpy()
+    number, doc, length = pl.col("number"), pl.col("doc"), pl.len().over("run")
     counts_on = (number == number.shift(1) + 1) & (doc == doc.shift(1))
-    is_counted = pl.col("is_counted")
+    is_set_off = (pl.col("after_end") | pl.col("after_colon")).any().over("run")
+    is_list = ((length > 1) & is_set_off) | ((length > 2) & (number.first().over("run") == 1))
     items = (
-        stream.lazy()
-        .with_columns(end=ends)
-        .with_row_index()
-        .with_columns(
-            start=at_number(pl.col("index")),
-            number=at_number(number),
-            after_end=at_number(after_end),
-            after_colon=at_number(_behind("colon")),
-            starts_line=at_number(after_end & ~pl.col("same_line")),
-            stands_apart=at_number(~pl.col("glued")),
-            is_counted=_stop_of("small_number"),
-            is_lettered=_stop_of("label") | _stop_of("letter"),
+        items.with_columns(
+            start=starts, number=tokens.each(number, starts), doc=tokens.docs(starts)
         )
-        .filter(is_counted | pl.col("is_lettered"), "stands_apart", "line_goes_on")
-        .filter(is_counted | pl.col("starts_line"))
         .with_columns(run=(~counts_on.fill_null(False)).cum_sum())
-        .with_columns(
-            is_list=(pl.len().over("run") > 1)
-            & (pl.col("after_end") | pl.col("after_colon")).any().over("run")
-            | (pl.len().over("run") > 2) & (number.first().over("run") == 1)
-        )
-        .filter(pl.col("starts_line") | pl.col("is_list") | (pl.col("after_end") & (number == 1)))
-        .select("index", "start")
-        .collect()
+        .filter(pl.col("starts_line") | is_list | (pl.col("after_end") & (number == 1)))
     )
     before = items["start"].filter(items["start"] > 0) - 1
     return ends.clone().scatter(items["index"], False).scatter(before, True)

@@ -1,8 +1,9 @@
 """What the rules for sentence ends know about a token. Stored corpora depend on every pattern."""
 
+from itertools import chain
+
 import polars as pl
 
-from ...settings.etl import TextSettings
 from .word_lists import ORDINAL_LANGUAGES, OWN_TERMINALS, words_of
 
 _TERMINAL = r"\p{Sentence_Terminal}…"
@@ -58,26 +59,45 @@ _HIDDEN_ENDS = (
 )
 
 
-def cut_at_hidden_ends(spaced: pl.Expr) -> pl.Expr:
-    """A list of parts for each chunk, of which the last has the chunk's white space."""
-    chunk = spaced.str.extract(r"^[^\s\x1c-\x1f]*", 0)
-    cut = chunk
+def cut_at_hidden_ends(chunks: pl.DataFrame) -> pl.DataFrame:
+    """A row for each part of a `chunk`. Only the last part is `spaced` as the chunk was."""
+    chunk, part = pl.col("chunk"), pl.col("part")
+    is_cut = chunk.str.contains("|".join(_HIDDEN_ENDS)) & ~chunk.str.contains("://", literal=True)
+    is_cut_at = chunks.select(is_cut).to_series().arg_true()
+    if is_cut_at.is_empty():
+        return chunks
+    cut = chunks["chunk"].gather(is_cut_at)
     for pattern in _HIDDEN_ENDS:
         cut = cut.str.replace_all(pattern, "$1 $2 $stop")
-    cut = cut.str.replace_all(r"\]\[", "] [")
-    is_cut = chunk.str.contains("|".join(_HIDDEN_ENDS)) & ~chunk.str.contains("://")
-    parts = pl.when(is_cut).then(cut).otherwise(chunk).str.extract_all("[^ ]+")
-    last = parts.list.last() + spaced.str.strip_prefix(chunk)
-    return pl.concat_list(parts.list.head(parts.list.len() - 1), last).alias("spaced")
+    cut = cut.str.replace_all("][", "] [", literal=True)
+    is_last = pl.col("row").ne_missing(pl.col("row").shift(-1))
+    space = pl.when(is_last).then(pl.col("spaced").str.strip_prefix(chunk)).fill_null("")
+    return (
+        chunks.with_row_index("row")
+        .with_columns(part=chunks["chunk"].clone().scatter(is_cut_at, cut).str.split(" "))
+        .explode("part")
+        .filter(part != "")
+        .with_columns(chunk=part, spaced=part + space)
+        .drop("row", "part")
+    )
 
 
-def kinds_of(tokens: pl.Expr, settings: TextSettings) -> pl.Expr:
-    """The sum of the bits of each token's kinds."""
-    if settings["sentence_rules"] == 1:
-        tests = {kind: tokens.str.contains(pattern) for kind, pattern in _FIRST_KINDS.items()}
+def words_in_kinds(lang: str) -> list[str]:
+    """Those whose letters the kinds tell apart. Of other words they see the case and the length."""
+    units = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
+    romans = ["X" * tens + unit for tens in range(4) for unit in units]
+    return [*chain(*words_of(lang).values()), *romans, *map(str.lower, romans)]
+
+
+def kinds_of(tokens: pl.Series, lang: str, rules: int) -> pl.DataFrame:
+    """Each `token`, and the sum of the bits of its `kinds`."""
+    token = pl.col("token")
+    if rules == 1:
+        tests = {kind: token.str.contains(pattern) for kind, pattern in _FIRST_KINDS.items()}
     else:
-        tests = _later_tests(tokens, settings["lang"])
-    return pl.sum_horizontal(test * pl.lit(BITS[kind], pl.UInt64) for kind, test in tests.items())
+        tests = _later_tests(token, lang)
+    bits = (test * pl.lit(BITS[kind], pl.UInt64) for kind, test in tests.items())
+    return tokens.to_frame("token").with_columns(kinds=pl.sum_horizontal(bits))
 
 
 def _later_tests(tokens: pl.Expr, lang: str) -> dict[str, pl.Expr]:

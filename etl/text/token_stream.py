@@ -7,102 +7,106 @@ import polars as pl
 import pyarrow as pa
 
 from ...settings.etl import TextSettings
-from .normal_forms import in_form
-from .token_kinds import cut_at_hidden_ends
-from .tokenizer import LONGEST_CHUNK, SPACE, chunk_tokenizer
+from .outlines import bytes_of, filled_in, outlined, strings
+from .pieces import SPACE_CHARACTERS, piece_tokenizer
 
-_SPACE_CHARACTERS = "".join(filter(str.isspace, map(chr, range(0x3001))))
-_MAY_START_SPACE = np.isin(np.arange(256), [one.encode()[0] for one in _SPACE_CHARACTERS])
-_SPACED_CHUNK = rf"[^{SPACE}]{{1,{LONGEST_CHUNK}}}[{SPACE}]*"
+_MAY_START_SPACE = np.isin(np.arange(256), [one.encode()[0] for one in SPACE_CHARACTERS])
 
 
 @dataclass(frozen=True)
 class TokenStream:
-    """For every token of the texts in order, its `doc` and its row in the shorter `table`.
+    """For every token of the texts in order, its row in the far shorter `table`."""
 
-    There `token` has composed accents, `space` follows it, `width` is its length as written, and
-    `n_bytes` is what it takes up in `utf8`, with its space.
-    """
-
-    table: pl.DataFrame
-    rows: pl.Series
-    docs: pl.Series
-    utf8: pa.Buffer
+    table: pl.DataFrame  # as `PieceTokenizer.tokens_of` gives it
+    rows: np.ndarray
+    text_bounds: np.ndarray  # the index of each text's first token, and the number of all
+    as_written: np.ndarray  # the texts' bytes
+    as_spelled: np.ndarray  # the tokens' bytes, each with one space after it
 
     @classmethod
     def of(cls, texts: pl.Series, settings: TextSettings) -> "TokenStream":
         """No text may be blank."""
-        joined = texts.str.strip_chars_start(_SPACE_CHARACTERS).rechunk().to_arrow()
-        _, offsets, utf8 = joined.buffers()
-        text_bounds = np.frombuffer(offsets, np.int64, len(joined) + 1)
-        bounds = _piece_bounds(np.frombuffer(utf8, np.uint8, text_bounds[-1]), text_bounds)
-        pieces = _strings(utf8, bounds).dictionary_encode()
-        table = _tokens_of(pl.Series(pieces.dictionary), settings)
-        _, first_rows, sizes = np.unique(table["piece"], return_index=True, return_counts=True)
-        codes = pieces.indices.to_numpy()
-        counts = sizes.astype(np.int32)[codes]
-        before = np.r_[np.int32(0), counts].cumsum(dtype=np.int32)
-        rows = np.repeat(first_rows.astype(np.int32)[codes] - before[:-1], counts)
-        rows += np.arange(len(rows), dtype=np.int32)
-        per_text = np.diff(before[bounds.searchsorted(text_bounds)])
-        docs = np.repeat(np.arange(len(texts), dtype=np.uint32), per_text)
-        return cls(table, pl.Series(rows.view(np.uint32)), pl.Series("doc", docs), utf8)
+        utf8, text_bounds = bytes_of(
+            texts.str.strip_chars_start(SPACE_CHARACTERS).rechunk().to_arrow()
+        )
+        bounds = _piece_bounds(utf8, text_bounds)
+        pieces = strings(utf8, bounds).dictionary_encode()
+        table, first_rows, sizes, spellings = _described(pieces.dictionary, settings)
+        codes = pieces.indices.to_numpy().astype(np.intp)
+        rows, before = _ranges(first_rows.take(codes), sizes.take(codes))
+        spelled, _ = bytes_of(spellings.take(pieces.indices))
+        return cls(table, rows, before[bounds.searchsorted(text_bounds)], utf8, spelled)
 
-    def __getitem__(self, column: str) -> pl.Series:
-        return self.table[column].gather(self.rows)
+    def __len__(self) -> int:
+        return len(self.rows)
 
-    def written(self, starts: pl.Series) -> pl.Series:
-        """The text from each of these tokens up to the next of them. The first must be 0."""
-        sizes = np.add.reduceat(self["n_bytes"].to_numpy(), starts.to_numpy(), dtype=np.int64)
-        return pl.Series(_strings(self.utf8, np.r_[0, sizes.cumsum()]))
+    def each(self, value: pl.Expr, at: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """A number that the table gives, for every token or for those `at` some places."""
+        return self.table.select(value).to_series().to_numpy().take(self.rows[at])
+
+    def sums(self, value: pl.Expr, bounds: np.ndarray) -> np.ndarray:
+        """Of the tokens between the bounds, which go from the first token to past the last."""
+        return np.add.reduceat(self.each(value.cast(pl.UInt32)), bounds[:-1], dtype=np.uint32)
+
+    def docs(self, at: np.ndarray) -> np.ndarray:
+        """The index of each of these tokens' text."""
+        return (self.text_bounds.searchsorted(at, "right") - 1).astype(np.uint32)
+
+    def written(self, bounds: np.ndarray) -> tuple[pl.Series, pl.Series]:
+        """The texts between the bounds, and the white space after each."""
+        spaces = self.each(pl.col("space_bytes"), bounds[1:] - 1)
+        return _parted(self.as_written, self.sums(pl.col("n_bytes"), bounds), spaces)
+
+    def spelled(self, bounds: np.ndarray) -> pl.Series:
+        """The tokens between the bounds, joined by spaces."""
+        sizes = self.sums(pl.col("token").str.len_bytes() + 1, bounds)
+        return _parted(self.as_spelled, sizes, 1)[0]
 
 
 def _piece_bounds(utf8: np.ndarray, text_bounds: np.ndarray) -> np.ndarray:
-    """Cuts after plain spaces. Few pieces have a cut left in them, and _tokens_of finds those."""
-    is_bound = np.zeros(len(utf8) + 1, bool)
-    np.equal(utf8[:-1], ord(" "), out=is_bound[1:-1])
-    after_space = np.flatnonzero(is_bound)
-    is_bound[after_space[_MAY_START_SPACE[utf8[after_space]]]] = False
+    """Cuts after plain white space. The piece's own tokenizer finds the few cuts that are left."""
+    is_bound = np.empty(len(utf8) + 1, bool)
+    np.logical_or(utf8 == ord(" "), utf8 == ord("\n"), out=is_bound[1:])
+    # As signed numbers, the bytes of all that may be white space are the lowest.
+    doubtful = np.flatnonzero(is_bound[1:-1] & (utf8[1:].view(np.int8) <= ord(" "))) + 1
+    is_bound[doubtful] = ~_MAY_START_SPACE[utf8[doubtful]]
     is_bound[text_bounds] = True
-    return np.flatnonzero(is_bound).astype(np.int64, copy=False)
+    return np.flatnonzero(is_bound)
 
 
-def _strings(utf8: pa.Buffer, bounds: np.ndarray) -> pa.Array:
-    return pa.LargeStringArray.from_buffers(len(bounds) - 1, pa.py_buffer(bounds), utf8)
+def _described(
+    pieces: pa.Array, settings: TextSettings
+) -> tuple[pl.DataFrame, np.ndarray, np.ndarray, pa.Array]:
+    """A table of tokens; and each distinct piece's first row, number of rows and spelling."""
+    tokenizer = piece_tokenizer(settings["lang"], settings["sentence_rules"])
+    outlines = outlined(pieces) if settings["lang"] == "en" else pieces
+    distinct = outlines.dictionary_encode()
+    table = tokenizer.tokens_of(pl.Series(distinct.dictionary))
+    owners = table["piece"].to_numpy()
+    bounds = np.flatnonzero(np.r_[True, owners[1:] != owners[:-1], True])
+    places = np.empty(len(bounds) - 1, np.intp)
+    places[owners[bounds[:-1]]] = np.arange(len(places))
+    places = places.take(distinct.indices.to_numpy())
+    utf8, token_bounds = bytes_of((table["token"] + " ").rechunk().to_arrow())
+    spellings = strings(utf8, token_bounds[bounds]).take(places)
+    sizes = np.diff(bounds).astype(np.int32)
+    return table, bounds.take(places), sizes.take(places), filled_in(spellings, outlines, pieces)
 
 
-def _tokens_of(pieces: pl.Series, settings: TextSettings) -> pl.DataFrame:
-    """A row for each token of the pieces, in order."""
-    chunk, token, is_decomposed = pl.col("chunk"), pl.col("token"), pl.col("is_decomposed")
-    chunks = (
-        pl.DataFrame({"spaced": pieces.str.extract_all(_SPACED_CHUNK)})
-        .with_row_index("piece")
-        .explode("spaced")
-    )
-    if settings["sentence_rules"] > 1:
-        chunks = chunks.with_columns(cut_at_hidden_ends(pl.col("spaced"))).explode("spaced")
-    chunks = chunks.with_columns(
-        chunk=pl.col("spaced").str.strip_chars_end(_SPACE_CHARACTERS)
-    ).with_columns(is_decomposed=chunk == in_form(chunk, "NFD"))
-    # spaCy's rules do not know combining accents, so it is shown the composed form.
-    shown = chunks.select(pl.when(is_decomposed).then(in_form(chunk, "NFC")).otherwise(chunk))
-    tokens = chunk_tokenizer(settings["lang"]).split(shown.to_series())
-    width = pl.when(is_decomposed).then(in_form(token, "NFD")).otherwise(token).str.len_chars()
-    first = pl.col("owner").ne_missing(pl.col("owner").shift(1))
-    last = first.shift(-1, fill_value=True)
-    before = pl.col("width").cum_sum() - pl.col("width")
-    # Taken as a difference, so that a chunk's tokens add up to it whatever its accents are.
-    bytes_left = pl.col("spaced").str.slice(pl.col("start")).str.len_bytes()
-    return (
-        tokens.hstack(chunks[tokens["owner"]])
-        .with_columns(width=width)
-        .with_columns(start=before - pl.when(first).then(before).forward_fill())
-        .with_columns(left=bytes_left, last=last)
-        .select(
-            "piece",
-            "width",
-            token=in_form(token, "NFC"),
-            n_bytes=pl.col("left") - pl.when("last").then(0).otherwise(pl.col("left").shift(-1)),
-            space=pl.when("last").then(pl.col("spaced").str.strip_prefix(chunk)).fill_null(""),
-        )
-    )
+def _ranges(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ranges one after the other, and their bounds there."""
+    bounds = np.zeros(len(sizes) + 1, np.intp)
+    np.cumsum(sizes, out=bounds[1:])
+    steps = np.ones(bounds[-1], np.intp)
+    steps[0] = starts[0]
+    steps[bounds[1:-1]] = starts[1:] - starts[:-1] - sizes[:-1] + 1
+    return steps.cumsum(out=steps), bounds
+
+
+def _parted(
+    utf8: np.ndarray, sizes: np.ndarray, tails: np.ndarray | int
+) -> tuple[pl.Series, pl.Series]:
+    """Strings of these sizes, each without its last bytes; and those. Nothing is copied."""
+    ends = sizes.cumsum(dtype=np.int64)
+    both = pl.Series(strings(utf8, np.r_[0, np.stack([ends - tails, ends], axis=1).ravel()]))
+    return both.gather_every(2), both.gather_every(2, offset=1)

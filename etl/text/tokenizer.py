@@ -6,19 +6,22 @@ distinct chunk is tokenized once, and token_stream.py lays the tokens back onto 
 
 import re
 import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
-from string import ascii_letters
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from ...errors import BlackgramError
+from . import english
 
 SPACE = r"\s\x1c-\x1f"  # what Python's str.isspace accepts
 # spaCy's time is quadratic in a chunk's length, so longer runs without white space are cut.
 LONGEST_CHUNK = 256
-MOST_CACHED_TOKENS = 500_000
-_CACHE_SCHEMA = {"outline": pl.String, "start": pl.Int64, "length": pl.Int64}
+MOST_CHARS = 4_000_000  # spaCy remembers every string that it has seen, so it is then made anew
 
 
 def is_written(column: str) -> pl.Expr:
@@ -27,73 +30,53 @@ def is_written(column: str) -> pl.Expr:
 
 
 class ChunkTokenizer:
-    """One language's spaCy tokenizer, behind a cache that lasts across batches."""
+    """One language's spaCy tokenizer, for any number of threads."""
 
     def __init__(self, lang: str) -> None:
         self._lang = lang
         self._lock = threading.Lock()
-        self._reset()
-        self._words_in_rules = _words_in_rules(self._spacy) if lang == "en" else []
-
-    def _reset(self) -> None:
-        """A new tokenizer too, since spaCy remembers every string that it has seen."""
-        self._spacy = blank_tokenizer(self._lang)
-        self._spacy.vocab.lex_attr_getters = {}  # shapes, stop words and the like go unused
-        self._cached = pl.DataFrame(schema=_CACHE_SCHEMA)
+        self._spacy = _bare_tokenizer(lang)
+        self._n_chars = 0
 
     def split(self, chunks: pl.Series) -> pl.DataFrame:
         """Every `token` of the chunks in order, with the index of its chunk as `owner`."""
-        token = pl.col("token")
-        is_word = token.str.contains("^[A-Za-z]+$") & ~token.is_in(self._words_in_rules)
-        whole = pl.DataFrame({"token": chunks}).with_row_index("owner")
-        is_plain = whole.select(is_word & (self._lang == "en")).to_series()
-        others = whole.filter(~is_plain)
-        others = others.with_columns(outline=self._outlines(others["token"]))
-        with self._lock:
-            if self._cached.height > MOST_CACHED_TOKENS:
-                self._reset()
-            new = others.select("outline").unique().join(self._cached, on="outline", how="anti")
-            self._cached = cached = pl.concat([self._cached, self._ask_spacy(new["outline"])])
-        split = others.join(cached, on="outline", maintain_order="left_right").select(
-            "owner", token.str.slice("start", "length")
+        places = self._ask_spacy(chunks.unique(maintain_order=True))
+        return (
+            pl.DataFrame({"chunk": chunks})
+            .with_row_index("owner")
+            .join(places, on="chunk", maintain_order="left_right")
+            .select("owner", token=pl.col("chunk").str.slice("start", "length"))
         )
-        return split.merge_sorted(whole.filter(is_plain), "owner")
-
-    def _outlines(self, chunks: pl.Series) -> pl.Series:
-        """Stand-ins that spaCy splits at the same places: `Qqqqq's,` for `Smith's,`.
-
-        Of a word that they do not name, the English rules see only the length and the case.
-        """
-        if self._lang != "en":
-            return chunks
-        run = pl.element()
-        is_named = run.is_in(self._words_in_rules) | (run.str.len_bytes() == 1)
-        outline = run.str.replace_many(list(ascii_letters), ["q"] * 26 + ["Q"] * 26)
-        runs = chunks.str.extract_all("[A-Za-z]+|[^A-Za-z]+")
-        return runs.list.eval(pl.when(is_named).then(run).otherwise(outline)).list.join("")
 
     def _ask_spacy(self, chunks: pl.Series) -> pl.DataFrame:
-        if chunks.is_empty():
-            return pl.DataFrame(schema=_CACHE_SCHEMA)
         # A line break is a token of its own, so no rule can reach from one chunk into the next.
-        joined = self._spacy(chunks.str.join("\n").item())
+        joined = chunks.str.join("\n").item()
+        token_starts = pl.Series(self._token_starts(joined)).cast(pl.Int64)
         lengths = chunks.str.len_chars().cast(pl.Int64)
         chunk_starts = (lengths + 1).cum_sum() - lengths - 1
-        token_starts = pl.Series(joined.to_array("IDX")).cast(pl.Int64)
         owners = chunk_starts.search_sorted(token_starts, side="right") - 1
         return pl.DataFrame(
             {
-                "outline": chunks.gather(owners),
+                "chunk": chunks.gather(owners),
                 "start": token_starts - chunk_starts.gather(owners),
                 "length": token_starts.shift(-1) - token_starts,
             }
         ).filter(pl.col("start") < lengths.gather(owners))
 
+    def _token_starts(self, lines: str) -> np.ndarray:
+        with self._lock:
+            if self._n_chars > MOST_CHARS:
+                self._spacy, self._n_chars = _bare_tokenizer(self._lang), 0
+            self._n_chars += len(lines)
+            if self._lang == "en":
+                return english.token_starts(self._spacy, lines)
+            return self._spacy(lines).to_array("IDX")
 
-def _words_in_rules(tokenizer: Any) -> list[str]:
-    """Those of exceptions such as `cannot` and `Mr.`, and of affixes such as `km`."""
-    affixes = [one.__self__.pattern for one in (tokenizer.prefix_search, tokenizer.suffix_search)]
-    return sorted(set(re.findall("[A-Za-z]+", " ".join([*tokenizer.rules, *affixes]))))
+
+def _bare_tokenizer(lang: str) -> Any:
+    tokenizer = english.quick_tokenizer() if lang == "en" else blank_tokenizer(lang)
+    tokenizer.vocab.lex_attr_getters = {}  # shapes, stop words and the like go unused
+    return tokenizer
 
 
 @cache
@@ -103,6 +86,15 @@ def chunk_tokenizer(lang: str) -> ChunkTokenizer:
 
 def check_language(lang: str) -> None:
     chunk_tokenizer(lang)
+
+
+@contextmanager
+def loading_language(lang: str) -> Iterator[Callable[[], object]]:
+    """spaCy loads while the block runs. The function raises an error that it has met by then."""
+    with ThreadPoolExecutor(1) as beside:
+        loaded = beside.submit(check_language, lang)
+        yield lambda: loaded.done() and loaded.result()
+        loaded.result()
 
 
 def blank_tokenizer(lang: str) -> Any:

@@ -31,7 +31,8 @@ PROSE = [
 
 def split(*texts, **text_settings):
     rows = pl.DataFrame({"text": texts}).with_columns(doc_id=pl.lit("d"), author=pl.lit("a"))
-    return tokenize(rows, resolved(TextSettings, text_settings))[1]
+    found = tokenize(rows, resolved(TextSettings, text_settings))[1]
+    return found.with_columns(tokens=pl.col("spaced_tokens").str.split(" "))
 
 
 def sentences(text, **text_settings):
