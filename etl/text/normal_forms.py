@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 # The scripts that put no space between words, for a regex's character class.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_MAY_CHANGE = {"NFC": r"[^\x00-\u02ff\u2010-\u2027]", "NFD": r"[^\x00-\xbf\u2010-\u2027]"}
 
 
 def composed(text: str) -> str:
@@ -31,8 +32,11 @@ def in_lower_case(text: str) -> str:
 
 
 def in_form(texts: pl.Expr, form: Literal["NFC", "NFD"]) -> pl.Expr:
-    """Normalizing is slow, and changes nothing in ASCII."""
-    return beyond_ascii(texts).str.normalize(form).fill_null(texts)
+    """Normalizing is slow, so it is kept from the texts that it cannot change."""
+    import polars as pl
+
+    may_change = texts.str.contains(_MAY_CHANGE[form])
+    return pl.when(may_change).then(texts).str.normalize(form).fill_null(texts)
 
 
 def beyond_ascii(texts: pl.Expr) -> pl.Expr:

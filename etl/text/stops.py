@@ -1,5 +1,7 @@
 """Which punctuation ends a sentence, decided on a frame with a row for each token."""
 
+from functools import cache
+
 import polars as pl
 
 from .token_stream import TokenStream
@@ -7,10 +9,12 @@ from .token_stream import TokenStream
 LONGEST_NOTE = 3  # tokens between square brackets
 
 
+@cache
 def _ahead(kind: str, by: int = 1) -> pl.Expr:
     return pl.col(kind).shift(-by, fill_value=False)
 
 
+@cache
 def _behind(kind: str, by: int = 1) -> pl.Expr:
     return pl.col(kind).shift(by, fill_value=False)
 
@@ -71,6 +75,7 @@ def _starts_note() -> pl.Expr:
     )
 
 
+@cache
 def _is_note() -> pl.Expr:
     """A footnote's mark, or one that does not show: the sentence before it takes it along."""
     inside = reach = pl.col("note_start")
@@ -112,6 +117,7 @@ def _what_follows() -> dict[str, pl.Expr]:
     }
 
 
+@cache
 def _stop_of(kind: str) -> pl.Expr:
     """Whether the token is, or ends in, the full stop of a word of this kind."""
     return (pl.col("dotted") & pl.col(kind)) | (pl.col("dot") & pl.col("glued") & _behind(kind))
@@ -132,6 +138,7 @@ def _before_closers() -> dict[str, pl.Expr]:
     }
 
 
+@cache
 def _surroundings(lang: str) -> dict[str, pl.Expr]:
     """All else that `_is_stop` needs, since it does not see a token's neighbours."""
     is_quoted = (pl.col("closes") & ~pl.col("note")) | (pl.col("invisible") & _behind("quotes"))
