@@ -6,6 +6,7 @@ import io
 import sys
 from functools import cache
 from importlib import import_module
+from types import SimpleNamespace
 from typing import Annotated, Any
 
 import typer
@@ -84,6 +85,9 @@ def _tune_interpreter() -> None:
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     sys.meta_path.insert(0, _SpacyWithoutTorch())
+    # Through this module spaCy imports its own command line, which is a third of its import.
+    stand_in: Any = SimpleNamespace(info=None)
+    sys.modules.setdefault("spacy.cli.info", stand_in)
 
 
 def main(args: list[str] | None = None) -> None:

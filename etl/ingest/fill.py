@@ -171,7 +171,9 @@ def _refuse_conflicts(count: int, first: list[str], corpus: str) -> None:
 
 def _tokenize(task: Task, staged: Path, settings: TextSettings) -> None:
     documents, sentences = tokenize_staged(staged, task.number, settings)
-    terms = ngram_terms(beyond_ascii(pl.col("spaced_tokens")), settings["keep_typography"])
-    sentences = sentences.with_columns(non_ascii_terms=terms)
+    terms = pl.col("non_ascii_terms")
+    sentences = sentences.with_columns(
+        non_ascii_terms=beyond_ascii(pl.col("spaced_tokens"))
+    ).with_columns(ngram_terms(terms, settings["keep_typography"]).alias("non_ascii_terms"))
     for kind, frame in (("sentences", sentences), ("documents", documents)):
         write_frame(frame.with_columns(batch=task.number), task.file(kind))

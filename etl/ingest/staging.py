@@ -5,11 +5,15 @@ DuckDB holds 2048 values of a column at once, which is too many if they are nove
 """
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import duckdb
+import numpy as np
 import polars as pl
 import pyarrow as pa
 
@@ -20,11 +24,12 @@ from ...settings.etl import FallbackSettings, ReadSettings, TextSettings
 from ...sql import Connection
 from ...wording import tallies
 from ..readers import Batch, Source, read_batches
+from ..readers.batch import in_groups
 from ..readers.emptiness import Emptiness
 from ..store.corpora import Corpus
 from ..tasks.exchange import read_partition, write_partitions
 from ..text.documents import tokenize
-from ..text.tokenizer import check_language, is_written
+from ..text.tokenizer import is_written, loading_language
 from .fallback import with_fallback
 from .scripts import language_advice
 
@@ -45,7 +50,6 @@ def stage_rows(
 
     With `known_key`, every author whom that corpus lacks is rare, and takes the fallback label.
     """
-    check_language(text["lang"])
     sql.run(connection, "ingest/begin")
     counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
     column_types = dict(corpus.column_types) if corpus else {}
@@ -53,26 +57,25 @@ def stage_rows(
     progress("Reading", 0)
     corpus_key, emptiness = corpus.key if corpus else known_key, Emptiness()
     batches = read_batches(sources, settings, stored_authors=stored_authors(connection, corpus_key))
-    for part, batch in enumerate(batches):
-        batch = with_fallback(batch, fallback["fallback_column"])
-        emptiness.see(batch)
-        rows = _with_other_columns(batch, text, column_types)
-        with_author = rows.filter(is_written("author"))
-        complete = with_author.filter(is_written("text")).with_row_index("part_row")
-        advice = language_advice(complete["text"], text["lang"]) if corpus else []
-        counts["notes"] = tuple(dict.fromkeys([*counts["notes"], *batch.notes, *advice]))
-        counts["n_rows"] += rows.height
-        counts["n_without_author"] += rows.height - with_author.height
-        counts["n_without_text"] += with_author.height - complete.height
-        connection.register("batch", complete.to_arrow())
-        metadata = sql.frame(connection, "ingest/stage", source=batch.source, part=part)
-        bulk = complete.select("text").hstack(metadata).rechunk().to_arrow()
-        with pa.ipc.new_file(str(folder / f"{part}.arrow"), bulk.schema) as writer:
-            writer.write_table(bulk)
-        if batch.other_columns.width:
-            _merge_types(column_types, sql.run(connection, "ingest/column_types").fetchall())
-        connection.unregister("batch")
-        progress("Reading", counts["n_rows"])
+    with loading_language(text["lang"]) as check_language, ThreadPoolExecutor(1) as beside:
+        # A part is hashed and written while the next is read.
+        staged: Future[list[tuple[str, str]]] = beside.submit(list)
+        labelled = (with_fallback(batch, fallback["fallback_column"]) for batch in batches)
+        for part, batch in enumerate(_joined(labelled)):
+            check_language()
+            _merge_types(column_types, staged.result())
+            emptiness.see(batch)
+            rows = _with_other_columns(batch, text, column_types)
+            with_author = rows.filter(is_written("author"))
+            complete = with_author.filter(is_written("text"))
+            advice = language_advice(complete["text"], text["lang"]) if corpus else []
+            counts["notes"] = tuple(dict.fromkeys([*counts["notes"], *batch.notes, *advice]))
+            counts["n_rows"] += rows.height
+            counts["n_without_author"] += rows.height - with_author.height
+            counts["n_without_text"] += with_author.height - complete.height
+            staged = beside.submit(_stage_part, connection, complete, folder, part)
+            progress("Reading", counts["n_rows"])
+        _merge_types(column_types, staged.result())
     if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
         raise emptiness.error()
     if text["chunk_tokens"]:
@@ -83,6 +86,40 @@ def stage_rows(
     sql.run(connection, "ingest/identify", corpus_key=corpus and corpus.key)
     tally = sql.row(connection, "ingest/tally", corpus_key=corpus and corpus.key)
     return counts | tally, column_types
+
+
+def _joined(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """Small files as one batch, since each has a fixed cost. Its documents gain their `source`."""
+    for _, alike in groupby(batches, lambda batch: batch.other_columns.schema):
+        for group in in_groups(alike, _size, BATCH_BYTES):
+            owners = np.repeat(np.arange(len(group)), [one.documents.height for one in group])
+            source = pl.Series("source", [one.source for one in group]).gather(owners)
+            yield replace(
+                group[-1],
+                documents=pl.concat(one.documents for one in group).with_columns(source),
+                other_columns=pl.concat(one.other_columns for one in group),
+                notes=tuple(note for one in group for note in one.notes),
+            )
+
+
+def _size(batch: Batch) -> int:
+    return int(batch.documents.estimated_size() + batch.other_columns.estimated_size())
+
+
+def _stage_part(
+    connection: Connection, rows: pl.DataFrame, folder: Path, part: int
+) -> list[tuple[str, str]]:
+    """Returns the names and types of the other columns."""
+    table = rows.with_row_index("part_row").rechunk().to_arrow()
+    connection.register("batch", table)
+    metadata = sql.table(connection, "ingest/stage", part=part)["metadata"]
+    bulk = table.select(["text"]).append_column("metadata", metadata).combine_chunks()
+    with pa.ipc.new_file(str(folder / f"{part}.arrow"), bulk.schema) as writer:
+        writer.write_table(bulk)
+    has_others = rows["other"].dtype == pl.Struct
+    types = sql.run(connection, "ingest/column_types").fetchall() if has_others else []
+    connection.unregister("batch")
+    return types
 
 
 def stored_authors(connection: Connection, corpus_key: int | None) -> list[str]:

@@ -15,18 +15,19 @@ def tokenize(rows: pl.DataFrame, settings: TextSettings) -> tuple[pl.DataFrame, 
     documents = rows.with_columns(work="doc_id", space_before=leading_space(pl.col("text")))
     if settings["chunk_tokens"] is not None:
         documents, sentences = _cut_passages(documents, sentences, settings["chunk_tokens"])
-    length = pl.col("text").str.len_chars()
+    length = pl.col("length")
     index = pl.int_range(pl.len(), dtype=pl.Int32)
     span = length + pl.col("space_after").str.len_chars()
     owners = documents.select("doc_id", "author", "space_before")[sentences["doc"]]
     sentences = (
         sentences.hstack(owners)
+        .with_columns(length=pl.col("text").str.len_chars())
         .with_columns(
             position=_since_start(index),
             start_char=_since_start(span.cum_sum() - span) + pl.col("space_before").str.len_chars(),
         )
         .with_columns(end_char=pl.col("start_char") + length)
-        .drop("space_before")
+        .drop("space_before", "length")
     )
     sizes = sentences.group_by("doc", maintain_order=True).agg(
         pl.sum("n_tokens"), n_sentences=pl.len()

@@ -1,6 +1,6 @@
 """Stand-ins for pieces of English, of which there are far fewer: `Qqqqq's, ` for `Smith's, `.
 
-Of a word that they do not name, the rules for tokens and sentences see only the length and the case.
+Of a word that they do not name, the rules for tokens and sentences see only length and case.
 """
 
 import re

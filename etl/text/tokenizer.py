@@ -4,7 +4,6 @@ spaCy splits text at white space first, and each chunk's tokens depend on that c
 distinct chunk is tokenized once, and token_stream.py lays the tokens back onto the text.
 """
 
-import re
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor

@@ -2,7 +2,7 @@
 create or replace temp table batched as
 with running as (
     select
-        part, part_row, doc_id, author, source_id, source_hash,
+        part, part_row, doc_id, author, source_id, source_hash, text_hash,
         (sum(n_bytes) over (order by author, doc_id rows unbounded preceding) - n_bytes)
             // $batch_bytes as stretch
     from identified

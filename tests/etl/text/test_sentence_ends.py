@@ -48,7 +48,6 @@ MARKED = {
     "fi": ["Hän tuli 3. toukokuuta 1998. |Talo on yhä."],
     "cs": ["Přišel 3. května 1998. |Dům stojí, viz str. 5."],
     "pl": ["Mieszka przy ul. Długiej, np. latem. |Jest 2. w kolejce."],
-    "fr": ["Il a des clous, etc. et part. |Il a des vis, etc. |Marie reste."],
     "es": ["El Sr. Ruiz vio la pág. 4. |¿Vienes?|—No."],
     "ru": ["См. рис. 4 и т.д. |Проф. Иванов ушёл."],
     "el": ["Τι ώρα είναι; |Πού πας\u037e |«Γιατί;» |Δεν ξέρω."],

@@ -36,25 +36,51 @@ def test_tokens_equal_spacys_on_the_demos_addresses():
     assert our_tokens(texts) == spacys_tokens(texts)
 
 
-def test_every_chunk_has_spacys_tokens():
-    rng = random.Random(0)
-    words = (
-        "cat Cat CAT caT cAt house HOUSE House hoUSe a I x Q ab Ab AB aB km kg mph GB com org www "
-        "http https US USD cannot gonna dont Mr Calif etc s S t ll em am pm o O D P é Éa naïve "
-        "C F K 5 12 2004 3.5 1,000"
-    ).split()
-    marks = [*""".,!?;:'"()[]-/@_*&%$#=+<>~^’“”…—°""", "...", "--", "://", "'s", "n't", ":)", ""]
-    chunks = [
-        "".join(rng.choice(rng.choice([words, marks])) for _ in range(rng.randint(1, 7))) or "x"
-        for _ in range(9000)
+WORDS = (
+    "cat Cat CAT caT cAt house HOUSE House hoUSe a I x Q q qq qqq Qqqq ab Ab AB aB km kg mph GB "
+    "com org www http https US USD cannot gonna dont Mr Calif etc s S t ll em am pm o O D P é Éa "
+    "naïve C F K 5 12 2004 3.5 1,000 l d qu Straße usw Nr дом Он т г σπίτι Sr XIV iv Capt Fig "
+    f"al The {'x' * 62} {'y' * 64}"
+).split()
+MARKS = [*""".,!?;:'"()[]-/@_*&%$#=+<>~^’“”…—°«»""", "...", "--", "://", "'s", "n't", ":)", ""]
+
+
+def random_chunks(n, seed):
+    rng = random.Random(seed)
+    return [
+        "".join(rng.choice(rng.choice([WORDS, MARKS])) for _ in range(rng.randint(1, 7)))[:250]
+        or "x"
+        for _ in range(n)
     ]
-    chunks += [one + rng.choice(marks) for one in blank_tokenizer("en").rules if not one.isspace()]
+
+
+@pytest.mark.parametrize("lang", ["en", "de", "es", "ru", "el", "xx"])
+def test_every_chunk_has_spacys_tokens(lang):
+    rng = random.Random(0)
+    chunks = random_chunks(9000 if lang == "en" else 1000, lang)
+    chunks += [
+        one + rng.choice(MARKS) for one in blank_tokenizer(lang).rules if len(one.split()) == 1
+    ]
     differing = [
         (ours, theirs)
-        for ours, theirs in zip(our_tokens(chunks), spacys_tokens(chunks), strict=True)
+        for ours, theirs in zip(our_tokens(chunks, lang), spacys_tokens(chunks, lang), strict=True)
         if ours != theirs
     ]
     assert differing == []
+
+
+def test_outlines_and_an_overflowing_cache_change_nothing(monkeypatch):
+    rng, spaces = random.Random(0), [" ", " ", ". ", ". ", "\n", ".\n\n", "\u0301 ", "\xa0"]
+    chunks = [*random_chunks(500, 0), *WORDS * 10]
+    texts = pl.Series(
+        "".join(rng.choice(chunks) + rng.choice(spaces) for _ in range(30)) for _ in range(100)
+    )
+    quick = split_sentences(texts, resolved(TextSettings))
+    monkeypatch.setattr("blackgram.etl.text.token_stream.outlined", lambda pieces: pieces)
+    monkeypatch.setattr("blackgram.etl.text.pieces.MOST_CACHED_TOKENS", 0)
+    monkeypatch.setattr("blackgram.etl.text.tokenizer.MOST_CHARS", 0)
+    for _ in range(2):
+        assert split_sentences(texts, resolved(TextSettings)).equals(quick)
 
 
 @pytest.mark.parametrize(
