@@ -1,6 +1,5 @@
 """The same work by spaCy and scikit-learn, and a floor. Only the call named is timed."""
 
-import multiprocessing
 import sys
 import time
 from collections import deque
@@ -20,15 +19,14 @@ AUTHORS_OF_A_BUCKET = """
 """
 
 
-def spacy_seconds(files: list[Path], processes: int) -> float:
+def spacy_seconds(files: list[Path]) -> float:
     import spacy
 
     texts = pl.read_parquet(files, columns=["text"])["text"].to_list()
-    multiprocessing.set_start_method("fork", force=True)  # as spaCy runs by default on Linux
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer")
     nlp.max_length = sys.maxsize
-    return seconds_of(deque, nlp.pipe(texts, n_process=processes), 0)
+    return seconds_of(deque, nlp.pipe(texts), 0)
 
 
 def bucket_yardsticks(database: Path) -> tuple[int, float, float]:

@@ -37,9 +37,7 @@ class Toy:
             """Ranks are not stored, so they are taken from the task that computes them."""
             run_folder(connection, name, **values)
             if name == "filter/rank":
-                found = (
-                    "select n, tfidf, rank from candidates join ranks using (bucket, n, strength)"
-                )
+                found = "select n, tfidf, rank from candidates join ranks using (strength)"
                 self.ranks = {(n, one): rank for n, one, rank in connection.sql(found).fetchall()}
 
         with pytest.MonkeyPatch.context() as patch:

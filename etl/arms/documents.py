@@ -85,13 +85,20 @@ class ArmDocuments:
         values = {**self.settings, **vars(self), "run_key": self.run and self.run.key}
         sql.run(connection, "arms/begin")
         sql.run(connection, self.arm.cuts or "arms/whole", **values)
-        ranges = sql.rows(connection, "arms/order", **values, batch_tokens=BATCH_TOKENS)
-        stage = f"Exporting the {self.arm.name} arm"
+        order = sql.row(connection, "arms/order", **values, batch_tokens=BATCH_TOKENS)
+        stage, step = f"Exporting the {self.arm.name} arm", "arms/documents"
+        values |= {"with_tokens": with_tokens, "as_stored": order["is_scattered"]}
+        if order["is_scattered"]:
+            progress(stage, 0)
+            for bounds in sql.rows(connection, "arms/ranges", as_stored=True):
+                connection.register("rebuilt", sql.table(connection, step, **values, **bounds))
+                sql.run(connection, "arms/sorted/add")
+            sql.run(connection, "arms/sorted/sort")
+            step = "arms/sorted/batch"
+        ranges = sql.rows(connection, "arms/ranges", as_stored=False)
         for done, bounds in enumerate(ranges):
             progress(stage, done, len(ranges))
-            rows = sql.table(
-                connection, "arms/documents", **values, **bounds, with_tokens=with_tokens
-            )
+            rows = sql.table(connection, step, **values, **bounds).drop_columns("place")
             if learned is not None:
                 texts = rewritten(rows["text"], self.arm.name, learned).to_arrow()
                 rows = rows.set_column(rows.schema.get_field_index("text"), "text", texts)

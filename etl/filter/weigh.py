@@ -39,7 +39,7 @@ def weigh(task: Task, settings: LevelSettings) -> None:
     lengths = text.sentences["length"].to_numpy()
     sentence_of = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
     counted = _counted(text, settings)
-    kinds = pl.concat(one.kinds for one in counted.values())
+    kinds = pl.concat(one.kinds for one in counted)
     with task.borrowing() as connection:
         tables = {
             "buckets": _buckets(text, settings),
@@ -53,17 +53,11 @@ def weigh(task: Task, settings: LevelSettings) -> None:
         strengths = np.zeros(kinds.height, np.int32)
         chosen = connection.sql("select kind, strength from candidates").pl()
         strengths[chosen["kind"]] = chosen["strength"]
-        strongest = pl.concat(
-            _strongest(one, strengths, sentence_of).with_columns(n=pl.lit(n, pl.Int8))
-            for n, one in counted.items()
-        )
-        buckets = text.shares["bucket"].gather(
-            text.sentences["share"].gather(strongest["sentence"])
-        )
-        connection.register("strongest", strongest.with_columns(buckets).to_arrow())
+        strongest = pl.concat(_strongest(one, strengths, sentence_of) for one in counted)
+        connection.register("strongest", strongest.to_arrow())
         sql.run_folder(connection, "filter/rank")
         levels = connection.table("levels").pl().sort("author_id", "bucket", "n", "level", "kind")
-    candidates, places = _candidates(levels, list(counted.values()), kinds.height)
+    candidates, places = _candidates(levels, counted, kinds.height)
     in_batch = text.sentences["start"].to_numpy() - lengths.cumsum() + lengths
     places += in_batch.take(sentence_of.take(places))
     write_mapped(candidates.with_columns(place=places).to_arrow(), task.file(CANDIDATES))
@@ -77,18 +71,18 @@ def _buckets(text: BucketText, settings: LevelSettings) -> pl.DataFrame:
     return buckets.with_columns(most_authors=pl.Series(most))
 
 
-def _counted(text: BucketText, settings: LevelSettings) -> dict[int, Counted]:
+def _counted(text: BucketText, settings: LevelSettings) -> list[Counted]:
     lengths, least = text.sentences["length"].to_numpy(), settings["min_count"]
     is_last = np.zeros(len(text.terms), bool)
     is_last[lengths.cumsum() - 1] = True
     shares = text.sentences["share"].to_numpy().repeat(lengths)
-    counted: dict[int, Counted] = {}
+    counted: list[Counted] = []
     for uses in uses_by_order(
         text.terms, shares, is_last, settings["max_n"], keep_singles=least == 1
     ):
         if uses.n >= settings["min_n"]:
-            first_kind = sum(one.kinds.height for one in counted.values())
-            counted[uses.n] = _in_kinds(uses, first_kind, least)
+            first_kind = sum(one.kinds.height for one in counted)
+            counted.append(_in_kinds(uses, first_kind, least))
     return counted
 
 

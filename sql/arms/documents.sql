@@ -1,6 +1,6 @@
 -- A batch of documents without the sentences in `cuts`. Those with none left are left out.
 with batch as (
-    select doc_key, place from in_order where batch = $batch
+    select doc_key, place from in_order where if($as_stored, stored_batch, batch) = $batch
 ),
 cut as (
     select doc_key, position, true as is_cut from cuts where doc_key between $first and $last
@@ -34,7 +34,7 @@ tokenized as (
 )
 select
     doc_id, author, space_before || remains.text as text, tokens,
-    metadata::varchar as metadata, remains.n_tokens::bigint as n_tokens
+    metadata::varchar as metadata, remains.n_tokens::bigint as n_tokens, place
 from _store.documents
 join batch using (doc_key)
 join remains using (doc_key)

@@ -32,16 +32,17 @@ def test_attribute_and_verify_answer_the_same_but_for_formatting(home, expected,
     # "None of them" was answered too often, so only the order of the authors is held to.
     before, after = (
         [
-            (row["doc_id"], row["author"])
-            for row in one["attribute, open set"]["rows"]
-            if row["author"]
+            (doc_id, author)
+            for doc_id, _, author, _ in one["attribute, open set"]["rows"]["rows"]
+            if author
         ]
         for one in (released, today)
     )
     assert before == after
     # Its pairs have texts that are now too short for an answer.
     assert_kept(released["verify"]["rows"], today["verify"]["rows"], ignore=["value"])
-    assert_kept(released["verify"]["calibration"], today["verify"]["calibration"], FITTED)
+    # The calibration now weighs the texts' lengths too, which moves its AUC a little.
+    assert_kept(released["verify"]["calibration"], today["verify"]["calibration"], 0.02)
 
 
 def test_a_prepared_folder_trains_the_model_that_the_database_did(home, tmp_path):

@@ -1,10 +1,10 @@
 -- A candidate's level: the share of the bucket's sentences whose own rank is at most its rank.
 create table levels as
 with sentence_ranks as (
-    select bucket, min(rank) as rank
+    select any_value(bucket) as bucket, min(rank) as rank
     from strongest
-    join ranks using (bucket, n, strength)
-    group by bucket, sentence
+    join ranks using (strength)
+    group by sentence
 ),
 steps as (
     select bucket, rank, count(*) as n_sentences from sentence_ranks group by all
@@ -18,6 +18,6 @@ reached as (
 )
 select kind, author_id, bucket, n, tf, df, tfidf, n_reached / n_sentences as level
 from candidates
-join ranks using (bucket, n, strength)
+join ranks using (bucket, strength)
 join reached using (bucket, rank)
 join buckets using (bucket);

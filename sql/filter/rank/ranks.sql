@@ -2,12 +2,10 @@
 -- `strongest` has each sentence's strongest candidate of each order.
 create table ranks as
 with steps as (
-    select bucket, n, strength, count(*) as n_sentences from strongest group by all
-    union all
-    select bucket, n, strength, 0 from candidates
+    select strength, count(*) as n_sentences from strongest group by strength
 )
 select
-    bucket, n, strength,
-    sum(sum(n_sentences)) over (partition by bucket, n order by strength desc)::integer as rank
-from steps
-group by bucket, n, strength;
+    bucket, strength,
+    sum(coalesce(n_sentences, 0)) over (partition by bucket, n order by strength desc)::integer as rank
+from (select distinct bucket, n, strength from candidates)
+left join steps using (strength);

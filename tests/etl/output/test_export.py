@@ -153,8 +153,8 @@ def test_the_rows_come_in_one_order_however_they_were_ingested(tmp_path, monkeyp
     monkeypatch.setattr("blackgram.etl.arms.documents.BATCH_TOKENS", 700)
     corpus, db = generated(n_authors=3), Database(tmp_path / "db.duckdb")
     db.ingest(corpus, corpus="once", chunk_tokens=chunk_tokens)
-    for offset in (1, 0):
-        db.ingest(corpus.gather_every(2, offset), corpus="twice", chunk_tokens=chunk_tokens)
+    for offset in (1, 2, 0):
+        db.ingest(corpus.gather_every(3, offset), corpus="twice", chunk_tokens=chunk_tokens)
     once, twice = (
         db.export(tmp_path / f"{name}.csv", arm="raw", corpus=name).path.read_bytes()
         for name in ("once", "twice")

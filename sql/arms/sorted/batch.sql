@@ -1,0 +1,1 @@
+from sorted where place between $first_place and $last_place order by place;

@@ -1,0 +1,2 @@
+create or replace temp table sorted as from unsorted order by place;
+drop table unsorted;
