@@ -78,21 +78,33 @@ def pan(database, model, folder):
         }
 
 
-def verification(database, model, path, calibration):
-    """Every other pair is by one author."""
-    texts = pl.read_parquet(path).group_by("author").agg("text").sort("author")["text"].to_list()
-    rng, pairs = np.random.default_rng(0), []
-    for number in range(N_PAIRS):
-        one, other = (texts[index] for index in rng.choice(len(texts), 2, replace=False))
-        first, second = rng.choice(len(one), 2, replace=False)
-        pairs.append((one[first], one[second] if number % 2 else other[rng.integers(len(other))]))
+def drawn_pairs(path, across_topics):
+    """Every other pair is by one author. Across topics, only the others share their topic."""
+    rows, rng = pl.read_parquet(path), np.random.default_rng(0)
+    authors = rows["author"].to_numpy()
+    is_same = authors[:, None] == authors
+    allowed = ~np.eye(len(authors), dtype=bool)
+    if across_topics:
+        topics = rows["topic"].to_numpy()
+        allowed &= is_same != (topics[:, None] == topics)
+    kinds = (rng.choice(np.argwhere(allowed & kind), N_PAIRS // 2) for kind in (~is_same, is_same))
+    return [rows["text"].gather(one).to_list() for both in zip(*kinds, strict=True) for one in both]
+
+
+def verification(database, model, paths, across_topics):
+    """The last file calibrates. The scores are means over the others."""
     truth = [{"id": number + 1, "same": bool(number % 2)} for number in range(N_PAIRS)]
-    for name in (model, "masked-ngrams", "char-ngrams"):
-        for keep in (False, True):
-            scores = database.verify(
-                name, pairs, truth=truth, calibrate_on=calibration, keep_typography=keep
-            ).scores
-            yield {"model": name, "keep_typography": keep, **vars(scores)}
+    sets = [drawn_pairs(path, across_topics) for path in paths[:-1]]
+    for name, keep in (
+        (model, False),
+        (model, True),
+        ("masked-ngrams", False),
+        ("char-ngrams", False),
+    ):
+        settings = {"truth": truth, "calibrate_on": paths[-1], "keep_typography": keep}
+        scores = [vars(database.verify(name, pairs, **settings).scores) for pairs in sets]
+        means = pl.DataFrame(scores).select("auc", "cllr", "n_abstentions").mean()
+        yield {"model": name, "keep_typography": keep, **means.row(0, named=True)}
 
 
 def main():
@@ -101,7 +113,8 @@ def main():
     parser.add_argument("--sets", type=Path, nargs="+", default=[], help="to cross-validate")
     parser.add_argument("--open-set", type=Path, help="a Parquet file of 50 texts an author")
     parser.add_argument("--pan", type=Path, help="an unpacked PAN attribution collection")
-    parser.add_argument("--pairs", type=Path, nargs=2, help="to draw pairs from; to calibrate on")
+    parser.add_argument("--pairs", type=Path, nargs="+", help="to draw pairs from; to calibrate on")
+    parser.add_argument("--across-topics", action="store_true", help="of the pairs")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as empty:
         database = Database(Path(empty) / "none.duckdb")  # so that no stored corpus calibrates
@@ -113,7 +126,8 @@ def main():
         if given.pan:
             print_rows(pl.DataFrame(list(pan(database, given.model, given.pan))))
         if given.pairs:
-            print_rows(pl.DataFrame(list(verification(database, given.model, *given.pairs))))
+            rows = verification(database, given.model, given.pairs, given.across_topics)
+            print_rows(pl.DataFrame(list(rows)))
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ class Version:
 
     @classmethod
     def at(cls, folder: Path, commit: str | None = None) -> "Version":
-        """Of that commit, or else of the checkout as it is. Both are compiled, as once installed."""
+        """Of that commit, or else of the checkout as it is. It is compiled, as if installed."""
         (code := folder / "blackgram").mkdir(parents=True)
         git = partial(subprocess.check_output, cwd=Path(__file__).parents[1])
         commit = commit or git(["git", "stash", "create"], text=True).strip() or "HEAD"
