@@ -10,6 +10,7 @@ from ...settings.etl import Scope
 from ...sql import Connection
 from ...wording import some
 from ..evidence.sample import TOO_SMALL
+from ..ingest.scripts import language_advice
 
 TOLERANCE = 0.01  # between the ratio asked for and the one achieved
 
@@ -77,6 +78,10 @@ def summarize(
     connection: Connection, name: str, started: float, notes: Sequence[str] = ()
 ) -> FilterResult:
     found = sql.row(connection, "store/runs/summary", name=name)
+    found["language_advice"] = []
+    if found["n_removable"] < found["ratio"] * found["n_sentences"]:
+        sample = sql.frame(connection, "filter/sampled_texts", name=name)
+        found["language_advice"] = language_advice(sample["text"], sample["lang"][0])
     warnings = [*notes, *_warnings(found)]
     if found["n_overrides"]:
         warnings += _override_warnings(sql.rows(connection, "filter/overrides/effects", name=name))
@@ -154,6 +159,8 @@ def _target(override: dict[str, Any]) -> str:
 
 def _why_off_ratio(run: dict[str, Any]) -> str:
     removable = run["n_removable"] / run["n_sentences"]
+    if run["language_advice"]:
+        return "the language seems to be the cause. " + run["language_advice"][0]
     if removable < run["ratio"] and run["selector"] == "evidence":
         return f"only {removable:.1%} hold a give-away.\nLower --ratio, or use --ratio auto."
     if removable < run["ratio"]:

@@ -113,3 +113,8 @@ def test_chinese_is_told_its_language(tmp_path):
     database = Database(tmp_path / "db.duckdb")
     assert database.preview(rows).warnings[0].endswith("Add --lang zh.")
     assert database.ingest(rows).warnings[0].endswith("Add --lang zh and --replace.")
+    database.ingest(
+        rows.with_columns(author=pl.lit("b"), text=pl.lit("他们昨天晚上看了一场电影。"))
+    )
+    (advice,) = (one for one in database.filter().warnings if "were removed" in one)
+    assert advice.endswith("Add --lang zh.") and "--ratio" not in advice
