@@ -10,13 +10,19 @@ LONGEST_HOST = 63  # in a longer name, spaCy's pattern for URLs counts the lette
 REMEMBERED_MATCHES = 20_000
 
 
+def _rules() -> Any:
+    from spacy.lang.en import EnglishDefaults
+
+    return EnglishDefaults
+
+
 def quick_tokenizer() -> Any:
     """No pipeline around it, and patterns that give up at once where nothing can start."""
-    from spacy.lang.en import EnglishDefaults as rules
     from spacy.tokenizer import Tokenizer
     from spacy.util import compile_prefix_regex
     from spacy.vocab import Vocab
 
+    rules = _rules()
     suffixes, infixes = ("|".join(one) for one in (rules.suffixes, rules.infixes))
     suffix = re.compile(f"(?:(?![A-Za-z0-9])|(?<=[0-9])(?![0-9]))(?:{suffixes})$")
     infix = re.compile(f"(?![A-Za-z0-9])(?:{infixes})")
@@ -34,8 +40,7 @@ def quick_tokenizer() -> Any:
 
 def words_in_rules() -> list[str]:
     """Those of exceptions such as `cannot` and `Mr.`, and of affixes such as `km`."""
-    from spacy.lang.en import EnglishDefaults as rules
-
+    rules = _rules()
     written = " ".join([*rules.tokenizer_exceptions, *rules.prefixes, *rules.suffixes])
     return re.findall("[A-Za-z]+", written)
 
