@@ -32,6 +32,7 @@ from .reasons import reasons_for
 from .shared_passages import set_aside, telltale_marks
 
 FEW_TESTS = 30
+FEW_FOR_STRANGERS = 5  # authors
 SPAN = ("doc_id", "start_char", "end_char")
 
 
@@ -144,7 +145,14 @@ def hear(
             "--open-set takes at least three known authors: each in turn plays the stranger.\n"
             "Add another author's texts, or use `blackgram verify`."
         )
+    if settings["open_set"] and len(known.authors) < FEW_FOR_STRANGERS:
+        notes.append(
+            "With so few known authors, a stranger often passes for the nearest of them, whatever "
+            "the check on the known texts says.\nAdd authors who surely did not write the texts."
+        )
     jury = Jury(model, known, settings, lang, progress)
+    if settings["open_set"] and len(jury.methods) == 1:
+        notes.append(f"{model.name} alone sees few strangers.\nAdd --ngrams.")
     trust = jury.reliability()
     notes += known.warnings + _about_the_known(model, documents, trust.held_out)
     notes += _about_the_unknown(unknown, questions, alike, passage_chars)

@@ -60,6 +60,7 @@ class Jury:
         is_alone = isinstance(model, Untrained) and not model.joins_ngrams
         with_ngrams = not is_alone if settings["ngrams"] is None else settings["ngrams"]
         self._views = Views(model, Texts(known.rows["text"], lang), with_ngrams)
+        self.methods = self._views.names
         kernels, labels, groups = self._views.among_known, known.labels, known.groups
         self._classifier = Classifier(kernels, labels, groups)
         self._detector = None
@@ -123,7 +124,7 @@ class Jury:
         (nearness, _), joint, *others = (
             by_owner(np.concatenate(one), rows["owner"]) for one in zip(*parts, strict=True)
         )
-        alone = zip(self._views.names, others[len(self._folds) :], strict=True)
+        alone = zip(self.methods, others[len(self._folds) :], strict=True)
         return Votes(
             self._probabilities(*joint, nearness),
             [self._probabilities(*one, nearness) for one in others[: len(self._folds)]],

@@ -11,11 +11,12 @@ import numpy as np
 from scipy import special
 
 from .classifier import has_other_groups
-from .similarities import NGRAM_VIEWS
 
-# Of the log odds, by logistic regression on the problems of benchmarks/strangers.py.
-AT_EVEN_ODDS = 0.69
-WEIGHTS = np.array([-0.4, -0.22, -0.08, 0.18, -0.54, -0.18])
+# Of the log odds from even ones, by the number of views. benchmarks/strangers.py fits them.
+WEIGHTS = {
+    4: np.array([0.69, -0.4, -0.22, -0.08, 0.18, -0.54, -0.18]),
+    1: np.array([0.74, -0.42, -0.18, -0.23]),
+}
 SUREST = 1e-6
 LEAST_SPREAD = 1e-3
 
@@ -43,17 +44,14 @@ class StrangerDetector:
 
     def chances(self, among: np.ndarray, nearness: np.ndarray) -> np.ndarray:
         """`among` has each text's probabilities if one of the authors wrote it."""
-        return special.expit(signs(among, nearness) @ WEIGHTS + AT_EVEN_ODDS + self._prior_log_odds)
+        constant, *weights = WEIGHTS[nearness.shape[-1]]
+        return special.expit(signs(among, nearness) @ weights + constant + self._prior_log_odds)
 
 
 def signs(among: np.ndarray, nearness: np.ndarray) -> np.ndarray:
-    """The favourite's log odds, the logarithm of the number of authors, and its nearnesses.
-
-    A model that is used without n-grams stands in for them.
-    """
-    by_view = nearness[np.arange(len(among)), among.argmax(1)]
+    """The favourite's log odds, the logarithm of the number of authors, and its nearnesses."""
     return np.c_[
         special.logit(among.max(1).clip(max=1 - SUREST)),
         np.full(len(among), np.log(among.shape[1])),
-        np.broadcast_to(by_view, (len(among), 1 + len(NGRAM_VIEWS))),
+        nearness[np.arange(len(among)), among.argmax(1)],
     ]

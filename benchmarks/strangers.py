@@ -4,6 +4,7 @@ python benchmarks/strangers.py news-validation.parquet blogs-validation.parquet 
 """
 
 import sys
+from itertools import product
 from unittest import mock
 
 import numpy as np
@@ -35,10 +36,10 @@ def problems(news, blogs, novels):
         yield rows.filter(pl.col("work") < 2), rows.filter(work=2)
 
 
-def signs_of(known, unknown):
+def signs_of(model, known, unknown):
     """For each unknown text: its signs, and the likeliest author."""
     with mock.patch.object(strangers, "signs", wraps=strangers.signs) as spy:
-        found = Database("none.duckdb").attribute(None, known, unknown, open_set=True)
+        found = Database("none.duckdb").attribute(model, known, unknown, open_set=True)
     among, nearness = spy.call_args_list[2].args  # the first two are of the known texts
     return strangers.signs(among, nearness), np.array(found.authors)[among.argmax(1)]
 
@@ -56,16 +57,21 @@ def gain(trial, fitted, prior):
     return opened - closed
 
 
-if __name__ == "__main__":
+def fit(models, corpora):
     trials = []
-    for everyone, unknown in problems(*map(pl.read_parquet, sys.argv[1:])):
+    for model, (everyone, unknown) in product(models, problems(*corpora)):
         for third in range(3):
             known = everyone.filter(third != (AUTHOR - 1) % 3)
             is_stranger = ~unknown["author"].is_in(known["author"].implode())
             truth = unknown["author"].to_numpy()
-            trials.append((*signs_of(known, unknown), truth, is_stranger.to_numpy()))
+            trials.append((*signs_of(model, known, unknown), truth, is_stranger.to_numpy()))
     signs, _, _, is_stranger = map(np.concatenate, zip(*trials, strict=True))
     fitted = LogisticRegression(class_weight="balanced").fit(signs, is_stranger)
-    print(f"at even odds {fitted.intercept_[0]:.2f}, weights {fitted.coef_[0].round(2)}")
+    print(models, np.r_[fitted.intercept_, fitted.coef_[0]].round(2).tolist())
     for prior in (0.5, 0.33, 0.25, 0.2, 0.15):
         print(f"prior {prior}: gains {np.mean([gain(one, fitted, prior) for one in trials]):.3f}")
+
+
+if __name__ == "__main__":
+    for models in (["char-ngrams", "cosine-delta"], ["masked-ngrams"]):  # one view, and four
+        fit(models, list(map(pl.read_parquet, sys.argv[1:])))

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
@@ -17,6 +18,8 @@ from .streams import whole_characters
 NAME_FIELDS = "screenname username login handle acct name fullname displayname authorname literal"
 NAME_PARTS = (("given", "family"), ("first", "last"), ("firstname", "lastname"))
 _WRITTEN_LIST = r"""(?s)^\[\s*(?:['"{].*['"}])?\s*\]$"""
+# NumPy parts its items by spaces alone, and Python would read ['Ann' 'Bob'] as one name.
+_BEFORE_NO_COMMA = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\})(\s+(?=['"{]))?""")
 _LONGEST_WRITTEN_LIST = 100_000
 
 
@@ -45,11 +48,12 @@ def sole_authors(source: str, column: pl.Series) -> tuple[pl.Series, int]:
 
 
 def _parsed(cell: str) -> list[str]:
-    """A list as JSON or pandas writes it into a cell. Anything else is a name as it stands."""
+    """A list as JSON, pandas or NumPy writes it. Anything else is a name as it stands."""
+    with_commas = _BEFORE_NO_COMMA.sub(lambda found: found[1] + ("," if found[2] else ""), cell)
     for parse in (json.loads, ast.literal_eval)[: 1 + (len(cell) < _LONGEST_WRITTEN_LIST)]:
         odd = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError)
         with suppress(*odd), warnings.catch_warnings(action="ignore"):
-            return _names(parse(cell))
+            return _names(parse(with_commas))
     return [cell]
 
 

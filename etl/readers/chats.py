@@ -15,9 +15,11 @@ _META_TYPED = (None, "Generic", "Share", "text", "link", "media")
 _META_NOTICE = re.compile(
     r"Liked a message|Reacted .{1,12} to your message|You are now connected on Messenger\.?"
     r"|Say hi to your new Facebook friend, .*|The (?:video )?(?:call|chat) ended\."
+    r"|You missed a (?:video )?(?:call|chat) (?:from|with) .*"
 )
 _META_DEED = re.compile(
     r"(?:sent (?:an attachment|a (?:photo|link|sticker|GIF|voice message|live location))"
+    r"|missed your (?:video )?(?:call|chat)|called you"
     r"|unsent a message|shared a story|liked a message|reacted .{1,12} to your message"
     r"|(?:named|left|created) the group.*|(?:added|removed) .+ (?:to|from) the group"
     r"|changed the (?:group photo|(?:chat )?theme.*)|pinned a message"

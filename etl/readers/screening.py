@@ -18,6 +18,7 @@ PLACEHOLDER = (
     r"(?:author|user|coward)?|(?:facebook|instagram)user|(?:no|unnamed)author|guest|n/a|n\.n\."
     r"|none|null|nan)[\])>]?|[-–—?]+)$"
 )
+GONE = pl.col("text").str.contains(r"(?i)\A\s*\[ ?(?:deleted|removed)(?: by \w+)? ?\]\s*\z")
 # A face such as >_< and Reddit's >!spoiler!< are the author's own.
 QUOTED = (
     r"(?mR)^ {0,3}(?:>|&(?:amp;)?gt;)(?:(?:[^!_.:<=&\r\n]|&(?:gt|amp|quot);|\.\.).*)?$[\r\n]*"
@@ -27,15 +28,22 @@ QUOTED = (
 
 def without_placeholders(batches: Iterable[Batch], request: Request) -> Iterator[Batch]:
     """With the flag, their rows have no author. Without it, a note says so."""
-    found = Counter[str]()
+    found, n_gone = Counter[str](), 0
     for batch in batches:
         names = batch.documents.group_by("author").len().filter(FOLDED.str.contains(PLACEHOLDER))
         if request.settings["drop_placeholders"]:
             author = pl.when(~pl.col("author").is_in(names["author"].implode())).then("author")
-            batch = replace(batch, documents=batch.documents.with_columns(author))
+            text = pl.when(~GONE).then("text")
+            batch = replace(batch, documents=batch.documents.with_columns(author, text))
         else:
             found.update(dict(names.rows()))
+            n_gone += batch.documents.select(GONE.sum()).item()
         yield batch
+    if n_gone:
+        request.notes.append(
+            f"Texts that only say [deleted] or [removed]: {n_gone:,}.\n"
+            "To read their rows as having no text, add --drop-placeholders."
+        )
     if found:
         ranked = sorted(found, key=lambda name: (-found[name], name))
         shown = [f"{name} ({counted(found[name], 'row')})" for name in ranked]

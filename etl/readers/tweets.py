@@ -18,6 +18,8 @@ WHOLE_TEXTS = (
     "note_tweet.note_tweet_results.result.text",
 )
 ASSIGNMENT = re.compile(r"\A\s*window\.YTD\.[\w.]+\s*=")  # which makes a script of the JSON
+_ARCHIVE = re.compile(r"\btweets?(-part\d+)?\.js\b")
+_ESCAPES = {"&amp;": "&", "&lt;": "<", "&gt;": ">"}
 _CUT = r"\s*(?:…|\.\.\.)\s*(?:https?://\S+\s*)*$"
 
 
@@ -33,7 +35,11 @@ def archive_owner(file: InputFile) -> dict[str, str]:
 def with_whole_texts(batches: Iterable[Batch], request: Request) -> Iterator[Batch]:
     for batch in batches:
         is_free = batch.columns.in_table and "text" not in request.named
-        yield _completed(batch, request) if is_free else batch
+        whole = _completed(batch, request) if is_free else batch
+        if _ARCHIVE.search(batch.source):
+            typed = pl.col("text").str.replace_many(_ESCAPES)
+            whole = replace(whole, documents=whole.documents.with_columns(typed))
+        yield whole
 
 
 def _completed(batch: Batch, request: Request) -> Batch:

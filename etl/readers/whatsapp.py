@@ -24,9 +24,13 @@ _IOS, _ANDROID, _OLD_IOS = (
 _SENDER = re.compile(r"(.{1,80}?)[ \xa0\u202f]?(?::(?:[ \xa0]|$)|：)", re.M)
 # In any language, the app's own remarks stand in angle brackets. <grin> and <3 are a person's.
 _REMARK = r"<(?=[^\W\d])(?:[^<>\n=]{1,40} [^<>\n=]{1,80}|[^\x00-\x7f]{3,30})>"
+_ATTACHMENT = (
+    r"[^\n]{1,200}\.(?i:jpe?g|png|gif|webp|heic|mp[34]|3gp|mov|opus|ogg|aac|m4a|wav|vcf|pdf|epub"
+    r"|docx?|xlsx?|pptx?|od[tsp]|txt|csv|zip|rar|apk)"
+)
 _NOT_TYPED = re.compile(
-    rf"\A(?:{_REMARK}|[^\n]{{1,200}}\.\w{{2,4}} \([^\d()\n]{{4,30}}\))$"  # IMG.jpg (file attached)
-    rf"|{_REMARK}\Z"
+    rf"\A(?:{_REMARK}|{_ATTACHMENT} \([^\d()\n]{{4,30}}\))$"  # IMG.jpg (file attached)
+    rf"|(?<=\s){_REMARK}\Z"
     r"|\A(?:null|POLL:\n(?s:.*)|\w{1,20}: https://maps\.google\.com/\S+|live location shared"
     r"|(?:image|video|audio|sticker|GIF|document|Contact card) omitted"
     r"|Missed (?:group )?(?:voice|video) call|Waiting for this message"

@@ -1,4 +1,4 @@
-"""One of a job's independent parts. Tasks pass their rows on in Parquet files."""
+"""One of a job's independent parts. Tasks pass their rows on in files."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,4 +1,4 @@
-"""Runs independent tasks, here or on a Dask cluster. Tasks exchange Parquet in a work folder.
+"""Runs independent tasks, here or on a Dask cluster. Tasks exchange files in a work folder.
 
 A task's output appears whole or not at all, so a job that is run again skips what is finished.
 """

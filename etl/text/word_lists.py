@@ -96,9 +96,9 @@ _OWN = {
         openers="Daarna Dat Deze Die Dit Een En Er Het Hij Ik Maar Toen We Wij Ze Zij",
     ),
     "ru": Words(
-        leading="см проф акад доц тов напр т.е т.к ул",
+        leading="см проф акад доц тов напр т т.е е т.к ул",
         references="гл рис стр табл ст",
-        trailing="др пр т.д т.п гг вв руб коп тыс млн млрд",
+        trailing="др пр т.д д т.п п гг вв руб коп тыс млн млрд",
         openers="А В Все Затем И Когда Мы На Но Он Она Они Оно После Потом Это Я",
     ),
     "uk": Words(leading="проф вул напр", references="рис стор табл", trailing="ін грн тис млн"),

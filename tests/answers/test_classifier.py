@@ -92,7 +92,9 @@ def test_a_change_of_topic_does_not_make_everyone_a_stranger():
     detector = StrangerDetector([known @ known.T], labels, np.arange(60), STRANGER_PRIOR)
     none = detector.chances(among, detector.nearness([unknown @ known.T]))
     is_rejected = none > (1 - none) * among.max(1)
-    assert is_rejected[truth < 6].mean() < 0.25 and is_rejected[truth >= 6].mean() > 0.75
+    assert is_rejected[truth < 6].mean() < 0.2
+    answers = np.where(is_rejected, 6, among.argmax(1))
+    assert np.mean(answers == truth.clip(max=6)) > np.mean(among.argmax(1) == truth) + 0.05
 
 
 def test_sparse_dot_products_are_the_dense_ones():

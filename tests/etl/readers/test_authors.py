@@ -2,6 +2,7 @@
 
 import json
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -15,6 +16,10 @@ LISTS = [["Ann Lee"], ["Ann Lee", "Bob O'Ray"], [], ["Bob O'Ray", "Bob O'Ray"], 
 
 def authors(*sources, **settings):
     return [author for _, author, _ in read(*sources, **settings)]
+
+
+def as_numpy(people):
+    return str(np.array(people, object))
 
 
 def by(*names):
@@ -34,7 +39,7 @@ def test_a_list_of_one_is_that_author(tmp_path, person):
     lists = [names and [person(name) for name in names] for names in LISTS]
     rows = [{"authors": people, "text": "Hi."} for people in lists]
     sources = [save(tmp_path / "a.jsonl", jsonl_text(rows)), pl.DataFrame(rows)]
-    for spell in (json.dumps, str):
+    for spell in (json.dumps, str, as_numpy):
         cells = [(spell(people) if people is not None else "", "Hi.") for people in lists]
         sources.append(save(tmp_path / f"{spell.__name__}.csv", csv_text([rows[0], *cells])))
     for source in sources:
@@ -118,3 +123,9 @@ def test_chinese_is_told_its_language(tmp_path):
     )
     (advice,) = (one for one in database.filter().warnings if "were removed" in one)
     assert advice.endswith("Add --lang zh.") and "--ratio" not in advice
+
+
+def test_deleted_texts_get_a_warning_and_go_with_the_flag():
+    rows = pl.DataFrame({"author": "Ann", "text": ["[removed]", "I [deleted] it."]})
+    assert "[removed]: 1" in notes(rows) and "--drop-placeholders" in notes(rows)
+    assert [text for *_, text in read(rows, drop_placeholders=True)] == [None, "I [deleted] it."]

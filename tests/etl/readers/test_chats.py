@@ -142,3 +142,15 @@ def test_twitters_archive(tmp_path):
     path = save(tmp_path / "tweets.js", f"window.YTD.tweets.part0 = {tweets}")
     save(tmp_path / "account.js", 'window.YTD.account.part0 = [{"account": {"username" : "ann"}}]')
     assert read(path) == read(tmp_path) == [("7", "ann", WHOLE)]
+
+
+def test_typed_words_that_look_like_the_apps_stay(tmp_path):
+    typed = ["I bought it on example.com (very cheap)", "Use vector<unsigned int>"]
+    chat = "".join(f"12/03/2024, 09:15 - Ann: {text}\n" for text in typed)
+    assert said(save(tmp_path / "chat.txt", chat)) == [("Ann", text) for text in typed]
+
+
+def test_an_archives_tweets_are_unescaped_once(tmp_path):
+    tweet = {"author": "Ann", "full_text": "Fish &amp; chips &gt; &amp;gt;"}
+    script = f"window.YTD.tweets.part0 = {json.dumps([{'tweet': tweet}])}"
+    assert said(save(tmp_path / "tweets.js", script)) == [("Ann", "Fish & chips > &gt;")]
