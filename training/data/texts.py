@@ -100,6 +100,8 @@ class Sample:
     texts: Texts
     authors: np.ndarray
     n_documents: np.ndarray  # of each author, in the whole corpus
+    # What an encoder has counted in it, for the next model that starts from the same sample.
+    counted: dict[str, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def n_authors(self) -> int:

@@ -43,6 +43,7 @@ SPARSE_PARTS = ("indices", "indptr", "data")
 class BagEncoder(Encoder):
     kind = "bag"
     longest_window = 20_000
+    attended_at_once = 250_000  # each distinct token is weighed once
     recipe = Recipe(
         window=1500,
         batch_size=512,
@@ -71,17 +72,17 @@ class BagEncoder(Encoder):
         self.class_weights = nn.Parameter(first_weights.log())
         self.own_weights = nn.Parameter(torch.zeros(n_common))
         self.log_scale = nn.Parameter(torch.tensor(FIRST_LOG_SCALE))
-        self.projection = nn.Parameter(PROJECTION_NOISE * torch.randn(n_common, projection_width))
+        self.projection = nn.Parameter(torch.empty(n_common, projection_width))
         self.standardise = nn.BatchNorm1d(projection_width, affine=False, momentum=MOMENTUM)
-        self.centres = nn.Parameter(CENTRE_NOISE * torch.randn(n_authors, projection_width))
+        self.centres = nn.Parameter(torch.empty(n_authors, projection_width))
         self.register_load_state_dict_post_hook(BagEncoder.index_features)
 
     @classmethod
     def create(cls, settings: FitSettings, sample: Sample) -> Self:
-        n_authors, n_windows, total = _frequencies(sample, cls.recipe.window)
-        n_sampled = len(np.unique(sample.authors))
-        shared = np.flatnonzero(n_authors >= min(FEWEST_AUTHORS, n_sampled))
-        common = shared[np.lexsort((-n_windows[shared], -n_authors[shared]))[:COMMON_FEATURES]]
+        if cls.kind not in sample.counted:
+            sample.counted[cls.kind] = _shared_features(sample, cls.recipe.window)
+        shared, n_windows, total = sample.counted[cls.kind]
+        common, n_sampled = shared[:COMMON_FEATURES], len(np.unique(sample.authors))
         encoder = cls(
             {
                 "n_common": len(common),
@@ -91,13 +92,16 @@ class BagEncoder(Encoder):
                 "projection_share": PROJECTION_SHARE * min(1, n_sampled / AMPLE_AUTHORS) ** 0.5,
             }
         )
+        # Drawn here, so that loading a model need not draw what it overwrites.
+        encoder.projection.data.normal_().mul_(PROJECTION_NOISE)
+        encoder.centres.data.normal_().mul_(CENTRE_NOISE)
         classes = encoder.classes.numpy()
         classes[:] = np.arange(0, N_CLASSES, RARITIES, dtype=np.uint8).repeat(1 << HASH_BITS)
         # Class 0 is for features that few authors use; the last is for those in most windows.
-        rarities = np.log2(n_windows[shared] / total) + RARITIES - 0.5
+        rarities = np.log2(n_windows / total) + RARITIES - 0.5
         classes[shared] += rarities.clip(1, RARITIES - 1).astype(np.uint8)
         encoder.common.copy_(torch.from_numpy(common))
-        encoder.idf.copy_(torch.from_numpy(np.sqrt(1 + np.log(total / n_windows[common]))))
+        encoder.idf.copy_(torch.from_numpy(np.sqrt(1 + np.log(total / n_windows[: len(common)]))))
         encoder.index_features()
         return encoder
 
@@ -227,11 +231,11 @@ def _product(batch: Batch, matrix: str, dense: Tensor) -> Tensor:
     )
 
 
-def _frequencies(sample: Sample, window: int) -> tuple[np.ndarray, np.ndarray, int]:
-    """How many authors and how many windows have each feature, and the number of windows."""
+def _shared_features(sample: Sample, window: int) -> tuple[np.ndarray, np.ndarray, int]:
+    """Those of several authors, commonest first; how many windows have each; and of how many."""
     n_authors, n_windows = np.zeros(N_FEATURES, np.int32), np.zeros(N_FEATURES, np.int32)
     total = 0
-    for author in np.unique(sample.authors):
+    for author in (authors := np.unique(sample.authors)):
         texts = (
             code_units(sample.texts.strings[row])
             for row in np.flatnonzero(sample.authors == author)
@@ -246,4 +250,6 @@ def _frequencies(sample: Sample, window: int) -> tuple[np.ndarray, np.ndarray, i
         n_authors[features] += 1
         n_windows[features] += counts
         total += len(windows)
-    return n_authors, n_windows, total
+    shared = np.flatnonzero(n_authors >= min(FEWEST_AUTHORS, len(authors)))
+    shared = shared[np.lexsort((-n_windows[shared], -n_authors[shared]))]
+    return shared, n_windows[shared], total

@@ -14,6 +14,8 @@ from ...catalog.encoders import KINDS
 from ...settings.training import FitSettings
 from ..data.texts import Sample, Texts
 
+TOKENS_AT_ONCE = 8192  # outside training
+
 Batch = dict[str, Tensor]
 
 
@@ -57,6 +59,7 @@ class Encoder(nn.Module, ABC):
 
     kind: ClassVar[str]
     reads_tokens: ClassVar[bool] = False  # else it reads the text
+    attended_at_once: ClassVar[int] = TOKENS_AT_ONCE
     recipe: Recipe
     width: int  # of the style vector
     longest_window: int  # when embedding
@@ -119,7 +122,12 @@ def encoder_class(kind: str) -> type[Encoder]:
 
 
 def are_finite(tensors: Iterable[Tensor]) -> bool:
-    return all(tensor.isfinite().all() for tensor in tensors)
+    """A sum is far quicker to check, and is finite only if all its terms are."""
+    return all(
+        tensor.sum().isfinite() or tensor.isfinite().all()
+        for tensor in tensors
+        if tensor.is_floating_point()
+    )
 
 
 def padded(windows: list[np.ndarray], padding: int) -> Batch:

@@ -29,6 +29,7 @@ from ..data.prepare import origin_of, training_documents
 from ..evaluation.scoring import Scorer, Scores
 from ..evaluation.unseen import UnseenSet, distinct_corpora, matching_corpora
 from ..fit.from_database import train_arm
+from ..fit.groundwork import Groundwork
 from ..models.card import finished_card
 from ..models.registry import load_model, models_folder, record_model
 from ..models.trained import TrainedModel
@@ -108,10 +109,12 @@ def run_experiment(
     key = digest(corpus.name, run and run.name, design)
     name = name or f"experiment-{key[:6]}"
     exports = models_folder(warehouse) / f".experiment-{key}"
-    rows = []
+    rows, groundwork = [], Groundwork()
     for seed in range(settings["seeds"]):  # seed by seed, so an interrupted run has whole pairs
         for place, arm in enumerate(arms):
-            head, scored = _trained_and_scored(scorer, {**arm, "seed": seed}, sets, exports)
+            head, scored = _trained_and_scored(
+                scorer, {**arm, "seed": seed}, sets, exports, groundwork
+            )
             rows += _score_rows((place, *head), scored)
     shutil.rmtree(exports, ignore_errors=True)
     for place, baseline in enumerate(BASELINES, len(arms)):
@@ -165,7 +168,11 @@ def _unfairness(connection: sql.Connection, models: list[str]) -> Iterator[str]:
 
 
 def _trained_and_scored(
-    scorer: Scorer, settings: TrainSettings, sets: list[UnseenSet], exports: Path
+    scorer: Scorer,
+    settings: TrainSettings,
+    sets: list[UnseenSet],
+    exports: Path,
+    groundwork: Groundwork,
 ) -> tuple[tuple[Any, ...], dict[str, Scores]]:
     """The model's arm, ratio, seed and name, and its scores by set."""
     warehouse = scorer.warehouse
@@ -176,7 +183,7 @@ def _trained_and_scored(
     name = f"{encoder}-{origin.arm}-seed{settings['seed']}-{identity[:8]}"
     folder = models_folder(warehouse).absolute() / name
     if is_new := finished_card(folder, identity, replace_model=False) is None:
-        train_arm(warehouse, folder, exports, settings, scorer.progress)
+        train_arm(warehouse, folder, exports, settings, scorer.progress, groundwork)
     record_model(warehouse, name, folder, is_new=is_new)
     load, seed = partial(TrainedModel.load, folder, settings["device"], name), settings["seed"]
     if is_new:

@@ -18,6 +18,7 @@ from ..models.devices import pick_device
 from ..models.registry import models_folder, record_model, stored_models
 from .devices import is_under_torchrun
 from .from_files import Training, check_model_name
+from .groundwork import Groundwork
 from .trainer import scratch_folder, train
 
 
@@ -49,6 +50,7 @@ def train_arm(
     exports: Path | None,
     settings: TrainSettings,
     progress: Progress,
+    groundwork: Groundwork | None = None,
 ) -> None:
     """The arm is exported into `exports`, or else beside the checkpoint and deleted with it."""
     if is_under_torchrun():
@@ -61,4 +63,5 @@ def train_arm(
     encoder_class(encoder_named(settings["encoder"]).kind).check(settings)
     exports = exports or scratch_folder(folder)
     prepare(warehouse, exports, settings, progress)
-    train(ArmFiles.find(exports, settings["arm"]), folder, {**settings, "replace": True}, progress)
+    files = ArmFiles.find(exports, settings["arm"])
+    train(files, folder, {**settings, "replace": True}, progress, groundwork)

@@ -19,6 +19,7 @@ from .devices import summed
 
 CHECKPOINT_SECONDS = 2  # between two, at the least
 CHECKPOINT_SHARE = 0.03  # of the time, at the most
+CHECKPOINT_RATE = 30_000_000  # weights a second: a guess, until one has been timed
 MOST_GRADIENT_NORM = 1.0
 WARM_UP = 0.02  # of the steps
 DIVERGED = "The loss is no longer a number.\nLower --learning-rate."
@@ -61,7 +62,8 @@ class Loop:
         """Train, leave the best weights in the encoder, and say what ended the training."""
         state, schedule = self.state, self.schedule
         clock = time.monotonic()
-        self._next_save = clock + CHECKPOINT_SECONDS
+        n_weights = sum(one.numel() for one in self.encoder.parameters() if one.requires_grad)
+        self._plan_save(clock, n_weights / CHECKPOINT_RATE)
         ending = "steps"
         for windows, batch in prefetched(self._plans(), self._training_batch):
             state.tally.waited += time.monotonic() - clock
@@ -90,8 +92,10 @@ class Loop:
         started = time.monotonic()
         if self.accelerator.is_main_process and started >= self._next_save:
             save_checkpoint(self.checkpoint, self.state, self.encoder, self.optimizer)
-            cost = time.monotonic() - started
-            self._next_save = started + max(CHECKPOINT_SECONDS, cost / CHECKPOINT_SHARE)
+            self._plan_save(started, time.monotonic() - started)
+
+    def _plan_save(self, since: float, cost: float) -> None:
+        self._next_save = since + max(CHECKPOINT_SECONDS, cost / CHECKPOINT_SHARE)
 
     def _plans(self) -> Iterator[Windows]:
         schedule, first_step = self.schedule, self.state.step

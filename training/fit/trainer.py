@@ -15,14 +15,14 @@ from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
 from ...progress import Progress, silent
 from ...settings import digest, resolved
-from ...settings.training import DEFAULT_PATIENCE, USUAL_SOURCE_COLUMN, FitSettings, TrainSettings
+from ...settings.training import DEFAULT_PATIENCE, FitSettings, TrainSettings
 from ..data.dataset import ArmFiles, Census, Rows
-from ..data.texts import Texts
 from ..encoders.base import Encoder, Recipe, encoder_class
 from ..models.card import FORMAT, Card, finished_card, identity_in
 from ..models.trained import TrainedModel
 from .batches import Documents
 from .devices import accelerator_on, summed
+from .groundwork import Groundwork, as_learned, with_sources
 from .loop import Loop, Schedule
 
 SHORTEST_EPOCH = 10  # steps
@@ -31,7 +31,11 @@ VALIDATION_GRACE = 1.1  # of --max-minutes
 
 
 def train(
-    files: ArmFiles, folder: Path, settings: TrainSettings, progress: Progress
+    files: ArmFiles,
+    folder: Path,
+    settings: TrainSettings,
+    progress: Progress,
+    groundwork: Groundwork | None = None,
 ) -> Card | None:
     """Train a model, or finish one. Under torchrun only the first process returns its card."""
     started = time.monotonic()
@@ -43,8 +47,8 @@ def train(
             return card if is_first else None
         progress = progress if is_first else silent
         progress(f"Reading the data for {folder.name}", 0)
-        files, census = _counted(files, settings)
-        encoder = _new_encoder(files, census, settings)
+        files = with_sources(files, settings)
+        encoder, census = _new_encoder(files, settings, groundwork or Groundwork())
         scratch = scratch_folder(folder)
         schedule = _schedule(encoder.recipe, census, settings, n_processes, started)
         # A time limit changes no step, so another may be given when resuming.
@@ -95,24 +99,11 @@ def scratch_folder(folder: Path) -> Path:
     return scratch
 
 
-def _counted(files: ArmFiles, settings: TrainSettings) -> tuple[ArmFiles, Census]:
-    if not encoder_named(settings["encoder"]).reads_sources:
-        return files, Census.of(files)
-    named = settings["source_column"]
-    files = replace(files, source_column=named or USUAL_SOURCE_COLUMN)
-    census = Census.of(files, Recipe.author_chances)
-    if named and not census.n_sources:
-        raise BlackgramError(
-            f"No document to train on has a value in a column {named}.\n"
-            "Check --source-column, or leave it out."
-        )
-    return files, census
-
-
-def _new_encoder(files: ArmFiles, census: Census, settings: TrainSettings) -> Encoder:
+def _new_encoder(
+    files: ArmFiles, settings: TrainSettings, groundwork: Groundwork
+) -> tuple[Encoder, Census]:
     kind = encoder_class(encoder_named(settings["encoder"]).kind)
-    sample = census.sample(files, tokens=kind.reads_tokens)
-    sample = replace(sample, texts=_as_learned(sample.texts, kind, settings))
+    census, sample = groundwork.census_and_sample(files, settings)
     torch.manual_seed(settings["seed"])
     encoder = kind.create(settings, sample)
     # A batch that is larger than the corpus would only repeat it.
@@ -124,13 +115,7 @@ def _new_encoder(files: ArmFiles, census: Census, settings: TrainSettings) -> En
         batch_size=settings["batch_size"] or fitting - fitting % recipe.per_author,
         learning_rate=settings["learning_rate"] or recipe.learning_rate,
     )
-    return encoder
-
-
-def _as_learned(texts: Texts, kind: type[Encoder], settings: TrainSettings) -> Texts:
-    if settings["keep_typography"]:
-        return texts
-    return texts.with_uniform_tokens if kind.reads_tokens else texts.uniform
+    return encoder, census
 
 
 def _encoded(
@@ -147,7 +132,7 @@ def _encoded(
     def share(paths: list[Path], keys: np.ndarray, stage: str) -> Iterator[Rows]:
         mine, done = keys[accelerator.process_index :: accelerator.num_processes], 0
         for rows in files.read(paths, mine, tokens=encoder.reads_tokens):
-            yield replace(rows, texts=_as_learned(rows.texts, type(encoder), settings))
+            yield replace(rows, texts=as_learned(rows.texts, type(encoder), settings))
             done += len(rows.keys)
             progress(stage, done, len(mine))
 

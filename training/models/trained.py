@@ -13,7 +13,7 @@ from safetensors.torch import load_file, save
 from ...errors import BlackgramError, first_line
 from ..data.dataset import is_among, text_hashes
 from ..data.texts import ATTENDED_TOKENS, Attention, Overlap, Texts
-from ..encoders.base import Encoder, are_finite, encoder_class
+from ..encoders.base import TOKENS_AT_ONCE, Encoder, are_finite, encoder_class
 from .card import (
     CARD_FILE,
     ENCODER_FILE,
@@ -27,7 +27,6 @@ from .card import (
 )
 from .devices import pick_device
 
-TOKENS_AT_ONCE = 8192
 MOST_WINDOWS_AT_ONCE = 512
 
 
@@ -89,7 +88,7 @@ class TrainedModel:
         ]
         totals = np.zeros((len(texts), encoder.width), np.float32)
         lengths = [len(window) / encoder.recipe.units_per_token for _, window in owned]
-        for group in _of_like_length(lengths):
+        for group in _of_like_length(lengths, TOKENS_AT_ONCE):
             batch = encoder.placed(encoder.collate([owned[index][1] for index in group]))
             for index, vector in zip(group, encoder.vectors(batch).cpu().numpy(), strict=True):
                 totals[owned[index][0]] += vector
@@ -101,7 +100,7 @@ class TrainedModel:
     def attention(self, texts: Texts) -> list[Attention]:
         tokens = pc.list_slice(self.as_read(texts).tokens, 0, ATTENDED_TOKENS).to_pylist()
         found = [Attention([], np.zeros(0))] * len(texts)
-        for group in _of_like_length([len(text) for text in tokens]):
+        for group in _of_like_length([len(text) for text in tokens], self.encoder.attended_at_once):
             weights = self.encoder.attention([tokens[row] for row in group])
             for row, text_weights in zip(group, map(self._finite, weights), strict=True):
                 found[row] = Attention(tokens[row], text_weights / text_weights.sum(dtype=float))
@@ -129,11 +128,11 @@ class TrainedModel:
         return texts.uniform if is_uniform and origin.distortion is not None else texts
 
 
-def _of_like_length(lengths: Sequence[float]) -> Iterator[list[int]]:
-    """The indexes of all but the empty, in groups that pad to about TOKENS_AT_ONCE."""
+def _of_like_length(lengths: Sequence[float], n_tokens: int) -> Iterator[list[int]]:
+    """The indexes of all but the empty, in groups that pad to about `n_tokens`."""
     order = [index for index in np.argsort(lengths)[::-1].tolist() if lengths[index]]
     start = 0
     while start < len(order):
-        size = int(np.clip(TOKENS_AT_ONCE / lengths[order[start]], 1, MOST_WINDOWS_AT_ONCE))
+        size = int(np.clip(n_tokens / lengths[order[start]], 1, MOST_WINDOWS_AT_ONCE))
         yield order[start : start + size]
         start += size

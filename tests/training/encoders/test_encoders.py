@@ -17,6 +17,7 @@ from blackgram.settings.training import TrainSettings
 from blackgram.training.data.texts import Sample, Texts
 from blackgram.training.encoders import features
 from blackgram.training.encoders.bag import Project
+from blackgram.training.encoders.base import are_finite
 from blackgram.training.encoders.glove import read_glove
 from blackgram.training.encoders.sna import SnaEncoder
 from blackgram.training.evaluation import metrics
@@ -247,3 +248,9 @@ def test_char_ngrams_by_hand():
     vectors = load_model("char-ngrams").fitted(Texts(["abcd", "abc"])).embed(Texts(["abcd", "ABC"]))
     weights = np.array([1, np.log(3 / 2) + 1])
     np.testing.assert_allclose(vectors.toarray(), [weights / np.linalg.norm(weights), [0, 0]], 1e-6)
+
+
+def test_weights_are_finite_even_if_their_sum_is_not():
+    assert are_finite([torch.full((9,), 3e38), torch.zeros(0), torch.arange(3)])
+    for odd in (torch.nan, torch.inf, -torch.inf):
+        assert not are_finite([torch.zeros(2), torch.tensor([1, odd])])

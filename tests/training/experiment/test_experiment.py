@@ -1,4 +1,6 @@
+import filecmp
 import shutil
+from unittest.mock import Mock
 
 import duckdb
 import numpy as np
@@ -6,9 +8,11 @@ import pytest
 from scipy import stats
 
 from blackgram import BlackgramError, Database
+from blackgram.training.encoders import bag
 from blackgram.training.experiment import comparison
 from blackgram.training.experiment.plots import ratio_figure
 from blackgram.training.fit.loop import Loop
+from blackgram.training.models.card import WEIGHTS_FILE
 from support.cli import blackgram
 from support.models import QUICK, rows_of, styled_corpus
 
@@ -183,3 +187,18 @@ def test_mistakes_are_refused_before_any_training(db):
     outcome = blackgram("experiment", "--unseen", "new-1", "--plot", "plot.doc", "--db", db.path)
     assert outcome.code == 2 and ".png" in outcome.stderr
     assert not (db.path.parent / "test.models").exists()
+
+
+def test_arms_share_a_sample_and_get_the_weights_that_they_would_alone(
+    db, no_baselines, monkeypatch
+):
+    counting = Mock(wraps=bag._shared_features)
+    monkeypatch.setattr(bag, "_shared_features", counting)
+    arms = ["raw", "filtered", "distorted"]
+    settings = QUICK | {"encoder": "bag"}
+    scores = db.experiment("new-1", arms=arms, seeds=1, **settings).scores
+    assert counting.call_count == 2  # distorted text has a vocabulary of its own
+    for arm in arms[1:]:
+        alone = db.train(f"{arm}-alone", arm=arm, **settings).folder
+        shared = alone.with_name(scores.filter(arm=arm)["model"][0])
+        assert filecmp.cmp(alone / WEIGHTS_FILE, shared / WEIGHTS_FILE, shallow=False)

@@ -137,6 +137,7 @@ def checkpoint(tmp_path, monkeypatch):
             raise KeyboardInterrupt
 
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop, "CHECKPOINT_SHARE", float("inf"))
     with pytest.raises(KeyboardInterrupt):
         trained_folder(tmp_path, progress=stop, **QUICK)
     (path,) = tmp_path.glob(".model.training/*.safetensors")
