@@ -1,5 +1,6 @@
 """A tour of the whole pipeline on a corpus that is installed with it."""
 
+import os
 from typing import TYPE_CHECKING
 
 from . import summaries
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
 
 CORPUS, UNSEEN = "demo", "demo-unseen"
 PASSAGE_TOKENS = 250
-STEPS = 20
+STEPS, BATCH_SIZE = 10, 128
 SHOWN = ["Abraham Lincoln", "Franklin D. Roosevelt", "Ronald Reagan", "Barack Obama"]
 
 
@@ -22,28 +23,42 @@ def demo(*, job: LocalJob) -> None:
 
     Example: blackgram demo --db demo.duckdb
     """
-    from ..data.demo import CREDIT, reference_and_unseen
-
+    # PyTorch reads this on import. Each step's gradient then takes far fewer page faults.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+    say("1. State of the Union addresses, cut into passages", "bold")
     with watched(job) as database:
+        from ..data.demo import CREDIT, reference_and_unseen
+
         reference, unseen = reference_and_unseen()
-        database.ingest(unseen, corpus=UNSEEN, chunk_tokens=PASSAGE_TOKENS)
-        paper = database.run(reference, corpus=CORPUS, chunk_tokens=PASSAGE_TOKENS)
-        clean = database.filter(CORPUS, preset="clean")
-        leaks = database.leaks(corpus=CORPUS, run=[paper.filter.name, clean.name])
-    say("1. The State of the Union addresses, cut into passages", "bold")
+        ingested = database.ingest(reference, corpus=CORPUS, chunk_tokens=PASSAGE_TOKENS)
     say(CREDIT, "dim")
-    summaries.print_ingest(paper.ingest)
-    say("\n2. Cleaning them, with --preset clean", "bold")
+    summaries.print_ingest(ingested)
+    say("\n2. Filtering them by the paper's rule", "bold")
+    with watched(job) as database:
+        paper = database.filter(CORPUS)
+    summaries.print_filter(paper)
+    _print_ngrams(opened(job))
+    say("\n3. Cleaning them instead, with --preset clean", "bold")
+    with watched(job) as database:
+        clean = database.filter(CORPUS, preset="clean")
     summaries.print_filter(clean)
-    _print_findings(opened(job))
-    say("\nBeside it, the paper's rule", "bold")
-    summaries.print_filter(paper.filter)
+    _print_ngrams(opened(job))
+    _print_masks(opened(job))
+    with watched(job) as database:
+        leaks = database.leaks(corpus=CORPUS, run=[paper.name, clean.name])
     print_figures(leaks)
     say(leaks.verdict)
-    say("\n3. A small experiment: does the paper's rule help on held-out presidents?", "bold")
+    say("\n4. A small experiment: does the paper's rule help on held-out presidents?", "bold")
     with watched(job) as database:
+        database.ingest(unseen, corpus=UNSEEN, chunk_tokens=PASSAGE_TOKENS)
         experiment = database.experiment(
-            UNSEEN, run=paper.filter.name, seeds=2, steps=STEPS, batch_size=256, group_by="work"
+            UNSEEN,
+            run=paper.name,
+            seeds=2,
+            steps=STEPS,
+            batch_size=BATCH_SIZE,
+            keep_typography=True,  # as the baselines do
+            group_by="work",
         )
     print_experiment(experiment)
     summaries.print_next_steps(
@@ -54,12 +69,15 @@ def demo(*, job: LocalJob) -> None:
     )
 
 
-def _print_findings(database: "Database") -> None:
-    from .. import sql
-
+def _print_ngrams(database: "Database") -> None:
     say("\nSome black n-grams:")
     for author in SHOWN:
         say(f"  {author}: {' · '.join(database.ngrams(author, top=6)['ngram'])}")
+
+
+def _print_masks(database: "Database") -> None:
+    from .. import sql
+
     say("\nSome masked sentences:")
     masked = database.sql(sql.text("audit/show/demo_masks"), {"authors": SHOWN})
     for author, ngram, before, after in masked.iter_rows():
