@@ -25,7 +25,8 @@ met as materialized (
     union all by name
     select * exclude (words, place), place - n_before_anchor as start
     from anchors
-    join rules using (author, anchor)
+    -- Or else, with many rules, DuckDB would build its hash table on every word of the text.
+    join (from rules where override is not null) using (author, anchor)
     where start >= 0 and words[start + 1:start + n] = string_split(ngram, ' ')
 )
 select
