@@ -32,6 +32,7 @@ HEAVY = {"duckdb", "polars", "pyarrow", "numpy", "spacy", "sqlglot", "sklearn", 
 def in_a_folder_with_posts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("BLACKGRAM_DB", raising=False)
+    monkeypatch.setattr("blackgram.commands.demo.TUNING", {})  # or later tests would inherit it
     generated().write_csv("posts.csv")
 
 
