@@ -101,10 +101,12 @@ class CosineDelta(Untrained):
     deviation: Any = 1
 
     def fitted(self, texts: Texts) -> "CosineDelta":
-        vectorizer = CountVectorizer(
-            preprocessor=in_lower_case, token_pattern=r"\w+", max_features=DELTA_WORDS
-        )
-        shares = CosineDelta(self._fit(vectorizer, texts)).embed(texts)
+        vectorizer = CountVectorizer(preprocessor=in_lower_case, token_pattern=r"\w+")
+        totals = self._fit(vectorizer, texts).transform(texts.strings).sum(0).A1
+        # With `max_features`, the processor would decide between words that are equally frequent.
+        words = vectorizer.get_feature_names_out()[np.sort(habits.commonest(totals, DELTA_WORDS))]
+        vectorizer.set_params(vocabulary=words.tolist()).fit([])
+        shares = CosineDelta(vectorizer).embed(texts)
         deviation = shares.std(0)
         return CosineDelta(vectorizer, shares.mean(0), np.where(deviation > 1e-7, deviation, 1))
 

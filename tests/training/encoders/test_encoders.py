@@ -237,6 +237,13 @@ def test_the_sparse_product_has_the_gradient_of_the_dense_one(folders):
     torch.testing.assert_close(*(torch.autograd.grad((one**2).sum(), table) for one in products))
 
 
+def test_cosine_delta_takes_equally_frequent_words_in_alphabetical_order():
+    words = [f"w{number:04}" for number in range(2000)]
+    texts = Texts([" ".join(words[::-1]), " ".join(words[1900:])])
+    names = load_model("cosine-delta").fitted(texts).feature_names()
+    assert names == [f"word: {word}" for word in words[:400] + words[1900:]]
+
+
 def test_cosine_delta_by_hand():
     # The shares of "a" are 3/4 and 1/4, so its z-scores are 1 and -1; a share of 1 scores 2.
     delta = load_model("cosine-delta").fitted(Texts(["A a a b", "a b, b b"]))
