@@ -1,2 +1,2 @@
-attach $address as stored;
+attach $address as stored (row_group_size 32768);
 use stored;
