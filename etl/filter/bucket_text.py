@@ -1,5 +1,6 @@
 """The text of a few buckets, gathered from their authors' batches into one stream of numbers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,23 +17,37 @@ class BucketText:
     sentences: pl.DataFrame  # share, n_tokens, length, and `start`, its place in its own batch
     terms: np.ndarray  # two buckets have no number in common
 
-    @classmethod
-    def gathered(cls, task: Task, placements: pl.DataFrame) -> "BucketText":
-        """`placements` are in the order of their batch, their author and their bucket."""
-        placed = placements.with_columns(share=pl.struct("author_id", "bucket").rle_id())
-        shares = placed.unique("share", maintain_order=True).select("bucket", "author_id")
-        parts = [
-            _of_batch(CodedText.read(replace(task, number=rows["batch"][0])), rows)
-            for rows in placed.partition_by("batch")
-        ]
-        sentences = pl.concat(pl.DataFrame(columns) for columns, _ in parts)
-        words = pa.chunked_array([coded for _, coded in parts]).unify_dictionaries()
-        terms = np.concatenate([chunk.indices.to_numpy() for chunk in words.chunks], dtype=np.int64)
-        offsets = shares["bucket"] - shares["bucket"].min()
-        if offsets.max():
-            of_sentences = offsets.to_numpy().astype(np.int64)[sentences["share"].to_numpy()]
-            terms += (of_sentences * len(words.chunk(0).dictionary)).repeat(sentences["length"])
-        return cls(shares, sentences, terms)
+
+def gathered(task: Task, placements: pl.DataFrame) -> Iterator[BucketText]:
+    """Of each round. `placements` are in the order of their batch, author and bucket."""
+    placed = placements.with_columns(share=pl.struct("author_id", "bucket").rle_id())
+    shares = placed.unique("share", maintain_order=True).select("bucket", "author_id", "round")
+    sentences, codes, n_terms = _of_all_batches(task, placed)
+    lengths, share_of = (sentences[name].to_numpy() for name in ("length", "share"))
+    starts = lengths.cumsum() - lengths
+    for number in shares["round"].unique().sort():
+        is_in = (shares["round"] == number).to_numpy()
+        own, rows = shares.filter(is_in).drop("round"), np.flatnonzero(is_in.take(share_of))
+        share = (is_in.cumsum() - 1).take(share_of.take(rows))
+        sizes = lengths.take(rows)
+        in_round = codes if is_in.all() else codes.take(spread(starts.take(rows), sizes))
+        terms = in_round.astype(np.int64)
+        offsets = (own["bucket"] - own["bucket"].min()).to_numpy().astype(np.int64) * n_terms
+        if offsets.any():
+            terms += offsets.take(share).repeat(sizes)
+        yield BucketText(own, sentences[rows].with_columns(share=share.astype(np.uint32)), terms)
+
+
+def _of_all_batches(task: Task, placed: pl.DataFrame) -> tuple[pl.DataFrame, np.ndarray, int]:
+    """The sentences, their terms in one numbering, and how many distinct terms there are."""
+    parts = [
+        _of_batch(CodedText.read(replace(task, number=rows["batch"][0])), rows)
+        for rows in placed.partition_by("batch")
+    ]
+    sentences = pl.concat((pl.DataFrame(columns) for columns, _ in parts), rechunk=True)
+    words = pa.chunked_array([coded for _, coded in parts]).unify_dictionaries()
+    codes = np.concatenate([chunk.indices.to_numpy() for chunk in words.chunks])
+    return sentences, codes, len(words.chunk(0).dictionary)
 
 
 def _of_batch(

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 
 from ..tasks.exchange import partition_files, read_mapped, write_mapped
 from ..tasks.task import Task
+from ..text.buffers import bytes_of, strings
 
 SENTENCES_AT_ONCE = 65_536
 VOCABULARY, SENTENCES, CODES = "vocabulary.arrow", "sentences.arrow", "codes.arrow"
@@ -53,7 +54,8 @@ def encode(task: Task) -> None:
     length = pl.col("length").cast(pl.Int64)
     sentences = pl.concat(keys).with_columns(start=length.cum_sum() - length)
     codes = pa.concat_arrays([chunk.indices for chunk in coded.chunks])
-    write_mapped(pa.table({"term": coded.chunk(0).dictionary}), task.file(VOCABULARY))
+    vocabulary = pc.ascii_rtrim(coded.chunk(0).dictionary, " ")
+    write_mapped(pa.table({"term": vocabulary}), task.file(VOCABULARY))
     write_mapped(sentences.sort("doc_key", "position").to_arrow(), task.file(SENTENCES))
     write_mapped(pa.table({"code": codes}), task.file(CODES))
 
@@ -61,9 +63,11 @@ def encode(task: Task) -> None:
 def _split(task: Task) -> Iterator[tuple[pl.DataFrame, pa.DictionaryArray]]:
     for path in partition_files(task.folder / "batches", "batch", task.number):
         for rows in pq.ParquetFile(path).iter_batches(SENTENCES_AT_ONCE, use_threads=False):
-            terms = pc.split_pattern(rows["terms"].cast(pa.large_string()), " ")
-            keys = rows.drop_columns("terms").append_column("length", terms.value_lengths())
-            yield pl.DataFrame(keys), terms.flatten().dictionary_encode()
+            utf8, sentence_bounds = bytes_of(rows["terms"].cast(pa.large_string()))
+            bounds = np.r_[0, np.flatnonzero(utf8 == ord(" ")) + 1]
+            lengths = np.diff(bounds.searchsorted(sentence_bounds)).astype(np.int32)
+            keys = pl.DataFrame(rows.drop_columns("terms")).with_columns(length=lengths)
+            yield keys, strings(utf8, bounds).dictionary_encode()
 
 
 def spread(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

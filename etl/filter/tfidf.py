@@ -23,7 +23,9 @@ from .match import OUTPUTS, Batch, match
 from .tape import Tape
 from .weigh import CANDIDATES, PLACEMENTS, weigh
 
-WEIGHED_AT_ONCE = 700_000  # tokens: small buckets share a task
+WEIGHED_AT_ONCE = 700_000  # tokens: small buckets share a round
+# A task opens nearly every batch, so the more batches there are, the more rounds it takes on.
+BATCHES_PER_ROUND, MOST_ROUNDS = 25, 16
 
 
 def store_weights(
@@ -49,7 +51,7 @@ def store_weights(
         write_partitions(connection, step, folder, corpus_key=corpus.key)
         workers.run("Numbering terms", encode, authors["batch"].unique().sort(), CODES)
         plan = planning.result()
-        shares = _in_tasks(plan.shares).join(authors, on="author_id")
+        shares = _in_tasks(plan.shares, authors["batch"].n_unique()).join(authors, on="author_id")
         placements = plan.placements.join(shares.drop("author"), on=["bucket", "author_id"])
         write_mapped(
             placements.sort("task", "author_id", "bucket", maintain_order=True).to_arrow(),
@@ -91,11 +93,12 @@ def longest_sentence(connection: Connection, corpus: Corpus) -> int:
     return sql.row(connection, "filter/buckets/longest_sentence", corpus_key=corpus.key)["n_tokens"]
 
 
-def _in_tasks(shares: pl.DataFrame) -> pl.DataFrame:
-    """bucket, author_id, and the task that weighs the bucket."""
+def _in_tasks(shares: pl.DataFrame, n_batches: int) -> pl.DataFrame:
+    """bucket, author_id, and the round and the task that weigh the bucket."""
     placed = shares.select("bucket", "author_id", before=pl.col("size").cum_sum() - pl.col("size"))
-    task = (pl.first("before").over("bucket") // WEIGHED_AT_ONCE).rle_id()
-    return placed.select("bucket", "author_id", task=task)
+    round = (pl.first("before").over("bucket") // WEIGHED_AT_ONCE).rle_id()
+    n_rounds = min(1 + n_batches // BATCHES_PER_ROUND, MOST_ROUNDS)
+    return placed.select("bucket", "author_id", round=round, task=round // n_rounds)
 
 
 def _batches(shares: pl.DataFrame) -> dict[int, Batch]:

@@ -16,7 +16,7 @@ from ... import sql
 from ...settings.etl import LevelSettings, orders
 from ..tasks.exchange import read_mapped, write_mapped
 from ..tasks.task import Task
-from .bucket_text import BucketText
+from .bucket_text import BucketText, gathered
 from .coded_text import spread
 from .ngram_index import Uses, uses_by_order
 
@@ -35,7 +35,12 @@ class Counted:
 
 def weigh(task: Task, settings: LevelSettings) -> None:
     placements = pl.DataFrame(read_mapped(task.folder / PLACEMENTS)).filter(task=task.number)
-    text = BucketText.gathered(task, placements)
+    rounds = [_weighed(text, task, settings) for text in gathered(task, placements)]
+    candidates = pl.concat(rounds).sort("author_id", maintain_order=True)
+    write_mapped(candidates.to_arrow(), task.file(CANDIDATES))
+
+
+def _weighed(text: BucketText, task: Task, settings: LevelSettings) -> pl.DataFrame:
     lengths = text.sentences["length"].to_numpy()
     sentence_of = np.arange(len(lengths), dtype=np.int32).repeat(lengths)
     counted = _counted(text, settings)
@@ -60,7 +65,7 @@ def weigh(task: Task, settings: LevelSettings) -> None:
     candidates, places = _candidates(levels, counted, kinds.height)
     in_batch = text.sentences["start"].to_numpy() - lengths.cumsum() + lengths
     places += in_batch.take(sentence_of.take(places))
-    write_mapped(candidates.with_columns(place=places).to_arrow(), task.file(CANDIDATES))
+    return candidates.with_columns(place=places)
 
 
 def _buckets(text: BucketText, settings: LevelSettings) -> pl.DataFrame:

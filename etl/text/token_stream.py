@@ -7,7 +7,8 @@ import polars as pl
 import pyarrow as pa
 
 from ...settings.etl import TextSettings
-from .outlines import bytes_of, filled_in, outlined, strings
+from .buffers import bytes_of, strings
+from .outlines import filled_in, outlined
 from .pieces import SPACE_CHARACTERS, piece_tokenizer
 
 _MAY_START_SPACE = np.isin(np.arange(256), [one.encode()[0] for one in SPACE_CHARACTERS])

@@ -45,3 +45,6 @@ def test_the_sizes_of_batches_and_tasks_change_nothing(tmp_path, monkeypatch):
     for module in (coded_text, match):
         monkeypatch.setattr(module, "SENTENCES_AT_ONCE", 7)
     assert filtered("pieces.duckdb") == at_once and all(at_once.values())
+    monkeypatch.setattr(tfidf, "BATCHES_PER_ROUND", 1)
+    monkeypatch.setattr(tfidf, "MOST_ROUNDS", 3)
+    assert filtered("rounds.duckdb") == at_once
