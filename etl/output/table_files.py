@@ -5,6 +5,7 @@ One COPY would buffer a hundred thousand rows however long they are, and cannot 
 
 import re
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -37,9 +38,15 @@ def write_table(
     with written_whole(path) as partial, partial.open("wb") as file:
         first = next(remaining)
         if kind == "parquet":
-            with pq.ParquetWriter(file, first.schema, compression=compression) as writer:
-                for part in chain([first], remaining):
-                    writer.write_table(part)
+            with (
+                pq.ParquetWriter(file, first.schema, compression=compression) as writer,
+                ThreadPoolExecutor(1) as beside,
+            ):
+                written = beside.submit(writer.write_table, first)
+                for part in remaining:  # made while the one before it is written
+                    written.result()
+                    written = beside.submit(writer.write_table, part)
+                written.result()
             return
         for part in chain([first], remaining):
             if exact_by is not None:

@@ -18,7 +18,7 @@ from ... import sql
 from ...errors import BlackgramError, DatabaseLockedError, first_line
 from ...files import partial_beside, user_path, written_whole
 from ...progress import Progress, silent
-from ...settings import resolved
+from ...settings import digest, resolved
 from ...settings.resources import DEFAULT_DATABASE, Resources, memory_bytes, n_threads
 from ...sql import Connection, connect, schema
 from .locks import is_job_at_work, lock_error, reading
@@ -194,13 +194,17 @@ class Warehouse:
     def _open(self, read_only: bool) -> Iterator[Connection]:
         self.require_file()
         limits = self.limits(self.spill_folder(os.getpid()))  # readers may be several
-        with reading(self.path, "the one that DuckDB shares among connections"):
+        with ExitStack() as stack:
+            stack.enter_context(reading(self.path, "the one that DuckDB shares among connections"))
             try:
-                connection = connect(self.address, read_only, **limits)
+                # Writers attach the file to a database in memory, which its name lets them share.
+                name = self.address if read_only else f":memory:{digest(self.path.resolve())}"
+                connection = stack.enter_context(connect(name, read_only, **limits))
+                if not read_only:
+                    sql.run(connection, "store/lease/take", address=self.address)
             except duckdb.Error as error:
                 raise self.cannot_open(error) from error
-            with connection:
-                yield connection
+            yield connection
 
     def cannot_open(self, error: duckdb.Error) -> BlackgramError:
         if locked := lock_error(self.path, str(error)):

@@ -11,6 +11,9 @@ order by bucket, author_id;
 insert into _store.pruned_documents
 select $level_set, unnest($pruned::bigint[]);
 
+-- In order, each task would leave a row group half full, and the commit would merge them.
+set preserve_insertion_order = false;
+
 insert into _store.bucket_weights by name
 select $level_set as level_set, * from new_weights;
 
@@ -19,3 +22,5 @@ select $level_set as level_set, * from new_ngram_levels;
 
 insert into _store.sentence_levels by name
 select $level_set as level_set, * from new_sentence_levels;
+
+set preserve_insertion_order = true;
