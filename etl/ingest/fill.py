@@ -21,12 +21,13 @@ from ..readers import Source, source_files
 from ..store.corpora import Corpus, add_sources, changed_meanwhile, find_corpus, stored_corpora
 from ..store.lease import Lease, leased
 from ..store.warehouse import Warehouse
-from ..tasks.exchange import files_of, write_frame
+from ..tasks.exchange import streamed, write_mapped
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
 from ..text.normal_forms import beyond_ascii, ngram_terms
 from .staging import deal_batches, left_out, stage_rows, tokenize_staged
 
+OUTPUTS = ("sentences.arrow", "documents.arrow")
 # Advice to read the same rows in another way, which cannot change those that are stored.
 _READ_ANEW = re.compile(r"[Aa]dd --(join-authors|drop-placeholders|drop-quotes|lang \w+)(?=\.$)")
 
@@ -105,13 +106,13 @@ def ingest(
             inputs = counts["contents"], corpus.settings, batches
             with workers_for(lease, "ingest", inputs, progress) as workers:
                 work = partial(_tokenize, staged=staged, settings=corpus.settings)
-                tasks = workers.run("Tokenizing", work, batches, "documents")
+                tasks = workers.run("Tokenizing", work, batches, OUTPUTS[-1])
                 corpus = _taken_to_fill(lease, corpus, before)
                 progress("Storing", 0)
-                files = {kind: files_of(tasks, kind) for kind in ("documents", "sentences")}
-                sql.run(
-                    connection, "ingest/store", **files, **corpus.settings, corpus_key=corpus.key
-                )
+                for kind in OUTPUTS:
+                    connection.register(f"new_{Path(kind).stem}", streamed(tasks, kind))
+                keys = {"corpus_key": corpus.key, "n_batches": len(tasks)}
+                sql.run(connection, "ingest/store", **corpus.settings, **keys)
             types = json.dumps(column_types)
             sql.run(connection, "store/corpora/refresh", corpus_key=corpus.key, column_types=types)
         else:
@@ -175,5 +176,5 @@ def _tokenize(task: Task, staged: Path, settings: TextSettings) -> None:
     sentences = sentences.with_columns(
         non_ascii_terms=beyond_ascii(pl.col("spaced_tokens"))
     ).with_columns(ngram_terms(terms, settings["keep_typography"]).alias("non_ascii_terms"))
-    for kind, frame in (("sentences", sentences), ("documents", documents)):
-        write_frame(frame.with_columns(batch=task.number), task.file(kind))
+    for kind, frame in zip(OUTPUTS, (sentences, documents), strict=True):
+        write_mapped(frame.with_columns(batch=task.number).to_arrow(), task.file(kind))

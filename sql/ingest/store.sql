@@ -4,7 +4,7 @@ set variable batches_before = (select coalesce(max(doc_key) >> 32, 0) from _stor
 
 -- Keeping the order leaves most of the compressing to one thread. No query relies on it, but a
 -- small corpus is nicer to browse in order.
-set preserve_insertion_order = len($documents) < 50;
+set preserve_insertion_order = $n_batches < 50;
 
 insert into _store.documents by name
 select
@@ -14,7 +14,7 @@ select
     if($chunk_tokens is not null, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata,
     if($chunk_tokens is null, text_hash, md5(text)) as text_hash,
     source_id, source_hash
-from read_parquet($documents, hive_partitioning = false) as tokenized;
+from new_documents as tokenized;
 
 set preserve_insertion_order = false;
 
@@ -23,6 +23,6 @@ select
     $corpus_key as corpus_key,
     ((getvariable('batches_before') + batch::bigint) << 32) + doc as doc_key,
     * exclude (batch, doc)
-from read_parquet($sentences, hive_partitioning = false);
+from new_sentences;
 
 set preserve_insertion_order = true;
