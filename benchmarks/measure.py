@@ -47,9 +47,12 @@ class Version:
     def timed(self, *args: object) -> Measured:
         return blackgram(*args, folder=self.folder)
 
-    def run(self, *args: object) -> Measured:
+    def afresh(self, *args: object) -> Measured:
         self.database.unlink(missing_ok=True)
-        return self.timed("run", *args, "--out", "out.parquet")
+        return self.timed(*args)
+
+    def run(self, *args: object) -> Measured:
+        return self.afresh("run", *args, "--out", "out.parquet")
 
 
 def blackgram(*args: object, folder: Path | None = None) -> Measured:

@@ -8,6 +8,8 @@ has thousands of authors, most of them with one text.
 
 import argparse
 import tempfile
+from collections.abc import Callable
+from operator import methodcaller
 from pathlib import Path
 from statistics import median
 
@@ -20,6 +22,7 @@ from blackgram import Database
 
 INGEST_PARTS = 3
 FEW_AUTHORS = 400
+TURNS = 5
 BY_WORKERS = ("Tokenizing", "Numbering", "Weighing", "Matching")
 
 
@@ -31,18 +34,29 @@ def compare(what: str, ours: float, earlier: float) -> None:
     report(what, ours, f"earlier {earlier:.2f} s: {earlier / ours:.2f} times as fast")
 
 
+def in_turns(
+    timed: Callable[[Version], Measured], ours: Version, earlier: Version
+) -> tuple[float, float]:
+    """The median seconds of each. They alternate, so that a busy spell slows both."""
+    turns = [[timed(one).seconds for one in (ours, earlier)] for _ in range(TURNS)]
+    now, before = map(median, zip(*turns, strict=True))
+    return now, before
+
+
 def ingest(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
     parts = options.parts[:INGEST_PARTS]
-    now, before = (one.timed("ingest", *parts).seconds for one in (ours, earlier))
+    now, before = in_turns(lambda one: one.afresh("ingest", *parts), ours, earlier)
     compare(f"ingest of {len(parts)} parts, {_n_tokens(ours):,} tokens", now, before)
     theirs = apart(rivals.spacy_seconds, parts)
     report("nlp.pipe with the sentencizer", theirs, f"{theirs / now:.1f} times ours")
 
 
 def filter(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
-    for one in (ours, earlier):
-        one.timed("ingest", options.parts[0])
-    first, before = (one.timed("filter").seconds for one in (ours, earlier))
+    def first_filter(version: Version) -> Measured:
+        version.afresh("ingest", options.parts[0])
+        return version.timed("filter")
+
+    first, before = in_turns(first_filter, ours, earlier)
     compare("filter of one part", first, before)
     compare(
         "again, at another ratio",
@@ -58,7 +72,7 @@ def authors(options: argparse.Namespace, ours: Version, earlier: Version) -> Non
     few = ours.database.with_name("few.parquet")
     apart(_write_few_authors, options.news, few)
     for name, source in ((f"{FEW_AUTHORS} authors", few), ("all authors", options.news)):
-        now, before = (one.run(source).seconds for one in (ours, earlier))
+        now, before = in_turns(methodcaller("run", source), ours, earlier)
         compare(f"run on the news, {name}, {_n_tokens(ours):,} tokens", now, before)
 
 
@@ -83,8 +97,7 @@ def growth(options: argparse.Namespace, ours: Version, earlier: Version) -> None
         ours.database, "select author, doc_id from removed_sentences order by author desc limit 1"
     )
     for query in (["ngrams", author], ["audit", "--doc", doc_id]):
-        tries = [[one.timed(*query).seconds for one in (ours, earlier)] for _ in range(9)]
-        compare(f"lookup by {query[0]}, median of 9", *map(median, zip(*tries, strict=True)))
+        compare(f"lookup by {query[0]}", *in_turns(methodcaller("timed", *query), ours, earlier))
 
 
 def demo(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
