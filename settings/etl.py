@@ -28,6 +28,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 _reading = partial(Setting, panel="Reading")
 _text = partial(Setting, panel="Text")
 _filter = partial(Setting, panel="Filter")
+_repeats = partial(Setting, panel="Repeated text")
 _distortion = partial(Setting, panel="Distorted arm")
 
 
@@ -157,9 +158,9 @@ class LevelSettings(TypedDict, total=False):
         ),
     ]
     drop_furniture: Annotated[
-        bool, _filter("Remove footers and the like that authors share.", False)
+        bool, _repeats("Remove footers and the like that authors share.", False)
     ]
-    drop_copies: Annotated[bool, _filter("Keep one document of each set of near-copies.", False)]
+    drop_copies: Annotated[bool, _repeats("Keep one document of each set of near-copies.", False)]
     bucket_tokens: Annotated[int, _filter("Most tokens in a bucket.", 1_000_000, 2, 200_000_000)]
     bucket_authors: Annotated[int, _filter("Most authors in a bucket.", 50, 2)]
     variation: Annotated[

@@ -2,7 +2,6 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -14,7 +13,7 @@ from ...settings.etl import LevelSettings
 from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.lease import Lease
-from ..tasks.exchange import streamed, write_mapped, write_partitions
+from ..tasks.exchange import streaming, write_mapped, write_partitions
 from ..tasks.workers import workers_for
 from .buckets import check_room, plan_buckets
 from .coded_text import CODES, encode
@@ -67,9 +66,8 @@ def store_weights(
         progress("Storing levels", 0)
         connection.register("placements", plan.placements.to_arrow())
         connection.register("shares", plan.shares.to_arrow())
-        for kind in OUTPUTS:
-            connection.register(f"new_{Path(kind).stem}", streamed(matched, kind))
-        sql.run(connection, "filter/levels/store", level_set=level_set, pruned=plan.pruned)
+        with streaming(connection, matched, OUTPUTS):
+            sql.run(connection, "filter/levels/store", level_set=level_set, pruned=plan.pruned)
 
 
 def _tape(connection: Connection, corpus: Corpus, settings: LevelSettings) -> Tape:

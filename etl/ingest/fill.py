@@ -21,7 +21,7 @@ from ..readers import Source, source_files
 from ..store.corpora import Corpus, add_sources, changed_meanwhile, find_corpus, stored_corpora
 from ..store.lease import Lease, leased
 from ..store.warehouse import Warehouse
-from ..tasks.exchange import streamed, write_mapped
+from ..tasks.exchange import streaming, write_mapped
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
 from ..text.normal_forms import beyond_ascii, ngram_terms
@@ -109,10 +109,9 @@ def ingest(
                 tasks = workers.run("Tokenizing", work, batches, OUTPUTS[-1])
                 corpus = _taken_to_fill(lease, corpus, before)
                 progress("Storing", 0)
-                for kind in OUTPUTS:
-                    connection.register(f"new_{Path(kind).stem}", streamed(tasks, kind))
                 keys = {"corpus_key": corpus.key, "n_batches": len(tasks)}
-                sql.run(connection, "ingest/store", **corpus.settings, **keys)
+                with streaming(connection, tasks, OUTPUTS):
+                    sql.run(connection, "ingest/store", **corpus.settings, **keys)
             types = json.dumps(column_types)
             sql.run(connection, "store/corpora/refresh", corpus_key=corpus.key, column_types=types)
         else:

@@ -2,10 +2,12 @@
 
 import glob
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import polars as pl
 import pyarrow as pa
 
@@ -57,10 +59,30 @@ def read_mapped(path: Path) -> pa.Table:
         return pa.ipc.open_file(file).read_all()
 
 
-def streamed(tasks: list[Task], kind: str) -> pa.RecordBatchReader:
-    """The tasks' Arrow files of one kind, each opened when its turn comes."""
-    batches = (batch for task in tasks for batch in read_mapped(task.file(kind)).to_batches())
-    return pa.RecordBatchReader.from_batches(read_mapped(tasks[0].file(kind)).schema, batches)
+@contextmanager
+def streaming(connection: Connection, tasks: list[Task], kinds: Iterable[str]) -> Iterator[None]:
+    """The tasks' Arrow files of each kind as the table `new_KIND`, each opened in its turn."""
+    failures: list[BaseException] = []
+
+    def schema_and_batches(kind: str) -> Iterator[Any]:
+        try:
+            yield read_mapped(tasks[0].file(kind)).schema
+            for task in tasks:
+                yield from read_mapped(task.file(kind)).to_batches()
+        except (KeyboardInterrupt, OSError) as failure:
+            failures.append(failure)
+            raise
+
+    for kind in kinds:
+        batches = schema_and_batches(kind)
+        reader = pa.RecordBatchReader.from_batches(next(batches), batches)
+        connection.register(f"new_{Path(kind).stem}", reader)
+    try:
+        yield
+    except duckdb.Error:
+        if failures:  # which DuckDB has turned into an error of its own
+            raise failures[0] from None
+        raise
 
 
 def files_of(tasks: Iterable[Task], kind: str) -> list[str]:

@@ -101,7 +101,7 @@ def _clear(warehouse: Warehouse, folder: Path) -> None:
 @contextmanager
 def _executor(scheduler: str | None, n_workers: int, folder: Path) -> Iterator[Executor]:
     if scheduler is None:
-        # Threads suffice: DuckDB and Polars do the work, and both release the GIL.
+        # Threads suffice: DuckDB, Polars, Arrow and NumPy do the work, and release the GIL.
         with ThreadPoolExecutor(n_workers) as executor:
             yield executor
     else:
