@@ -11,8 +11,8 @@ from typer import Argument, Option
 from ..progress import Progress, silent
 from ..settings import Setting
 from ..settings.resources import DEFAULT_DATABASE, LocalResources, Resources
-from .allocators import keep_freed_pages
 from .output import progress_bar
+from .tuning import avoid_slow_sorting, keep_freed_pages
 
 if TYPE_CHECKING:
     from ..api import Database
@@ -62,6 +62,7 @@ def opened(job: Job, progress: Progress = silent) -> "Database":
     if (threads := resources.get("threads", 0)) > 0:
         os.environ["POLARS_MAX_THREADS"] = str(threads)  # read once, when Polars is imported
     keep_freed_pages()
+    avoid_slow_sorting()
     from ..api import Database
 
     return Database(resources.pop("db", None), **resources, progress=progress)
