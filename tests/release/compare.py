@@ -4,9 +4,8 @@ import math
 from itertools import islice
 
 
-def assert_kept(released, today, tolerance=1e-9, *, ignore=(), more_rows=False):
-    """The columns in `ignore` must keep only their types."""
-    lost = list(islice(_losses(released, today, "", (tolerance, ignore, more_rows)), 10))
+def assert_kept(released, today, tolerance=1e-9, *, more_rows=False):
+    lost = list(islice(_losses(released, today, "", (tolerance, more_rows)), 10))
     assert not lost, "\n".join(lost)
 
 
@@ -40,8 +39,8 @@ def _table_losses(released, today, where, rules):
     if lost := list(_losses(released["columns"], today["columns"], where, rules)):
         yield from lost
         return
-    _, ignore, more_rows = rules
-    names = [name for name in released["columns"] if name not in ignore]
+    _, more_rows = rules
+    names = list(released["columns"])
     before, after = _by_exact_cells(released, names), _by_exact_cells(today, names)
     for key, rows in before.items():
         if key not in after:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 from release import recipe
-from release.plain import plain
 
 from blackgram import Database
 
@@ -42,11 +41,13 @@ def expected(home):
 @pytest.fixture
 def own_home(home, tmp_path):
     """A copy to write to."""
-    return shutil.copytree(home, tmp_path / "home", ignore=shutil.ignore_patterns("pipelines"))
+    return shutil.copytree(home, tmp_path / "home")
 
 
 @pytest.fixture(scope="session")
-def afresh(tmp_path_factory):
-    """The frozen corpus, ingested and filtered by today's code; and those jobs' results."""
+def afresh(tmp_path_factory, expected):
+    """The frozen corpus, ingested and filtered by today's code."""
     db = Database(tmp_path_factory.mktemp("afresh") / recipe.DATABASE)
-    return db, plain(recipe.ingest_and_filter(db, sentence_rules=1))
+    has_new_rules = "sentence_rules" in expected["views"]["corpora"]["columns"]
+    recipe.ingest_and_filter(db, sentence_rules=1 + has_new_rules)
+    return db

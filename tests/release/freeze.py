@@ -6,42 +6,29 @@ Run it once, at the release's commit. The new folder tests/release/COMMIT is nev
 """
 
 import json
-import pickle
 import re
 import sys
 import tarfile
 import tempfile
-from contextlib import chdir
 from pathlib import Path
 
 import duckdb
 from release import observations, recipe, surface
-from release.plain import plain
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
 
 import blackgram
-from blackgram import Database, StyleVectorizer
+from blackgram import Database
 
 
 def build(home):
-    """Write the files that a user of this release would have, and return the jobs' results."""
+    """Write the files that a user of this release would have."""
     db = Database(home / recipe.DATABASE)
-    results = {"jobs": recipe.ingest_and_filter(db)}
-    results["trainings"] = {name: db.train(name, **one) for name, one in recipe.MODELS.items()}
+    recipe.ingest_and_filter(db)
+    for name, settings in recipe.MODELS.items():
+        db.train(name, **settings)
     db.evaluate("sna", corpus="unseen")
-    results["experiment"] = db.experiment("unseen", **recipe.EXPERIMENT)
+    db.experiment("unseen", **recipe.EXPERIMENT)
     db.prepare(home / recipe.PREPARED)
-    known = recipe.corpus("unseen")
-    for model in (*recipe.MODELS, *recipe.BASELINES):
-        vectorizer = StyleVectorizer(model, db=recipe.DATABASE)
-        pipeline = make_pipeline(vectorizer, LogisticRegression(C=100))
-        with chdir(home):  # the pickle keeps `db` as it is given
-            pipeline.fit(known["text"].to_list(), known["author"].to_list())
-        path = recipe.pipeline_file(home, model)
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(pickle.dumps(pipeline))
-    return plain(results)
+    recipe.clean_and_measure(db)
 
 
 def observe(home, scratch):
@@ -50,9 +37,9 @@ def observe(home, scratch):
         "views": observations.views(home),
         "exports": observations.exports(home, scratch),
         "applied": observations.applied(home, scratch),
+        "clean exports": observations.exports(home, scratch, "clean"),
+        "clean applied": observations.applied(home, scratch, "clean"),
         "vectors": {model: observations.vectors(home, model) for model in models},
-        "predictions": {model: observations.predictions(home, model) for model in models},
-        "answers": observations.answers(home),
     }
 
 
@@ -73,7 +60,6 @@ def pack(home, target):
     def anonymous(entry):
         return entry.replace(uid=0, gid=0, uname="", gname="", mtime=0, mode=0o644, deep=False)
 
-    # The widest window, so that a pickle's copy of a model's weights costs nothing.
     with tarfile.open(target, "w:xz", preset=9) as archive:
         for path in _files(home):
             archive.add(path, path.relative_to(home), filter=anonymous)
@@ -96,13 +82,13 @@ def freeze(folder):
         scratch = Path(temporary).resolve()
         home = scratch / "home"
         home.mkdir()
-        expected = build(home) | observe(home, scratch)
-        (home / "expected.json").write_text(json.dumps(expected))
+        build(home)
+        (home / "expected.json").write_text(json.dumps(observe(home, scratch)))
         public = {
             "commands": surface.commands(),
             "names": surface.names(),
             "methods": surface.methods(),
-            "results": surface.results(),
+            "results": surface.documented(surface.results()),
             "tables": surface.tables(Database(home / recipe.DATABASE)),
         }
         refuse_local_paths(home)

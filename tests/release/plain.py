@@ -1,17 +1,14 @@
-"""Results, frames and views as plain JSON values."""
+"""Frames and views as plain JSON values."""
 
 import json
 from dataclasses import fields, is_dataclass
 from datetime import date
 from functools import cached_property
-from pathlib import Path
 
 import duckdb
 import numpy as np
 import polars as pl
 
-# Timings and paths differ each time, and a warning may be reworded.
-UNSTEADY = {"seconds", "created_at", "path", "warnings", "notes"}
 PROPERTIES = (property, cached_property)
 
 
@@ -25,17 +22,12 @@ def members(kind):
 def plain(value):
     if isinstance(value, pl.DataFrame):
         return table({name: str(kind) for name, kind in value.schema.items()}, value.rows())
-    if is_dataclass(value):
-        names = [name for name in members(type(value)) if name not in UNSTEADY]
-        return {name: plain(getattr(value, name)) for name in names}
     if isinstance(value, dict):
         return {name: plain(one) for name, one in value.items()}
     if isinstance(value, list | tuple):
         return [plain(one) for one in value]
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
-    if isinstance(value, Path):
-        return value.name
     return value.isoformat() if isinstance(value, date) else value
 
 

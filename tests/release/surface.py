@@ -1,4 +1,4 @@
-"""The public surface of the installed code: commands, Python names, result classes and views."""
+"""The public surface of the installed code: commands, Python names, results and views."""
 
 import ast
 import inspect
@@ -7,6 +7,7 @@ import sys
 from dataclasses import fields, is_dataclass
 from enum import EnumType
 from importlib import import_module
+from pathlib import Path
 from typing import Literal, get_args, get_origin, is_typeddict
 
 import duckdb
@@ -95,18 +96,29 @@ def _signature(method):
 
 
 def results():
-    """The classes that the methods return, and those within them, each under its module."""
+    """For each method, the fields of what it returns and of the results within that."""
+    return {name: _fields_returned(method) for name, method in _methods().items()}
+
+
+def _fields_returned(method):
     found = {}
-    pending = [
-        (inspect.signature(method).return_annotation, _module_of(method))
-        for method in _methods().values()
-    ]
+    pending = [(inspect.signature(method).return_annotation, _module_of(method))]
     while pending:
         for kind in filter(is_dataclass, _named_in(*pending.pop())):
-            if (path := f"{kind.__module__}.{kind.__name__}") not in found:
-                found[path] = members(kind)
+            if kind not in found:
+                found[kind] = members(kind)
                 pending += [(field.type, _module_of(kind)) for field in fields(kind)]
-    return dict(sorted(found.items()))
+    return sorted({name for names in found.values() for name in names})
+
+
+def documented(results):
+    """Only the fields that the user docs show: alone in code marks, or after a dot."""
+    root = Path(blackgram.__file__).parent
+    pages = [root / "README.md", *(root / "docs").glob("*.md")]
+    # One page is for those who work on the code, and one lists the views' columns.
+    text = " ".join(one.read_text() for one in pages if one.stem not in ("code", "tables"))
+    shown = set(re.findall(r"(?<=`)\w+(?=`)|(?<=[\w)`]\.)\w+", text))
+    return {method: kept for method, names in results.items() if (kept := sorted(shown & {*names}))}
 
 
 def _module_of(thing):
