@@ -1,15 +1,14 @@
-"""A lookup's rows as CSV or JSON, to the letter as Polars writes them, but without importing it.
+"""A lookup's rows as CSV or JSON, to the letter as frames print, but without importing Polars.
 
 The values are text, whole numbers, truth values, floats up to 1, and lists of those.
 """
 
 import json
-import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
-from ..etl.output.spreadsheets import FORMULA_START
+from ..etl.output.spreadsheets import guarded_cell
 
 
 def json_lines(names: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
@@ -32,5 +31,4 @@ def _as_json(value: Any) -> str:
 def _as_cell(value: Any) -> str:
     if value is None:
         return ""
-    text = re.sub(FORMULA_START, r"'\1", value) if isinstance(value, str) else _as_json(value)
-    return '"' + text.replace('"', '""') + '"' if re.search('[,"\r\n]|^$', text) else text
+    return guarded_cell(value if isinstance(value, str) else _as_json(value))

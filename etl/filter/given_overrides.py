@@ -129,7 +129,7 @@ def _column(name: str) -> str:
 
 
 def _unguarded(cell: str) -> str:
-    """Without the apostrophe that `--format csv` puts before what would start a formula."""
+    """Without the apostrophe that guards a formula, as in the CSV of earlier releases."""
     return re.sub(r"^'(?=[=+\-@])", "", cell)
 
 

@@ -29,9 +29,9 @@ def write_table(
     exact_by: Connection | None = None,
     compression: str = "snappy",
 ) -> None:
-    """At least one part. A CSV file is made safe for a spreadsheet, unless it must be exact.
+    """At least one part. A CSV file is made safe for a spreadsheet; the others are exact.
 
-    `exact_by` is a connection that writes a corpus's text as it is, and columns of any type.
+    `exact_by` is a connection that spells out columns of any type, which Polars cannot.
     """
     kind, remaining = path.suffix.lower()[1:], iter(parts)
     discard_partials(path)
@@ -49,20 +49,26 @@ def write_table(
                 written.result()
             return
         for part in chain([first], remaining):
-            if exact_by is not None:
-                file.write(_exact(exact_by, part, kind, header=part is first))
-            elif kind == "jsonl":
+            if kind == "csv":
+                cells = pl.DataFrame(part) if exact_by is None else _as_text(exact_by, part)
+                file.write(guarded_csv(cells, header=part is first).encode())
+            elif exact_by is None:
                 pl.DataFrame(part).write_ndjson(file)
             else:
-                file.write(guarded_csv(pl.DataFrame(part), header=part is first).encode())
+                file.write(_as_jsonl(exact_by, part))
 
 
-def _exact(connection: Connection, part: pa.Table, kind: str, *, header: bool) -> bytes:
+def _as_text(connection: Connection, part: pa.Table) -> pl.DataFrame:
+    connection.register("piece", part)
+    return sql.frame(connection, "output/as_text")
+
+
+def _as_jsonl(connection: Connection, part: pa.Table) -> bytes:
     # Not beside the target, whose path may not be the UTF-8 that DuckDB needs.
     with TemporaryDirectory() as folder:
         connection.register("piece", part)
-        sql.run(connection, f"output/write_{kind}", path=f"{folder}/piece", header=header)
+        sql.run(connection, "output/write_jsonl", path=f"{folder}/piece")
         written = Path(folder, "piece").read_bytes()
-    if kind == "jsonl" and (b"Infinity" in written or b"NaN" in written):  # JSON has neither
+    if b"Infinity" in written or b"NaN" in written:  # JSON has neither
         return _TEXT_OR_NOT_FINITE.sub(lambda found: found[1] or b"null", written)
     return written

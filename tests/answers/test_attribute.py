@@ -185,7 +185,7 @@ def test_one_table_may_hold_both_and_is_never_overwritten(db):
     command = ["attribute", BASELINE, "--known", "all.csv", "--unknown", "all.csv", "--top", 1]
     command += ["--author-column", "blogger", "--unknown-where", "blogger is null or blogger = ''"]
     assert blackgram(*command, "--out", "found.csv").code == 0
-    assert pl.read_csv("found.csv")["author"].to_list() == [f"'={a}" for a in UNKNOWN["author"]]
+    assert pl.read_csv("found.csv")["author"].to_list() == [f" ={a}" for a in UNKNOWN["author"]]
     assert "overwritten" in blackgram(*command, "--out", "all.csv").stderr
     assert "--known and --unknown" in blackgram(*command[:4]).stderr
 

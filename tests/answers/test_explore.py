@@ -107,7 +107,7 @@ def test_the_page_and_the_figures_keep_text_as_text(db):
     labels = "".join(ElementTree.fromstring(images[0]).itertext())
     assert all(doc_id in labels for doc_id in CORPUS["doc_id"])
     assert pl.read_csv("f/distances.csv").height == 81
-    assert "'=1+1" in pl.read_csv("f/neighbours.csv")["author"]
+    assert " =1+1" in pl.read_csv("f/neighbours.csv")["author"]
 
 
 def test_no_source_is_overwritten_or_added_to(db):

@@ -102,8 +102,8 @@ def test_a_source_may_have_the_columns_that_apply_adds(db, tmp_path):
     assert (out["n_kept"] + out["n_removed"]).to_list() == [8] * 4
 
 
-def test_reasons_cannot_start_a_formula_while_the_output_stays_exact(db, tmp_path):
+def test_neither_the_reasons_nor_the_output_can_start_a_formula(db, tmp_path):
     new = pl.DataFrame({"author": ["Ames"], "text": ["=Contact: 1"]})
     db.apply(new, out=tmp_path / "out.csv", reasons=tmp_path / "why.csv")
-    assert pl.read_csv(tmp_path / "why.csv")["text"].to_list() == ["'=Contact: 1"]
-    assert pl.read_csv(tmp_path / "out.csv")["removed_text"].to_list() == ["=Contact: 1"]
+    assert pl.read_csv(tmp_path / "why.csv")["text"].to_list() == [" =Contact: 1"]
+    assert pl.read_csv(tmp_path / "out.csv")["removed_text"].to_list() == [" =Contact: 1"]

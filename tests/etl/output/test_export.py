@@ -60,7 +60,10 @@ def test_the_raw_arm_is_the_source_with_its_types_and_needs_no_run(tmp_path):
 def test_text_is_the_original_with_spans_cut_out(db, tmp_path, suffix, arm, cut):
     rows = exported(db, tmp_path / f"out.{suffix}", arm=arm)
     assert rows.columns == SOURCE.columns
-    assert dict(rows.select("doc_id", "text").rows()) == without(db, cut)
+    expected = without(db, cut)
+    if suffix == "csv":
+        expected = {key: " " * text.startswith("=") + text for key, text in expected.items()}
+    assert dict(rows.select("doc_id", "text").rows()) == expected
 
 
 def test_emptied_documents_are_counted(db, tmp_path):

@@ -1,0 +1,1 @@
+select columns(*)::varchar from piece;

@@ -1,1 +1,0 @@
-copy piece to $path (format csv, header $header);
