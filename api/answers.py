@@ -72,15 +72,15 @@ class AnswerMethods(Base):
             )
         chosen = resolved(AttributeSettings, settings)
         path = None if out is None else outputs.target(out, self._warehouse, known, unknown)
-        destination = self._destination(html, figures, path, known, unknown)
+        destination = self._destination("attribution", html, figures, path, known, unknown)
         loaded = self._model(model, chosen)
         found = attribution.attribute_sources(loaded, known, unknown, chosen, self._progress)
-        if path is not None:
-            write_table(path, [found.rows.to_arrow()])
         if destination:
             from ..reports.attribution import page_values, pictures
 
-            destination.write("attribution.html", pictures(found), **page_values(found))
+            destination.write(pictures(found), **page_values(found))
+        if path is not None:
+            write_table(path, [found.rows.to_arrow()])
         return found
 
     @with_settings
@@ -130,7 +130,7 @@ class AnswerMethods(Base):
             (pairs, truth, calibrate_on, known, unknown),
         )
         path = None if out is None else outputs.answers_target(out, self._warehouse, *inputs)
-        destination = self._destination(html, figures, path, *inputs)
+        destination = self._destination("verification", html, figures, path, *inputs)
         asked = {} if pairs is None else read_pairs(pairs)
         true = None if truth is None else read_truth(truth)
         notes = unmatched_ids(asked, true) if true else []
@@ -147,12 +147,12 @@ class AnswerMethods(Base):
         found = replace(
             found, scores=score(answers, true) if true else None, warnings=notes + found.warnings
         )
-        if path is not None:
-            outputs.write_answers(path, answers)
         if destination:
             from ..reports.verification import page_values, pictures
 
-            destination.write("verification.html", pictures(found), **page_values(found))
+            destination.write(pictures(found), **page_values(found))
+        if path is not None:
+            outputs.write_answers(path, answers)
         return found
 
     def score_answers(self, answers: "Records", truth: "Records") -> "VerificationScores":
@@ -164,7 +164,12 @@ class AnswerMethods(Base):
         return score(given, true)
 
     def _destination(
-        self, html: str | Path | None, figures: str | Path | None, out: Path | None, *inputs: Any
+        self,
+        report: str,
+        html: str | Path | None,
+        figures: str | Path | None,
+        out: Path | None,
+        *inputs: Any,
     ) -> "Destination | None":
         if html is None and figures is None:
             return None
@@ -172,7 +177,7 @@ class AnswerMethods(Base):
         from ..reports.destination import Destination
 
         sources = [one for given in inputs for one in as_list(given)]
-        return Destination.checked(html, figures, self._warehouse, sources, out)
+        return Destination.checked(report, html, figures, self._warehouse, sources, out)
 
     def _model(self, model: str | Path | None, settings: OnDevice) -> "StyleModel":
         from ..training.models.registry import load_model

@@ -37,9 +37,9 @@ class ExplorationMethods(Base):
         from ..reports.exploration import pictures
 
         chosen = resolved(ExploreSettings, settings)
-        destination = Destination.checked(html, figures, self._warehouse, flat(sources))
+        destination = Destination.checked("explore", html, figures, self._warehouse, flat(sources))
         found = explore(flat(sources), chosen, self._progress)
-        destination.write("explore.html", pictures(found), found=found)
+        destination.write(pictures(found), found=found)
         return found
 
     @with_settings
@@ -58,9 +58,9 @@ class ExplorationMethods(Base):
         from ..reports.zeta import pictures
 
         chosen = resolved(ZetaSettings, settings)
-        destination = Destination.checked(html, figures, self._warehouse, flat(sources))
+        destination = Destination.checked("zeta", html, figures, self._warehouse, flat(sources))
         found = zeta(flat(sources), several(primary), several(secondary or ()), chosen)
-        destination.write("zeta.html", pictures(found), found=found, some=some)
+        destination.write(pictures(found), found=found, some=some)
         return found
 
     @with_settings

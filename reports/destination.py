@@ -8,18 +8,18 @@ from typing import Any
 from ..answers.documents import is_on_disk
 from ..audit.page import check_page_target
 from ..errors import BlackgramError
-from ..etl.output.targets import check_target, protected_paths
+from ..etl.output.targets import protected_paths
 from ..etl.readers import Source, source_files
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path
-from .figures import Picture, check_figures_folder, write_figures
+from .figures import Picture, files_of
+from .ownership import FiguresFolder
 from .page import write_report
-
-SUFFIXES = (".csv", ".svg", ".pdf")
 
 
 @dataclass(frozen=True)
 class Destination:
+    report: str  # names its template and its manifest
     html: Path | None
     figures: Path | None
     protected: list[Path]
@@ -27,6 +27,7 @@ class Destination:
     @classmethod
     def checked(
         cls,
+        report: str,
         html: str | Path | None,
         figures: str | Path | None,
         warehouse: Warehouse,
@@ -42,10 +43,8 @@ class Destination:
                 protected += protected_paths(warehouse, connection)
         if page is not None:
             check_page_target(page, protected)
-        if folder is not None:
-            check_figures_folder(folder)
-            if out is not None and out.resolve().parent == folder.resolve():
-                raise BlackgramError(f"A figure could overwrite {out}.\nWrite it outside {folder}.")
+        if folder and out and out.resolve().parent == folder.resolve():
+            raise BlackgramError(f"A figure could overwrite {out}.\nWrite it outside {folder}.")
         for target in filter(None, (page, folder)):
             for source in paths:
                 if target.resolve().is_relative_to(source.resolve()):
@@ -53,14 +52,13 @@ class Destination:
                         f"{target} is within the source {source}, and could be read as part of it "
                         "next time.\nWrite it outside that folder."
                     )
-        return cls(page, folder, protected)
+        if folder is not None:
+            FiguresFolder(folder, report).check(protected)
+        return cls(report, page, folder, protected)
 
-    def write(self, template: str, pictures: Sequence[Picture], **values: Any) -> None:
+    def write(self, pictures: Sequence[Picture], **values: Any) -> None:
         if self.figures is not None:
-            files = (self.figures / f"{one.name}{end}" for one in pictures for end in SUFFIXES)
-            for file in filter(Path.exists, files):
-                check_target(file, self.protected, SUFFIXES)
-            write_figures(self.figures, pictures)
+            FiguresFolder(self.figures, self.report).write(files_of(pictures), self.protected)
         if self.html is not None:
             by_name = {picture.name: picture for picture in pictures}
-            write_report(self.html, template, pictures=by_name, **values)
+            write_report(self.html, f"{self.report}.html", pictures=by_name, **values)

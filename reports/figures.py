@@ -5,16 +5,13 @@ import io
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 
 import matplotlib
 import polars as pl
 from matplotlib.figure import Figure
 
 from ..audit.plots import page_style
-from ..errors import BlackgramError
-from ..etl.output.table_files import write_table
-from ..files import written_whole
+from ..etl.output.spreadsheets import guarded_csv
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")
@@ -46,18 +43,12 @@ class Picture:
         return f"data:image/svg+xml;base64,{base64.b64encode(self.svg).decode()}"
 
 
-def check_figures_folder(folder: Path) -> None:
-    if folder.is_file() or not folder.absolute().parent.is_dir():
-        raise BlackgramError(
-            f"Figures cannot be written into {folder}.\nGive --figures a folder's name."
-        )
-
-
-def write_figures(folder: Path, pictures: Iterable[Picture]) -> None:
+def files_of(pictures: Iterable[Picture]) -> dict[str, bytes]:
     """NAME.csv of each, and NAME.svg and NAME.pdf of each that is drawn."""
-    folder.mkdir(exist_ok=True)
+    files = {}
     for picture in pictures:
-        write_table(folder / f"{picture.name}.csv", [picture.rows.to_arrow()])
-        for format in ("svg", "pdf") if picture.draw else ():
-            with written_whole(folder / f"{picture.name}.{format}") as partial:
-                partial.write_bytes(picture.svg if format == "svg" else picture.saved(format))
+        files[f"{picture.name}.csv"] = guarded_csv(picture.rows, header=True).encode()
+        if picture.draw:
+            files[f"{picture.name}.svg"] = picture.svg
+            files[f"{picture.name}.pdf"] = picture.saved("pdf")
+    return files

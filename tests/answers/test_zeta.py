@@ -48,7 +48,7 @@ def test_the_command_takes_a_secondary_set_and_writes_its_pictures(db):
     rows = blackgram("zeta", "texts.csv", *flags.split(), "--format", "json").rows
     assert [(row["word"], row["zeta"]) for row in rows] == [("upon", 1.75), ("whilst", 0.25)]
     assert Path("z.html").read_text("utf-8").count("<img") == 2
-    assert len(list(Path("z").iterdir())) == 6
+    assert len(list(Path("z").glob("[!.]*"))) == 6
 
 
 def test_sets_that_do_not_differ_have_no_words(db):
