@@ -67,6 +67,7 @@ class EtlMethods(Base):
                 stored = stored_corpora(connection).get(chosen["corpus"])
                 authors = stored_authors(connection, stored.key if stored else None)
         text = resolved(TextSettings, settings, stored.settings if stored else {})
+        chosen |= stored.reading_for(settings) if stored else {}
         return preview(flat(sources), chosen, text, authors)
 
     @with_settings
@@ -103,7 +104,10 @@ class EtlMethods(Base):
         overrides: "OverrideSource | None" = None,
         **settings: Unpack[RunSettings],
     ) -> RunResult:
-        """Ingest, filter and, given `out`, export. `replace` holds for the corpus and the run."""
+        """Ingest, filter and, given `out`, export these sources and nothing else.
+
+        `replace` holds for the corpus and the run.
+        """
         from ..etl.filter.cut import prepare_run
         from ..etl.ingest.fill import ingest
 
@@ -124,7 +128,7 @@ class EtlMethods(Base):
         run: str | None = None,
         **reading: Unpack[ApplySettings],
     ) -> "ApplyResult":
-        """Write the kept and removed text of new documents, as a stored run would judge them.
+        """Write what a stored run keeps of new documents, read as its own source was.
 
         `reasons` gets a row for each removed sentence. The database does not change.
         """

@@ -4,7 +4,7 @@ import base64
 import gzip
 import hashlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ MOST_BYTES = 14_000_000
 SAMPLE_TOKENS = (600_000, 150_000, 20_000, 2_000)
 
 
-def check_page_target(path: Path, protected: Iterable[Path]) -> None:
+def check_page_target(path: Path, protected: Collection[Path]) -> None:
     check_target(path, protected, (".html", ".htm"))
 
 

@@ -16,7 +16,7 @@ load() {
     blackgram ingest "$corpora/blogs/unseen/blogs-1.parquet" --corpus blogs
     blackgram ingest "$corpora/news/unseen.parquet" --corpus news
     blackgram ingest "$corpora/reuters-c50.parquet" --corpus reuters
-    blackgram filter --name paper
+    blackgram filter --selector tfidf --name paper
 }
 
 experiment() {

@@ -16,7 +16,7 @@ load() {
     for n in 1 2 3 4 5; do
         blackgram ingest "$corpora/blogs/unseen/blogs-$n.parquet" --corpus "blogs-$n"
     done
-    blackgram filter --name default
+    blackgram filter --selector tfidf --name default
 }
 
 experiment() {

@@ -15,7 +15,7 @@ echo "Cleaning and training took $(($(date +%s) - started)) s."
 for seed in 1 2; do
     blackgram train --encoder style --name "style-$seed" --seed "$seed"
 done
-blackgram run "$corpora/blogs/reference" --db blogs.duckdb
+blackgram run "$corpora/blogs/reference" --selector tfidf --db blogs.duckdb
 blackgram train --name bag --db blogs.duckdb --out bag
 
 blackgram ingest "$corpora/news/unseen.parquet" --corpus news

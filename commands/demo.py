@@ -41,14 +41,14 @@ def demo(*, job: LocalJob) -> None:
     summaries.print_ingest(ingested)
     say("\n2. Filtering them by the paper's rule", "bold")
     with watched(job) as database:
-        paper = database.filter(CORPUS)
+        paper = database.filter(CORPUS, selector="tfidf")
     summaries.print_filter(paper)
     _print_ngrams(opened(job))
-    say("\n3. Cleaning them instead, with --preset clean", "bold")
+    say("\n3. Cleaning them instead, as blackgram does by default", "bold")
     with watched(job) as database, ThreadPoolExecutor(1) as importer:
         for module in NEEDED_LATER:  # one that fails here fails again where it is used
             importer.submit(import_module, module, __package__)
-        clean = database.filter(CORPUS, preset="clean")
+        clean = database.filter(CORPUS)
     summaries.print_filter(clean)
     _print_ngrams(opened(job))
     _print_masks(opened(job))
@@ -73,7 +73,7 @@ def demo(*, job: LocalJob) -> None:
         job,
         f'audit --author "{SHOWN[0]}"',
         "audit --html audit.html",
-        "run YOUR-CORPUS --preset clean",
+        "run YOUR-CORPUS",
     )
 
 

@@ -46,9 +46,9 @@ def run(
     settings: RunSettings,
     job: ClusterJob,
 ) -> None:
-    """Ingest, filter and export in one go.
+    """Clean a corpus: ingest, filter and export in one go.
 
-    Example: blackgram run posts.csv --preset clean --out clean.parquet
+    Example: blackgram run posts.csv --out clean.parquet
     """
     if dry_run:
         return print_preview(

@@ -3,7 +3,6 @@
 import sys
 from typing import TYPE_CHECKING, Annotated
 
-from ..errors import BlackgramError
 from ..settings import check_range
 from ..settings.etl import LeakSettings
 from .options import Format, LocalJob, argument, flag, watched
@@ -30,7 +29,7 @@ def leaks(
     *,
     fail_above: Annotated[
         float | None,
-        flag("0..1", "Exit with 1 if ten phrases name a larger share of the documents."),
+        flag("0..1", "Exit with 1 if ten phrases, or the author's name, give away a larger share."),
     ] = None,
     settings: LeakSettings,
     format: Format = "table",
@@ -49,11 +48,9 @@ def leaks(
         print_figures(found)
     else:
         print_rows(found.versions, format)
-    if fail_above is not None and found.worst is None:
-        raise BlackgramError(found.verdict)
     say(found.verdict, "bold", beside=format)
-    if fail_above is not None and (found.worst or 0) > fail_above:
-        warn([f"Ten phrases name {found.worst:.1%}, which is above --fail-above {fail_above}."])
+    if fail_above is not None and (excesses := found.above(fail_above)):
+        warn([f"{one}, which is above --fail-above {fail_above}." for one in excesses])
         sys.exit(1)
 
 

@@ -40,6 +40,7 @@ def print_filter(result: "FilterResult") -> None:
     buckets = f" from {counted(result.n_buckets, 'bucket')}" * bool(result.n_buckets)
     ngrams = counted(result.n_black_ngrams, "black n-gram")
     say(f"The run {result.name} has {ngrams}{buckets} ({result.seconds:.1f} s).")
+    say(f"It used {result.rule}.")
     _print_removed(result)
     set_aside = {
         "Sentences of shared furniture": result.n_furniture,
@@ -47,14 +48,15 @@ def print_filter(result: "FilterResult") -> None:
     }
     for line in tallies({f"{what} among those": count for what, count in set_aside.items()}):
         say(line)
-    if result.choice:
-        say(result.choice, "bold")
     if result.n_overrides:
         verb = "cut into" if result.n_masked else "removed"
         say(
             f"That is after {counted(result.n_overrides, 'override')}, which {verb} "
             f"{counted(result.n_forced, 'more sentence')} and spared {result.n_spared:,}."
         )
+    say(result.leak, "bold")
+    if result.choice:
+        say(result.choice)
 
 
 def print_apply(result: "ApplyResult") -> None:
@@ -62,7 +64,7 @@ def print_apply(result: "ApplyResult") -> None:
     documents = counted(result.n_documents, "document")
     say(f"Applied the run {result.run} to {documents} in {result.seconds:.1f} s.")
     _print_removed(result)
-    say(f"Wrote the kept and the removed text to {result.path}.")
+    say(f"Wrote the kept text to {result.path}.")
 
 
 def _print_removed(result: "FilterResult | ApplyResult") -> None:

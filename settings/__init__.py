@@ -27,7 +27,7 @@ class Setting:
     least: float | None = None
     most: float = LARGEST_COUNT
     metavar: str | None = None
-    unset: str | None = None  # what a default of None stands for
+    unset: str | None = None  # what the help shows in the place of the default
     choices: Sequence[str] = ()  # a Literal type gives its own
     word: str | None = None  # that may stand in the place of a number
     panel: str | None = None  # of --help

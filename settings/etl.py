@@ -25,10 +25,15 @@ PRESETS: dict[str, dict[str, Any]] = {
     },
 }
 
+# Only the paper's rule has these, so any of them asks for it.
+BUCKET_SETTINGS = ("bucket_tokens", "bucket_authors", "variation", "min_n", "min_count", "max_df")
+# A corpus keeps to the choice of these that it was given.
+WHOSE_WORDS = ("join_authors", "drop_placeholders", "drop_quotes")
+
 _reading = partial(Setting, panel="Reading")
 _text = partial(Setting, panel="Text")
 _filter = partial(Setting, panel="Filter")
-_repeats = partial(Setting, panel="Repeated text")
+_repeats = partial(Setting, panel="Repeated text", unset="True; False in the paper's rule")
 _distortion = partial(Setting, panel="Distorted arm")
 
 
@@ -43,12 +48,17 @@ class ReadSettings(TypedDict, total=False):
     encoding: Annotated[str | None, _reading("Of text files.", unset="utf-8")]
     quoting: Annotated[bool, _reading("Whether quotes enclose CSV and TSV cells.", True)]
     join_authors: Annotated[
-        bool, _reading("Names that differ only in case or spacing are one author.", False)
+        bool | None,
+        _reading("Names that differ only in case or spacing are one author.", unset="but for ids"),
     ]
     drop_placeholders: Annotated[
-        bool, _reading("Authors such as anonymous or AutoModerator are no authors.", False)
+        bool | None,
+        _reading("Authors such as anonymous or AutoModerator are no authors.", unset="True"),
     ]
-    drop_quotes: Annotated[bool, _reading("Leave out retweets, and lines quoted with >.", False)]
+    drop_quotes: Annotated[
+        bool | None,
+        _reading("Leave out retweets, and lines quoted with >.", unset="but for code and the like"),
+    ]
 
 
 class TextSettings(TypedDict, total=False):
@@ -124,6 +134,7 @@ class CutSettings(TypedDict, total=False):
             0,
             1,
             word="auto",
+            unset="auto; 0.3 with --selector",
         ),
     ]
     leak_target: Annotated[
@@ -139,7 +150,9 @@ class CutSettings(TypedDict, total=False):
     cut: Annotated[
         Literal["sentence", "span"],
         _filter(
-            "Whether a black n-gram takes its whole sentence, or only its own span.", "sentence"
+            "Whether a black n-gram takes its whole sentence, or only its own span.",
+            "sentence",
+            unset="span; sentence in the paper's rule",
         ),
     ]
     scope: Annotated[
@@ -155,6 +168,7 @@ class LevelSettings(TypedDict, total=False):
         _filter(
             "tfidf: the paper's weights. evidence: phrases in many of one author's documents.",
             "tfidf",
+            unset="as the preset has it",
         ),
     ]
     drop_furniture: Annotated[
@@ -167,7 +181,10 @@ class LevelSettings(TypedDict, total=False):
         float, _filter("How far an author's share of a bucket may be from the mean.", 0.05, 0, 1)
     ]
     min_n: Annotated[int, _filter("Fewest tokens in an n-gram.", 1, 1, LONGEST_NGRAM)]
-    max_n: Annotated[int, _filter("Most tokens in an n-gram.", 3, 1, LONGEST_NGRAM)]
+    max_n: Annotated[
+        int,
+        _filter("Most tokens in an n-gram.", 3, 1, LONGEST_NGRAM, unset="5; 3 in the paper's rule"),
+    ]
     min_count: Annotated[
         int, _filter("Fewest uses of a black n-gram by its author, in a bucket.", 2, 1)
     ]
@@ -184,6 +201,7 @@ class FilterSettings(CutSettings, LevelSettings, total=False):
         _filter(
             "clean: the best way to stop leaks and keep style. paper: the paper's own settings.",
             choices=tuple(PRESETS),
+            unset="clean, unless a flag asks for the paper's rule",
         ),
     ]
 
@@ -204,10 +222,21 @@ def orders(settings: LevelSettings) -> list[int]:
     return list(range(settings["min_n"], settings["max_n"] + 1))
 
 
+def _preset_of(given: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The declared defaults are the paper's rule, and hold only where a flag asks for it."""
+    if given.get("preset") is not None:
+        return PRESETS.get(given["preset"], {})
+    has_ratio = resolved(CutSettings, given, {"ratio": "auto"})["ratio"] != "auto"
+    asking = ("selector", "scope", "max_n", "seed", *BUCKET_SETTINGS)
+    return (
+        {} if has_ratio or any(given.get(name) is not None for name in asking) else PRESETS["clean"]
+    )
+
+
 def filter_settings(given: Mapping[str, Any]) -> FilterSettings:
     """What is given goes before the preset, and the preset before the defaults."""
     implied = {"ratio": "auto"} if given.get("leak_target") is not None else {}
-    settings = resolved(FilterSettings, given, implied, PRESETS.get(given.get("preset", ""), {}))
+    settings = resolved(FilterSettings, given, implied, _preset_of(given))
     is_auto = settings["ratio"] == "auto"
     if implied and not is_auto:
         raise BlackgramError("--leak-target is for --ratio auto.\nLeave out one of the two.")
@@ -217,10 +246,9 @@ def filter_settings(given: Mapping[str, Any]) -> FilterSettings:
             "Leave out --scope, or give --ratio a number."
         )
     if settings["selector"] == "evidence":
-        names = ("bucket_tokens", "bucket_authors", "variation", "min_n", "min_count", "max_df")
         idle = [
             flag_of(name)
-            for name in names
+            for name in BUCKET_SETTINGS
             if settings.get(name) != declared(LevelSettings)[name].default
         ]
         if idle := idle + ["--scope bucket"] * (settings["scope"] == "bucket"):

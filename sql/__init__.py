@@ -36,7 +36,8 @@ def text(name: str) -> str:
 
 
 def names_in(folder: str) -> list[str]:
-    return sorted(f"{folder}/{path.stem}" for path in (ROOT / folder).glob("*.sql"))
+    """Without hidden files, such as those that macOS leaves beside others."""
+    return sorted(f"{folder}/{path.stem}" for path in (ROOT / folder).glob("[!.]*.sql"))
 
 
 def run(connection: Connection, name: str, /, **values: Any) -> Connection:

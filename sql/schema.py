@@ -28,7 +28,7 @@ _TYPES = {str: "varchar", int: "bigint", float: "double", bool: "boolean"}
 
 
 def format_version() -> int:
-    return len(list((ROOT / "migrations").iterdir()))
+    return len(list((ROOT / "migrations").glob("[0-9][0-9][0-9]")))
 
 
 @cache
@@ -46,7 +46,8 @@ def comments() -> dict[str, dict[str, str]]:
 
 
 def _comment_files() -> list[str]:
-    return [path.read_text(encoding="utf-8") for path in sorted((ROOT / "comments").glob("*.toml"))]
+    files = sorted((ROOT / "comments").glob("[!.]*.toml"))
+    return [path.read_text(encoding="utf-8") for path in files]
 
 
 def _declared_comments() -> Iterator[tuple[str, str, str]]:

@@ -39,7 +39,7 @@ def in_a_folder_with_posts(tmp_path, monkeypatch):
 @pytest.fixture(scope="module")
 def filtered(tmp_path_factory):
     db = Database(tmp_path_factory.mktemp("cli") / "blackgram.duckdb")
-    db.run(generated())
+    db.run(generated(), selector="tfidf")
     return db.path
 
 
@@ -86,7 +86,7 @@ MISTAKES = {
     "run missing.csv": "missing.csv does not exist",
     "run posts.csv --author-column writer": "writer",
     "run empty.csv --corpus new": "empty",
-    "run alone.csv --corpus new": "only one author",
+    "run alone.csv --corpus new --ratio 0.3": "only one author",
     "run more.csv --ratio 30": "from 0 to 1",
     "run more.csv --ratio nan": "from 0 to 1",
     "run more.csv --out out.xlsx": ".parquet",
@@ -95,7 +95,7 @@ MISTAKES = {
     "run more.csv --memory-limit lots": "like 4GB",
     "run more.csv --threads 0": "--threads",
     "run more.csv --replace --bucket-tokens 4": "cannot hold two authors",
-    "run more.csv --name run-1": "already a run named run-1",
+    "run posts.csv more.csv --name run-1": "already a run named run-1",
     "run more.csv --replace --overrides unknown.csv": "nobody",
     "run more.csv --out posts.csv": "would be overwritten",
     "run . --out here.csv": "would be read as part of the source",
@@ -229,5 +229,5 @@ def test_a_database_can_be_sent_to_another_process_and_takes_whole_floats():
 
 def test_a_mistyped_keyword_is_refused_and_help_spells_the_right_ones_out():
     with pytest.raises(TypeError, match="unexpected keyword argument 'ration'"):
-        Database().filter(ration=0.2)
+        Database().filter(ration=0.2, selector="tfidf")
     assert inspect.signature(Database.filter).parameters["ratio"].default == 0.3

@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from ... import sql
 from ...etl.evidence.attack import Attack
-from ...etl.evidence.names import name_places
+from ...etl.evidence.names import n_named
 from ...etl.evidence.words import Lexicon, words_of
 from ...progress import Progress
 from ...sql import Connection
@@ -54,16 +54,14 @@ def measure(
 
 def _totals(connection: Connection, lexicon: Lexicon) -> dict[str, Any]:
     """Over every document, not only the sample."""
-    n_words = n_named = n_documents = 0
+    n_words = n_signed = n_documents = 0
     for bounds in sql.rows(connection, "audit/leaks/batches", batch_characters=CHARACTERS_AT_ONCE):
         texts = sql.frame(connection, "audit/leaks/batch", **bounds)
         words = words_of(texts.select("doc", "text"), lexicon.function_words)
-        signers = texts.select("doc", label="labels").explode("label")
-        named = words["doc"].gather(name_places(words, signers, lexicon))
-        n_named += texts.filter(pl.col("has_address") | pl.col("doc").is_in(named.implode())).height
+        n_signed += n_named(texts, words, lexicon)
         n_words += words.height - int(words["is_mark"].sum())
         n_documents += texts.height
-    return {"n_words": n_words, "name_left": n_named / max(n_documents, 1), "n_tested": 0}
+    return {"n_words": n_words, "name_left": n_signed / max(n_documents, 1), "n_tested": 0}
 
 
 def _style_accuracy(texts: pl.DataFrame, words: pl.DataFrame) -> float | None:

@@ -45,12 +45,34 @@ class Leaks:
     phrases: pl.DataFrame  # as in the view `leak_phrases`
     judged: list[str]  # the versions that were asked about, or else the last
     warnings: list[str]
+    stale: tuple[str, ...] = ()  # versions that lack some of the corpus's documents
 
     @property
     def worst(self) -> float | None:
-        """The highest share that ten phrases name in a judged version."""
-        judged = self.versions.filter(pl.col("version").is_in(self.judged))
-        return judged.select(pl.max("ten_phrases")).item()
+        """The highest share that ten phrases name in a judged version, if all were measured."""
+        shares = self._judged["ten_phrases"]
+        return None if shares.has_nulls() else max(shares)
+
+    @property
+    def _judged(self) -> pl.DataFrame:
+        return self.versions.filter(pl.col("version").is_in(self.judged))
+
+    def above(self, most: float) -> list[str]:
+        """How the judged versions exceed a share. One that was not measured whole is an error."""
+        found = []
+        for version, leak, names in self._judged["version", "ten_phrases", "name_left"].rows():
+            if version in self.stale:
+                raise BlackgramError(
+                    f"{version} is stale, so the corpus's new documents were not measured.\n"
+                    "Run `blackgram filter` again."
+                )
+            if leak is None:
+                raise BlackgramError(f"{version} was not measured. {TOO_SMALL}")
+            if leak > most:
+                found.append(f"Ten phrases name {leak:.1%} of {version}")
+            elif names > most:
+                found.append(f"The author's name or address is in {names:.1%} of {version}")
+        return found
 
     @property
     def verdict(self) -> str:
@@ -80,19 +102,23 @@ class Leaks:
 class Version:
     name: str
     run: str | None
-    parts: Iterable[pl.DataFrame]  # doc_id, author, text, metadata; read on first use
-    is_stored: bool  # and so has the raw text's ids
+    parts: Iterable[pl.DataFrame]  # doc_id, author, text, metadata, read on first use
+    is_stored: bool = True  # and so has the raw text's ids
+    is_of_corpus: bool = True  # it is a cleaning of the same documents as the raw text
 
 
 def find_leaks(
     warehouse: Warehouse, files: Sequence[Source], settings: LeakSettings, progress: Progress
 ) -> Leaks:
-    foreign = [_of_file(number, one, settings) for number, one in enumerate(files, 1)]
     has_database = not files or warehouse.path.exists()
     with ExitStack() as stack:
         lease = stack.enter_context(leased(warehouse, "leaks", progress)) if has_database else None
         connection = lease.connection if lease else stack.enter_context(sql.connect())
         corpus = _corpus_of(connection, files, settings) if has_database else None
+        foreign = list(_of_files(connection, files, corpus, settings))
+        is_asked = not files or settings["run"] or settings["corpus"] is not None
+        if not is_asked and not any(one.is_of_corpus for one in foreign):
+            corpus = None
         stored, warnings = (
             _stored_versions(connection, corpus, settings, bool(files)) if corpus else ([], [])
         )
@@ -124,13 +150,12 @@ def find_leaks(
                 {
                     "version": version.name,
                     "run": version.run,
-                    "is_stale": version.run in stale,
+                    "is_of_corpus": version.is_of_corpus and version.run not in stale,
                     **row,
                 }
             )
             phrases += [one.with_columns(version=pl.lit(version.name)) for one in found]
-    # A stale run saw other documents than the raw text has now.
-    is_comparable = (pl.first("n_words") > 0) & ~pl.col("is_stale") & bool(corpus)
+    is_comparable = (pl.first("n_words") > 0) & pl.col("is_of_corpus")
     kept = pl.when(is_comparable).then(pl.col("n_words") / pl.first("n_words"))
     versions = (
         pl.DataFrame(rows)
@@ -152,7 +177,9 @@ def find_leaks(
             sql.run(connection, "audit/leaks/store", **vars(corpus), created_at=sql.utc_now())
     names = versions["version"].to_list()
     judged = names[bool(corpus) :] if files or settings["run"] else names[-1:]
-    return Leaks(corpus.name if corpus else None, versions, listed, judged or names, warnings)
+    outdated = tuple(one.name for one in stored if one.run in stale)
+    name = corpus.name if corpus else None
+    return Leaks(name, versions, listed, judged or names, warnings, outdated)
 
 
 def _check_basis(connection: Connection, corpus: Corpus | None, runs: list[Run]) -> None:
@@ -166,17 +193,11 @@ def _check_basis(connection: Connection, corpus: Corpus | None, runs: list[Run])
 def _corpus_of(
     connection: Connection, files: Sequence[Source], settings: LeakSettings
 ) -> Corpus | None:
-    """Files by other authors than the corpus's are measured on their own."""
     runs = [find_run(connection, name, settings["corpus"]) for name in several(settings["run"])]
     if files and not runs and settings["corpus"] is None and not stored_corpora(connection):
         return None
     latest = [run.corpus for run in [*stored_runs(connection).values(), *runs]]
-    corpus = find_corpus(connection, settings["corpus"] or (latest[-1] if latest else None))
-    if not files or runs or settings["corpus"] is not None or files[0] == "-":
-        return corpus
-    first = next(read_batches(files[:1], settings), None)
-    known = sql.frame(connection, "filter/overrides/authors", corpus_key=corpus.key)["author"]
-    return corpus if first and first.documents["author"].is_in(known.implode()).any() else None
+    return find_corpus(connection, settings["corpus"] or (latest[-1] if latest else None))
 
 
 def _stored_versions(
@@ -207,19 +228,35 @@ def _stored_versions(
             arm if run is None else run if arm == "filtered" else f"{run} {arm}",
             run,
             parts(arm, run),
-            True,
         )
         for arm, run in asked
     ]
     return versions, [warning for run in runs for warning in run.warnings]
 
 
-def _of_file(number: int, source: Source, settings: LeakSettings) -> Version:
-    name = as_text(Path(source)) if isinstance(source, str | PathLike) else f"table {number}"
-    batches = read_batches([source], settings)
-    return Version(
-        name, None, (one.documents.with_columns(metadata=pl.lit("{}")) for one in batches), False
-    )
+def _of_files(
+    connection: Connection, files: Sequence[Source], corpus: Corpus | None, settings: LeakSettings
+) -> Iterator[Version]:
+    """Each is read into the table `filed`, as it stands: a name within a quotation leaks too."""
+    reading = settings | {"drop_quotes": bool(settings["drop_quotes"])}
+    sql.run(connection, "audit/leaks/files/begin")
+    for number, source in enumerate(files, 1):
+        name = as_text(Path(source)) if isinstance(source, str | PathLike) else f"table {number}"
+        for batch in read_batches([source], reading, remembered=corpus.reading if corpus else None):
+            connection.register("part", batch.documents.to_arrow())
+            sql.run(connection, "audit/leaks/files/add", file=number)
+        is_of_corpus = (
+            corpus is not None
+            and sql.row(
+                connection, "audit/leaks/files/is_of_corpus", file=number, corpus_key=corpus.key
+            )["is_of_corpus"]
+        )
+        yield Version(name, None, _filed(connection, number), False, is_of_corpus)
+
+
+def _filed(connection: Connection, file: int) -> Iterator[pl.DataFrame]:
+    for bounds in sql.rows(connection, "audit/leaks/files/parts", file=file):
+        yield sql.frame(connection, "audit/leaks/files/part", **bounds)
 
 
 def _load(connection: Connection, version: Version, corpus: Corpus | None, is_first: bool) -> None:
@@ -235,6 +272,7 @@ def _load(connection: Connection, version: Version, corpus: Corpus | None, is_fi
         )
     if is_first:
         sql.run(connection, "audit/leaks/addresses")
+    sql.run(connection, "audit/leaks/addressed")
     if is_first or not version.is_stored:
         copies = "stored_copies" if version.is_stored else "copies"
         sql.run(connection, f"audit/leaks/{copies}", corpus_key=corpus and corpus.key)

@@ -60,13 +60,7 @@ class ArmDocuments:
             -1:
         ]
         corpus = find_corpus(connection, latest[0].corpus if latest else name)
-        warnings = [
-            f"This is the corpus as it is now, and the run {one.name} saw an earlier one.\n"
-            f"For that run's documents, add --run {one.name}."
-            for one in latest
-            if one.stale
-        ]
-        return cls(arm, settings, corpus.name, corpus.key, corpus.last_doc_key, None, warnings)
+        return cls(arm, settings, corpus.name, corpus.key, corpus.last_doc_key, None, [])
 
     def learn(self, connection: Connection) -> Learned | None:
         if self.arm.rewriter is None:
@@ -88,6 +82,7 @@ class ArmDocuments:
         order = sql.row(connection, "arms/order", **values, batch_tokens=BATCH_TOKENS)
         stage, step = f"Exporting the {self.arm.name} arm", "arms/documents"
         values |= {"with_tokens": with_tokens, "as_stored": order["is_scattered"]}
+        values["is_rewritten"] = learned is not None
         if order["is_scattered"]:
             progress(stage, 0)
             for bounds in sql.rows(connection, "arms/ranges", as_stored=True):

@@ -49,6 +49,13 @@ def name_places(words: pl.DataFrame, signers: pl.DataFrame, lexicon: Lexicon) ->
     return matches.with_columns(run=side_by_side).filter(pl.col("is_sure").any().over("run"))["at"]
 
 
+def n_named(texts: pl.DataFrame, words: pl.DataFrame, lexicon: Lexicon) -> int:
+    """How many `texts` (doc, labels, has_address) hold their author's name or address."""
+    signers = texts.select("doc", label="labels").explode("label")
+    named = words["doc"].gather(name_places(words, signers, lexicon))
+    return texts.filter(pl.col("has_address") | pl.col("doc").is_in(named.implode())).height
+
+
 def _spellings(labels: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     part, parts, label = pl.element(), pl.col("parts"), pl.col("label")
     apart = label.str.replace_all(r"(\p{Ll}{3})(\p{Lu})|(\p{L})(\p{N})", "$1$3 $2$4")

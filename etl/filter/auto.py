@@ -11,14 +11,12 @@ from ... import sql
 from ...progress import Progress
 from ...settings.etl import FilterSettings
 from ...sql import Connection
-from ..evidence.attack import Attack
-from ..evidence.sample import SAMPLE
-from ..evidence.words import function_words, words_of
+from ..evidence.words import function_words
 from ..store.corpora import Corpus
+from .leak import DOCUMENTS_AT_ONCE, Leak, draw_panel, leak_of
 from .masks import masked
 
 N_STEPS = 16
-DOCUMENTS_AT_ONCE = 1000
 PLAIN_COVERAGE = 0.2
 # Without --leak-target, the target rises between these two with the raw text's leak. A large leak
 # has a long tail of topics, which only far more cutting would remove.
@@ -28,14 +26,12 @@ LEAST_KEPT = 0.5  # of the words: what takes more is no longer a cleaning
 
 @dataclass(frozen=True)
 class Choice:
-    """The leaks are null for a corpus that is too small to measure."""
+    """A corpus that is too small to measure has no figures, and the least cut-off."""
 
     is_auto: bool = True
     level: float = 0
     leak_aim: float | None = None
     leak_before: float | None = None
-    leak_after: float | None = None
-    leak_chance: float | None = None
 
 
 def choose_level(
@@ -45,55 +41,46 @@ def choose_level(
     settings: FilterSettings,
     progress: Progress,
 ) -> Choice:
-    """Measures as `leaks` does, on its first panel of authors."""
     progress("Measuring the leak", 0)
-    sql.run(connection, "filter/auto/documents", **keys, **settings)
-    sql.run(connection, "filter/auto/sample", **SAMPLE)
-    if not (documents := sql.frame(connection, "filter/auto/panel", panel=0)).height:
-        return Choice()
+    levels = sql.frame(
+        connection, "filter/auto/levels", **keys, n_steps=N_STEPS, plain_coverage=PLAIN_COVERAGE
+    )["level"].to_list()
+    if (panel := draw_panel(connection, keys, settings)).is_empty():
+        return Choice(level=levels[0])
     for name in ("overrides/rules", "auto/trial", "overrides/spotted", "overrides/hits"):
         sql.run(connection, f"filter/{name}", **keys, **settings, authors=[])
     sentences, hits = (
         sql.frame(connection, f"filter/auto/{part}", **keys) for part in ("sentences", "hits")
     )
-    levels = sql.frame(
-        connection, "filter/auto/levels", **keys, n_steps=N_STEPS, plain_coverage=PLAIN_COVERAGE
-    )["level"].to_list()
     sql.run(connection, "filter/auto/end")
     numbered = sentences.with_columns(part=pl.col("doc") // DOCUMENTS_AT_ONCE)
     parts = numbered.partition_by("part", include_key=False)
     stop_words = function_words(corpus.settings["lang"])
 
     @cache
-    def measured(level: float | None) -> tuple[float, float, int]:
-        """The leak, what chance would give, and the number of words. No level is the raw text."""
+    def measured(level: float | None) -> Leak:
+        """No level is the raw text."""
         texts = pl.concat(_texts(part, hits, level, settings["cut"]) for part in parts)
-        words = pl.concat(
-            words_of(part, stop_words).select("author_id", "doc", "key", "is_content")
-            for part in [texts.clear(), *texts.iter_slices(DOCUMENTS_AT_ONCE)]
-        ).with_row_index("place")
-        is_there = pl.col("doc").is_in(texts["doc"].implode())
-        named = Attack.on(words, documents, is_there).named().mean().fill_null(0)
-        return named["named"][0], named["chance"][0], words.height
+        return leak_of(texts, panel, stop_words)
 
-    before, chance_before, _ = measured(None)
+    raw = measured(None)
     if (aim := settings["leak_target"]) is None:
-        aim = round(float(np.interp(before - chance_before, RAW_LEAKS, TARGETS)), 3)
+        aim = round(float(np.interp(raw.named - raw.chance, RAW_LEAKS, TARGETS)), 3)
 
     def takes_too_much(level: float) -> bool:
-        return measured(level)[2] < LEAST_KEPT * measured(None)[2]
+        return measured(level).n_words < LEAST_KEPT * raw.n_words
 
     def is_enough(level: float) -> bool:
-        leak, chance, _ = measured(level)
-        progress("Measuring the leak", measured.cache_info().currsize, None, f"{leak:.0%}")
-        return leak - chance <= aim or takes_too_much(level)
+        leak = measured(level)
+        progress("Measuring the leak", measured.cache_info().currsize, None, f"{leak.named:.0%}")
+        return leak.named - leak.chance <= aim or takes_too_much(level)
 
     step = (
         0 if is_enough(levels[0]) else bisect_left(levels, True, 1, len(levels) - 1, key=is_enough)
     )
     step = min(step, len(levels) - 1)
     level = levels[step - 1] if step and takes_too_much(levels[step]) else levels[step]
-    return Choice(True, level, aim, before, *measured(level)[:2])
+    return Choice(True, level, aim, raw.named)
 
 
 def _texts(

@@ -16,11 +16,12 @@ from ...settings.etl import CutSettings, FilterSettings, orders
 from ...sql import Connection, utc_now
 from ..store.corpora import Corpus, add_sources, find_corpus
 from ..store.lease import leased
-from ..store.runs import Run, delete_run, stored_runs
+from ..store.runs import Run, delete_run, find_run, stored_runs
 from ..store.warehouse import Warehouse
 from .auto import Choice, choose_level
 from .buckets import check_room
 from .given_overrides import Overrides
+from .leak import measure_run
 from .levels import find_level_set, level_set_for
 from .masks import masked
 from .overrides import stage_overrides, stored_overrides
@@ -44,7 +45,9 @@ def filter_corpus(
         connection = lease.connection
         corpus = find_corpus(connection, corpus_name)
         if alike := prepare_run(connection, corpus, settings, overrides, replace):
-            sql.run(connection, "store/runs/make_latest", run_key=alike.key)
+            for step in ("make_latest", "copy_reading"):
+                sql.run(connection, f"store/runs/{step}", run_key=alike.key, corpus_key=corpus.key)
+            measure_run(connection, corpus, alike, progress)
             return summarize(connection, alike.name, started, overrides.warnings)
 
         if settings["selector"] == "evidence":
@@ -65,10 +68,7 @@ def filter_corpus(
         if overrides.rows:
             progress("Applying overrides", 0)
             _overrule(connection, keys)
-        if (
-            not choice.is_auto or choice.leak_before is not None
-        ):  # else too small to judge: left as it is
-            sql.run(connection, "filter/set_aside", **keys)
+        sql.run(connection, "filter/set_aside", **keys)
         if settings["cut"] == "span":
             _mask(connection, keys | {"last_doc_key": corpus.last_doc_key}, progress)
         sql.run(
@@ -83,6 +83,7 @@ def filter_corpus(
         )
         if name in runs:
             delete_run(connection, runs[name])
+        measure_run(connection, corpus, find_run(connection, name), progress)
         return summarize(connection, name, started, overrides.warnings)
 
 

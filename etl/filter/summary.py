@@ -41,36 +41,54 @@ class FilterResult:
     n_masked_tokens: int = 0
     n_furniture: int = 0  # of the removed sentences
     n_copies: int = 0  # documents removed as near-copies
-    # Under `--ratio auto`: the share of documents that ten phrases name, and that chance would.
+    selector: str = "evidence"
+    cut: str = "span"
     is_auto: bool = False
     leak_aim: float | None = None
-    leak_before: float | None = None
+    # Shares of a sample of the documents. They are None if the corpus is too small to measure.
+    leak_before: float | None = None  # that ten phrases of each author name
     leak_after: float | None = None
     leak_chance: float | None = None
+    name_left: float | None = None  # that still hold their author's name or address
+
+    @property
+    def rule(self) -> str:
+        """In words, and as flags."""
+        ratio = "auto" if self.is_auto else f"{self.ratio:g}"
+        flags = f"--selector {self.selector} --cut {self.cut} --ratio {ratio}"
+        name = "the paper's rule" if self.selector == "tfidf" else "the cleaner"
+        return f"{name} ({flags}{f' --scope {self.scope}' * (self.scope != 'corpus')})"
+
+    @property
+    def leak(self) -> str:
+        """In words, how much still leaks."""
+        if self.leak_before is None or self.leak_after is None or self.name_left is None:
+            return TOO_SMALL
+        return (
+            f"Ten phrases of each author named {self.leak_before:.0%} of the documents before, and "
+            f"name {self.leak_after:.0%} now.\n{self.name_left:.1%} still hold their author's "
+            "name or address."
+        )
 
     @property
     def choice(self) -> str | None:
         """In words, what `--ratio auto` chose and why."""
-        target, before, after = self.leak_aim, self.leak_before, self.leak_after
         if not self.is_auto:
             return None
-        if target is None or before is None or after is None:
-            return f"Nothing was cut. {TOO_SMALL}"
-        when = "after the cut, leaving the overrides aside" if self.n_overrides else "now"
-        change = (
-            f"Ten phrases of each author named {before:.0%} of the documents before, and name "
-            f"{after:.0%} {when}."
-        )
-        aim = f"the target of {100 * target:g}% beyond chance"
-        if after - (self.leak_chance or 0) > target:
+        if self.leak_aim is None or self.leak_after is None:
+            plain = "Names, addresses and the plainest give-aways were cut all the same."
+            return plain if self.selector == "evidence" else "No n-gram was cut."
+        aim = f"the target of {100 * self.leak_aim:g}% beyond chance"
+        if self.n_overrides:
+            return f"The ratio {self.ratio:.3f} was chosen for {aim}, before the overrides."
+        if self.leak_after - (self.leak_chance or 0) > self.leak_aim:
             return (
-                f"{change}\nThat is above {aim}, which no cut-off reaches. The ratio "
-                f"{self.ratio:.3f} takes all that it safely can; "
-                "`blackgram leaks` shows what is left."
+                f"No cut-off reaches {aim}. The ratio {self.ratio:.3f} takes all that it safely "
+                "can; `blackgram leaks` shows what is left."
             )
         return (
-            f"{change}\nThe ratio {self.ratio:.3f} is the least that takes the plain give-aways "
-            f"and meets {aim}."
+            f"The ratio {self.ratio:.3f} is the least that takes the plain give-aways and meets "
+            f"{aim}."
         )
 
 

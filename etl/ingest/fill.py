@@ -3,33 +3,41 @@
 import json
 import re
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
 from ...progress import Progress
-from ...settings import check_name, flag_of, resolved
-from ...settings.etl import IngestSettings, TextSettings
+from ...settings import check_name, declared, flag_of, resolved
+from ...settings.etl import WHOSE_WORDS, ApplySettings, IngestSettings, TextSettings
 from ...sql import Connection
-from ...wording import tallies
+from ...wording import counted, tallies
 from ..readers import Source, source_files
-from ..store.corpora import Corpus, add_sources, changed_meanwhile, find_corpus, stored_corpora
+from ..store.corpora import (
+    Corpus,
+    add_sources,
+    changed_meanwhile,
+    find_corpus,
+    set_reading,
+    stored_corpora,
+)
 from ..store.lease import Lease, leased
 from ..store.warehouse import Warehouse
 from ..tasks.exchange import streaming, write_mapped
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
 from ..text.normal_forms import beyond_ascii, ngram_terms
-from .staging import deal_batches, left_out, stage_rows, tokenize_staged
+from .staging import Staged, deal_batches, left_out, merge_types, stage_rows, tokenize_staged
 
 OUTPUTS = ("sentences.arrow", "documents.arrow")
 # Advice to read the same rows in another way, which cannot change those that are stored.
-_READ_ANEW = re.compile(r"[Aa]dd --(join-authors|drop-placeholders|drop-quotes|lang \w+)(?=\.$)")
+_READ_ANEW = re.compile(r"[Aa]dd --((no-)?(join-authors|drop-quotes)|lang \w+)(?=\.$)")
 
 
 @dataclass(frozen=True)
@@ -83,7 +91,8 @@ def ingest(
 ) -> IngestResult:
     """Text settings that are not given are the corpus's own, or the defaults for a new one.
 
-    `check` sees the filled corpus before it is committed, and may refuse it.
+    With a `check`, the corpus is to be a run's, and must hold just what the sources do. The check
+    sees it before it is committed, and may refuse it.
     """
     started = time.perf_counter()
     settings = resolved(IngestSettings, given)
@@ -96,9 +105,21 @@ def ingest(
         connection = lease.connection
         before = stored_corpora(connection).get(name)
         corpus = _corpus_to_fill(None if replace else before, name, given)
-        counts, column_types = stage_rows(
-            connection, staged, sources, settings, corpus.settings, corpus, progress
+        reading = corpus.reading_for(given)
+        rows = stage_rows(
+            connection, staged, sources, settings | reading, corpus.settings, corpus, progress
         )
+        remembered = corpus.reading | _to_remember(given)
+        inherited = _inherited(corpus, given)
+        if check is None:
+            counts = rows.identify(connection, corpus.key)
+            rows.recognise(connection, corpus.key)
+        else:
+            corpus, counts = _as_the_sources(connection, rows, corpus)
+        counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
+        counts["notes"] += inherited
+        column_types = dict(corpus.column_types)
+        merge_types(column_types, rows.column_types.items())
         _refuse_conflicts(counts["n_conflicts"], counts["first_conflict"], name)
         counts["new_authors"] = tuple(counts["new_authors"] or ())
         if counts["n_new"]:
@@ -116,10 +137,11 @@ def ingest(
             sql.run(connection, "store/corpora/refresh", corpus_key=corpus.key, column_types=types)
         else:
             corpus = _taken_to_fill(lease, corpus, before)
-        if replace:
+        if before and corpus.key != before.key:
             sql.run(connection, "store/corpora/restore_if_same", corpus_key=corpus.key)
             sql.run(connection, "store/corpora/sweep")
         corpus = find_corpus(connection, name)
+        set_reading(connection, corpus.key, remembered)
         add_sources(connection, corpus, source_files(sources))
         if check is not None:
             try:
@@ -130,6 +152,52 @@ def ingest(
         stale = sql.rows(connection, "ingest/stale_runs", corpus=name) if counts["n_new"] else []
     counts |= {"corpus": name, "stale_runs": tuple(run["name"] for run in stale), **corpus.totals}
     return sql.as_record(IngestResult, counts | {"seconds": time.perf_counter() - started})
+
+
+def _as_the_sources(
+    connection: Connection, rows: Staged, corpus: Corpus
+) -> tuple[Corpus, dict[str, Any]]:
+    """The corpus to fill so that it equals a new one of these rows, and loses no text."""
+    counts = rows.identify(connection, None)
+    if not (n_unlike := sql.row(connection, "ingest/match", corpus_key=corpus.key)["n_unlike"]):
+        return corpus, counts
+    rows.identify(connection, corpus.key)
+    found = sql.row(connection, "ingest/lacking", corpus_key=corpus.key)
+    if found["n_lacking"]:
+        doc_id, author = found["first_lacking"]
+        raise BlackgramError(
+            f"The corpus {corpus.name} holds {counted(found['n_lacking'], 'document')} that these "
+            f"sources lack or have changed, such as {doc_id} by {author}. The run would cover "
+            "them too, so nothing was stored.\n"
+            "To start the corpus anew from these sources, add --replace. To leave it as it is, "
+            "name another --corpus or --db. To add to it, name all its sources, or use "
+            "`blackgram ingest` and `blackgram filter`."
+        )
+    counts = rows.identify(connection, None)
+    counts["notes"] += (
+        f"Documents whose id, label or other columns have changed: {n_unlike:,}.\n"
+        "The corpus was stored anew, with all its text.",
+    )
+    return Corpus.unstored(corpus.name, corpus.settings), counts
+
+
+def _to_remember(given: Mapping[str, Any]) -> Any:
+    """The reading flags that would suit another source of the same kind."""
+    names = declared(ApplySettings).keys() - {"where"}
+    return {name: one for name, one in given.items() if name in names and one is not None}
+
+
+def _inherited(corpus: Corpus, given: Mapping[str, Any]) -> tuple[str, ...]:
+    flags = [
+        f"--no-{flag_of(name)[2:]}"
+        for name in WHOSE_WORDS
+        if corpus.reading.get(name) is False and given.get(name) is None
+    ]
+    note = (
+        f"The corpus {corpus.name} was read as with {' '.join(flags)}, and so are these rows.\n"
+        "To read all of it in the default way, give all its sources and --replace."
+    )
+    return (note,) * bool(flags)
 
 
 def _corpus_to_fill(stored: Corpus | None, name: str, given: TextSettings) -> Corpus:

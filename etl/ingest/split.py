@@ -12,7 +12,7 @@ from ...errors import BlackgramError
 from ...settings.etl import DEFAULT_CORPUS, SplitSettings
 from ...sql import Connection
 from ...wording import tallies
-from ..store.corpora import Corpus, find_corpus, stored_corpora
+from ..store.corpora import Corpus, find_corpus, set_reading, stored_corpora
 from ..store.warehouse import Warehouse
 
 
@@ -97,5 +97,6 @@ def _copy(connection: Connection, source: Corpus, target: str) -> None:
     sql.run(connection, "training/evaluation/forget", corpus=target)
     key = find_corpus(connection, target).key
     sql.run(connection, "ingest/split/copy", corpus=target, corpus_key=key, source_key=source.key)
+    set_reading(connection, key, source.reading)
     column_types = json.dumps(source.column_types)
     sql.run(connection, "store/corpora/refresh", corpus_key=key, column_types=column_types)

@@ -7,7 +7,7 @@ DuckDB holds 2048 values of a column at once, which is too many if they are nove
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ from ...wording import tallies
 from ..readers import Batch, Source, read_batches
 from ..readers.batch import in_groups
 from ..readers.emptiness import Emptiness
+from ..readers.spellings import Spellings
 from ..store.corpora import Corpus
 from ..tasks.exchange import read_partition, write_partitions
 from ..text.documents import tokenize
@@ -36,6 +37,39 @@ from .scripts import language_advice
 BATCH_BYTES = 4_000_000
 
 
+@dataclass(frozen=True)
+class Staged:
+    """What is known of the rows in the table `incoming`."""
+
+    counts: dict[str, Any]
+    column_types: dict[str, str]  # of the other columns
+    spellings: Spellings
+    settings: ReadSettings
+
+    def identify(
+        self, connection: Connection, corpus_key: int | None, known_key: int | None = None
+    ) -> dict[str, Any]:
+        """Fill `identified`, as rows to add to that corpus. Returns the counts so far.
+
+        With `known_key`, every author whom that corpus lacks is rare, and takes the fallback label.
+        """
+        keys = {"corpus_key": corpus_key or known_key, "all_are_rare": known_key is not None}
+        stored = stored_authors(connection, keys["corpus_key"])
+        join = self.settings.get("join_authors")
+        connection.register("spellings", self.spellings.chosen(stored, join).to_arrow())
+        fallback = resolved(FallbackSettings, self.settings)
+        relabelled = sql.row(connection, "ingest/label", **fallback, **keys)
+        sql.run(connection, "ingest/identify", corpus_key=corpus_key)
+        notes = (*self.counts["notes"], *self.spellings.notes(stored, join))
+        return self.counts | relabelled | {"notes": notes}
+
+    def recognise(self, connection: Connection, corpus_key: int) -> None:
+        """Mark the rows that the corpus has under another reading of whose words they are."""
+        chosen = self.spellings.chosen(stored_authors(connection, corpus_key), None)
+        connection.register("spellings", chosen.to_arrow())
+        sql.run(connection, "ingest/recognise", corpus_key=corpus_key)
+
+
 def stage_rows(
     connection: Connection,
     folder: Path,
@@ -44,28 +78,32 @@ def stage_rows(
     text: TextSettings,
     corpus: Corpus | None,
     progress: Progress,
-    known_key: int | None = None,
-) -> tuple[dict[str, Any], dict[str, str]]:
-    """Fill `identified` and `folder`. Returns counts of rows, and the other columns' types.
-
-    With `known_key`, every author whom that corpus lacks is rare, and takes the fallback label.
-    """
+    remembered: ReadSettings | None = None,
+) -> Staged:
+    """Fill `incoming` and `folder`."""
     sql.run(connection, "ingest/begin")
     counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
-    column_types = dict(corpus.column_types) if corpus else {}
-    fallback = resolved(FallbackSettings, settings)
+    column_types: dict[str, str] = {}
+    known_columns = corpus.column_types if corpus else {}
+    fallback_column = resolved(FallbackSettings, settings)["fallback_column"]
     progress("Reading", 0)
-    corpus_key, emptiness = corpus.key if corpus else known_key, Emptiness()
-    batches = read_batches(sources, settings, stored_authors=stored_authors(connection, corpus_key))
+    emptiness, spellings = Emptiness(), Spellings()
+
+    def labelled() -> Iterator[Batch]:
+        for batch in read_batches(sources, settings, remembered=remembered, joins=False):
+            spellings.see(batch)
+            other = pl.lit(None, pl.String) if batch.other_texts is None else batch.other_texts
+            documents = batch.documents.with_columns(other_text=other)
+            yield with_fallback(replace(batch, documents=documents), fallback_column)
+
     with loading_language(text["lang"]) as check_language, ThreadPoolExecutor(1) as beside:
         # A part is hashed and written while the next is read.
         staged: Future[list[tuple[str, str]]] = beside.submit(list)
-        labelled = (with_fallback(batch, fallback["fallback_column"]) for batch in batches)
-        for part, batch in enumerate(_joined(labelled)):
+        for part, batch in enumerate(_joined(labelled())):
             check_language()
-            _merge_types(column_types, staged.result())
+            merge_types(column_types, staged.result())
             emptiness.see(batch)
-            rows = _with_other_columns(batch, text, column_types)
+            rows = _with_other_columns(batch, text, [*column_types, *known_columns])
             with_author = rows.filter(is_written("author"))
             complete = with_author.filter(is_written("text"))
             advice = language_advice(complete["text"], text["lang"]) if corpus else []
@@ -75,17 +113,12 @@ def stage_rows(
             counts["n_without_text"] += with_author.height - complete.height
             staged = beside.submit(_stage_part, connection, complete, folder, part)
             progress("Reading", counts["n_rows"])
-        _merge_types(column_types, staged.result())
+        merge_types(column_types, staged.result())
     if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
         raise emptiness.error()
     if text["chunk_tokens"]:
         column_types["work"] = "VARCHAR"
-    keys = {"corpus_key": corpus_key, "all_are_rare": known_key is not None}
-    relabelled = sql.run(connection, "ingest/fallback", **fallback, **keys)
-    (counts["n_relabelled"],) = relabelled.fetchall()[0]
-    sql.run(connection, "ingest/identify", corpus_key=corpus and corpus.key)
-    tally = sql.row(connection, "ingest/tally", corpus_key=corpus and corpus.key)
-    return counts | tally, column_types
+    return Staged(counts, column_types, spellings, settings)
 
 
 def _joined(batches: Iterable[Batch]) -> Iterator[Batch]:
@@ -168,7 +201,7 @@ def _with_other_columns(batch: Batch, settings: TextSettings, known: Iterable[st
     )
 
 
-def _merge_types(known: dict[str, str], found: list[tuple[str, str]]) -> None:
+def merge_types(known: dict[str, str], found: Iterable[tuple[str, str]]) -> None:
     for column, found_kind in found:
         kind = found_kind.replace("INTERVAL", "VARCHAR")  # which Parquet writers lack
         if known.setdefault(column, kind) != kind:

@@ -1,11 +1,12 @@
 """A stored run's black n-grams and overrides on new text. Nothing is learned or stored."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 import pyarrow as pa
@@ -14,16 +15,17 @@ from ... import sql
 from ...errors import BlackgramError
 from ...files import written_whole
 from ...progress import Progress
-from ...settings import digest
-from ...settings.etl import ApplySettings, TextSettings
+from ...settings import digest, resolved
+from ...settings.etl import WHOSE_WORDS, ApplySettings, TextSettings
 from ...sql import Connection, schema
 from ...wording import some
 from ..evidence.words import Lexicon
 from ..filter.evidence import lexicon_of, spans_in
 from ..filter.masks import masked
-from ..ingest.staging import deal_batches, left_out, stage_rows, tokenize_staged
+from ..ingest.staging import Staged, deal_batches, left_out, stage_rows, tokenize_staged
 from ..readers import Source, source_files
-from ..store.runs import find_run, text_settings_of
+from ..readers.columns import key_of
+from ..store.runs import Run, find_run, text_settings_of
 from ..store.warehouse import Warehouse, explained_exhaustion
 from ..tasks.exchange import files_of, literal_paths
 from ..tasks.task import Task
@@ -34,7 +36,8 @@ from .table_files import write_table
 from .targets import check_target, protected_paths
 
 MOST_NAMED = 50
-_MACROS = ("ngrams_of", "rebuilt_text", "template_of", "labels_of")
+_MACROS = ("ngrams_of", "rebuilt_text", "template_of", "labels_of", "without_copies")
+_COLUMNS = ("author_column", "text_column", "id_column")
 _RULE_FILES = ("rules", "named", "clues", "furniture")
 
 
@@ -56,13 +59,13 @@ class ApplyResult:
 
 
 def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: Lexicon) -> None:
-    """A batch of source rows in; their kept and removed text out."""
+    """A batch of source rows in; their kept text and the reasons out."""
     documents, sentences = tokenize_staged(staged, task.number, settings)
     rules = dict(
         zip(_RULE_FILES, literal_paths(task.folder / name for name in _RULE_FILES), strict=True)
     )
     with task.writing("reasons", "documents") as files, task.connect() as connection:
-        connection.register("new_documents", documents.drop("text").to_arrow())
+        connection.register("new_documents", documents.to_arrow())
         terms = ngram_terms(pl.col("spaced_tokens"), settings["keep_typography"])
         with_terms = sentences.with_columns(terms=terms)
         connection.register("new_sentences", with_terms.to_arrow())
@@ -102,10 +105,13 @@ def apply_run(
         )
         run = find_run(connection, run_name)
         text = text_settings_of(connection, run)
-        counts, types = stage_rows(
-            connection, staged, sources, reading, text, None, progress, run.corpus_key
-        )
+        stage = partial(stage_rows, connection, staged, sources, text=text, corpus=None)
+        rows = _read_like(run, reading, partial(stage, progress=progress, remembered=run.reading))
+        counts = rows.identify(connection, None, run.corpus_key)
+        counts |= sql.row(connection, "ingest/tally", corpus_key=None)
         authors = sql.frame(connection, "output/apply/authors", **vars(run))
+        if authors["is_unknown"].all() and not reading.get("author_column"):
+            _check_labels(run, rows)
         keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": run.corpus_key}
         sql.run(connection, "filter/overrides/rules", **keys, authors=authors["author"].to_list())
         rules_digest = sql.row(connection, "output/apply/digest", **keys)
@@ -128,7 +134,9 @@ def apply_run(
             progress("Writing", 0)
             if reasons is not None:
                 write_table(reasons, _parts(connection, tasks, "reasons"))
-            write_documents(connection, out, _parts(connection, tasks, "documents"), types)
+            write_documents(
+                connection, out, _parts(connection, tasks, "documents"), rows.column_types
+            )
             files = files_of(tasks, "documents")
             totals = sql.row(connection, "output/apply/totals", documents=files)
     warnings = left_out(counts)
@@ -140,6 +148,33 @@ def apply_run(
         )
     totals["seconds"] = time.perf_counter() - started
     return ApplyResult(out, run.name, **totals, unknown_authors=unknown, warnings=warnings)
+
+
+def _read_like(run: Run, given: ApplySettings, stage: Callable[[Any], Staged]) -> Staged:
+    """With the run's reading flags, as far as the source can be read with them.
+
+    Its encoding comes second, since cp1252 would read UTF-8 too, and garble it.
+    """
+    whole = {name: one for name, one in run.reading.items() if name not in _COLUMNS}
+    in_unicode = {name: one for name, one in whole.items() if name != "encoding"}
+    least = {name: one for name, one in whole.items() if name in WHOSE_WORDS}
+    errors = []
+    for flags in {digest(one): one for one in (in_unicode, whole, least)}.values():
+        try:
+            return stage(resolved(ApplySettings, given, flags))
+        except BlackgramError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _check_labels(run: Run, rows: Staged) -> None:
+    """For a source of which the run knows no author."""
+    column = run.reading.get("author_column")
+    if column is not None and key_of(column) not in map(key_of, rows.spellings.columns):
+        raise BlackgramError(
+            f"The run {run.name} took its authors from the column {column}, which this source "
+            "lacks, and it knows none of the authors here.\nName their column with --author-column."
+        )
 
 
 def _check_targets(out: Path, reasons: Path | None, protected: list[Path]) -> None:

@@ -42,6 +42,8 @@ def export(
     with warehouse.read() as connection:
         check_target(path, protected_paths(warehouse, connection))
         documents = ArmDocuments.find(connection, settings)
+        if documents.run:
+            documents.run.check_current()
         batches = documents.batches(
             connection, documents.learn(connection), progress, with_tokens=False
         )

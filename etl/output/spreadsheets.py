@@ -12,10 +12,11 @@ if TYPE_CHECKING:
 
 # Each pattern means the same to Python and to Polars. A spreadsheet may skip a NUL, a byte-order
 # mark or an empty line, and may take the full-width signs too.
-_FORMULA = "^[\x00\ufeff\n]*[=+\\-@\t\r\uff1d\uff0b\uff0d\uff20]"
+_START = "[\x00\ufeff\n]*[=+\\-@\t\r\uff1d\uff0b\uff0d\uff20]"
+_FORMULA = f"^{_START}"
 _NUMBER = r"^[+-](?:(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?|inf)$"
 # A spreadsheet may also split at semicolons and tabs, and trim what is not in quotes.
-_NEEDS_QUOTES = '[,;\t"\r\n]|^ |^$'
+_NEEDS_QUOTES = f'[,#"\r\n]|(?:^ |[;\t]) *{_START}|^$'
 
 
 def guarded_cell(text: str) -> str:

@@ -34,7 +34,7 @@ from .subsets import KNOWN, UNKNOWN, subsets_among, top_folders
 from .tei import may_be_tei
 from .tweets import with_whole_texts
 
-__all__ = ["TABLE_FORMATS", "Batch", "Columns", "Source", "read_batches", "source_files"]
+__all__ = ["Batch", "Columns", "Source", "read_batches", "source_files", "would_be_read"]
 
 Source = str | Path | Any  # a path, "-" for standard input, or a Polars, pandas or Arrow table
 
@@ -52,14 +52,17 @@ def read_batches(
     flag: str = "--where",
     uses_authors: bool = True,
     stored_authors: Sequence[str] = (),
+    remembered: ReadSettings | None = None,
+    joins: bool = True,
 ) -> Iterator[Batch]:
     """Every source's rows that `where` selects, in batches that are never empty.
 
     A mistyped path or setting is refused before any source is read. Errors in the
-    condition name it by `flag`. Authors' spellings are compared with the `stored_authors` too.
+    condition name it by `flag`. Authors' spellings are joined with the `stored_authors` too,
+    unless the caller `joins` none here. A `remembered` column is used where a source has it.
     """
     settings = resolved(ReadSettings, given)
-    request = Request(settings, need_author)
+    request = Request(settings, need_author, remembered or {})
     if settings["encoding"] is not None:
         check_encoding(settings["encoding"])
     if settings["author_pattern"] is not None:
@@ -74,9 +77,8 @@ def read_batches(
         batches = selected(batches, settings["where"], flag)
     if uses_authors:
         batches = without_placeholders(batches, request)
-        if settings["join_authors"]:
-            batches = spellings.joined(batches, stored_authors)
-        batches = spellings.compared(batches, stored_authors, request.notes)
+        if joins and settings["join_authors"] is not False:
+            batches = spellings.joined(batches, stored_authors, request)
     return _with_notes(without_quotes(batches, request), request)
 
 
@@ -101,13 +103,20 @@ def _with_notes(batches: Iterator[Batch], request: Request) -> Iterator[Batch]:
 
 
 def source_files(sources: Sequence[Source]) -> list[Path]:
-    """The files that the sources are read from, which no output may overwrite."""
+    """The files and folders that the sources are read from, which no output may change."""
     found = []
     for source in sources:
         if isinstance(source, str | os.PathLike):
             path = Path("/dev/stdin") if Path(source) == STDIN else _existing(source)
-            found += _to_read(path, list(files_under(path))) if path.is_dir() else [path]
+            found += [path, *_to_read(path, list(files_under(path)))] if path.is_dir() else [path]
     return [path.resolve() for path in found]
+
+
+def would_be_read(path: Path, folder: Path) -> bool:
+    """Whether a new file within a source folder would be read from then on."""
+    if any(part.startswith(".") for part in path.relative_to(folder).parts):
+        return False
+    return path in _to_read(folder, [*files_under(folder), path])
 
 
 def _readers(sources: Sequence[Source], request: Request) -> list[Iterator[Batch]]:

@@ -26,6 +26,7 @@ class Batch:
     columns: Columns
     notes: tuple[str, ...] = ()  # what the user should hear, such as files that were passed over
     n_coauthored: int = 0  # rows that have no author because they name several
+    other_texts: pl.Series | None = None  # where the other choice of --drop-quotes differs
 
 
 def batch_of(source: str, rows: pl.DataFrame, columns: Columns) -> Batch:

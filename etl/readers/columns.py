@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from ...errors import BlackgramError
 from ...settings.etl import ReadSettings
@@ -47,6 +48,7 @@ class Request:
 
     settings: ReadSettings
     need_author: bool = True
+    remembered: ReadSettings = field(default_factory=ReadSettings)  # columns to prefer
     notes: list[str] = field(default_factory=list)  # they go out with the next batch
     tallies: Counter[str] = field(default_factory=Counter)  # and these with the last
 
@@ -56,16 +58,15 @@ class Request:
 
     @property
     def named(self) -> dict[str, str]:
-        """The columns that the user chose, by role."""
-        names = {
-            "author": self.settings["author_column"],
-            "text": self.settings["text_column"],
-            "id": self.settings["id_column"],
-        }
-        return {role: name for role, name in names.items() if name is not None}
+        """The columns that the user chose, now or for the run, by role."""
+        return _named_in(self.remembered) | self.given
+
+    @property
+    def given(self) -> dict[str, str]:
+        return _named_in(self.settings)
 
     def columns(self, source: str, names: Sequence[str]) -> Columns:
-        required = {"text", *self.named}
+        required = {"text", *self.given}
         if self.need_author and self.settings["author_pattern"] is None:
             required.add("author")
         chosen = {}
@@ -89,7 +90,9 @@ class Request:
     def candidates(self, role: str, names: Sequence[str]) -> list[str]:
         if role in self.named:
             exact = [name for name in names if name == self.named[role]]
-            return exact or _spelled_like([self.named[role]], names)
+            found = exact or _spelled_like([self.named[role]], names)
+            if found or role in self.given:
+                return found
         taken = _spelled_like(self.named.values(), names)
         free = [name for name in names if name not in taken]
         matches = (_spelled_like(usual.split(), free) for usual in USUAL_NAMES[role])
@@ -104,6 +107,11 @@ class Request:
             f"{source} has no {wanted}. Its columns are: {listed(names)}.\n"
             f"Name it with --{role}-column {example}."
         )
+
+
+def _named_in(settings: Mapping[str, Any]) -> dict[str, str]:
+    names = {role: settings.get(f"{role}_column") for role in USUAL_NAMES}
+    return {role: name for role, name in names.items() if name is not None}
 
 
 def is_usual(name: str) -> bool:

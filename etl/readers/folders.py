@@ -105,7 +105,7 @@ def read_documents(
 
     request.notes.extend(
         f"--{role}-column does not apply to {source}, which is not a table."
-        for role in request.named
+        for role in request.given
     )
     if len(levels := sorted(filter(LEVEL.fullmatch, subsets))) > 1:
         request.notes.append(

@@ -1,4 +1,4 @@
-"""Authors who are nobody, and words that are someone else's. Each is a warning or a flag."""
+"""Authors who are nobody, and words that are someone else's."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -18,54 +18,99 @@ PLACEHOLDER = (
     r"(?:author|user|coward)?|(?:facebook|instagram)user|(?:no|unnamed)author|guest|n/a|n\.n\."
     r"|none|null|nan)[\])>]?|[-–—?]+)$"
 )
+_MAY_BE_PEOPLE = ("Nan", "Null", "null")  # names and handles, which only the flag itself takes
 GONE = pl.col("text").str.contains(r"(?i)\A\s*\[ ?(?:deleted|removed)(?: by \w+)? ?\]\s*\z")
+_RETWEET = r"\ART @\w+:(?s:.*)"
+_MARK = r"^ {0,3}(?:>|&(?:amp;)?gt;)"
 # A face such as >_< and Reddit's >!spoiler!< are the author's own.
-QUOTED = (
-    r"(?mR)^ {0,3}(?:>|&(?:amp;)?gt;)(?:(?:[^!_.:<=&\r\n]|&(?:gt|amp|quot);|\.\.).*)?$[\r\n]*"
-    r"|\ART @\w+:(?s:.*)"
+_MARKED = rf"{_MARK}(?:(?:[^!_.:<=&\r\n]|&(?:gt|amp|quot);|\.\.).*)?$"
+_QUOTED = rf"(?mR){_MARKED}[\r\n]*|{_RETWEET}"
+# What follows a > that quotes nobody. Such a line goes only in a block with one that quotes.
+_NO_QUOTE = "|".join(
+    [
+        r"^[^\pL]*$",  # no word: a rule, an arrow or a face
+        r"^(?:= ?| ?[-$€£~]?\d+(?:[.,]\d+)*(?:[^\d.,)]|$))",  # greater than: > 5 mg
+        r"^From ",  # as a mailbox escapes that word
+        r"^>> [a-z_]|^[Dd:;(Ppo3]\)?(?:\s|$)",  # Python's prompt, and faces
+        r"^ ?[\w.$]+(?: ?(?:<-|=) ?\S|\()|^ (?:cd|dir|git|ls|npm|pip|python3?|sudo)\b",  # a prompt
+        r"^ ?(?:be (?:me|\d)|mfw|tfw|implying)\b",  # a story in an image board's manner
+    ]
 )
 
 
 def without_placeholders(batches: Iterable[Batch], request: Request) -> Iterator[Batch]:
-    """With the flag, their rows have no author. Without it, a note says so."""
-    found, n_gone = Counter[str](), 0
+    """Their rows have no author. Where none is needed, a placeholder is as good a label as any."""
+    drops = request.settings["drop_placeholders"]
+    if not (request.need_author if drops is None else drops):
+        yield from batches
+        return
+    found, n_gone, author = Counter[str](), 0, pl.col("author")
+    is_nobody = FOLDED.str.contains(PLACEHOLDER) & (~author.is_in(_MAY_BE_PEOPLE) | bool(drops))
     for batch in batches:
-        names = batch.documents.group_by("author").len().filter(FOLDED.str.contains(PLACEHOLDER))
-        if request.settings["drop_placeholders"]:
-            author = pl.when(~pl.col("author").is_in(names["author"].implode())).then("author")
-            text = pl.when(~GONE).then("text")
-            batch = replace(batch, documents=batch.documents.with_columns(author, text))
-        else:
-            found.update(dict(names.rows()))
-            n_gone += batch.documents.select(GONE.sum()).item()
-        yield batch
+        names = batch.documents.group_by("author").len().filter(is_nobody)
+        found.update(dict(names.rows()))
+        n_gone += batch.documents.select(GONE.sum()).item()
+        somebody = pl.when(~author.is_in(names["author"].implode())).then(author)
+        kept = batch.documents.with_columns(somebody, pl.when(~GONE).then("text"))
+        yield replace(batch, documents=kept)
     if n_gone:
         request.notes.append(
-            f"Texts that only say [deleted] or [removed]: {n_gone:,}.\n"
-            "To read their rows as having no text, add --drop-placeholders."
+            f"Texts that only say [deleted] or [removed], and count as none: {n_gone:,}.\n"
+            "To keep them, add --no-drop-placeholders."
         )
     if found:
         ranked = sorted(found, key=lambda name: (-found[name], name))
         shown = [f"{name} ({counted(found[name], 'row')})" for name in ranked]
         request.notes.append(
-            f"These authors look like placeholders, not people: {some(shown, 5)}.\n"
-            "To read their rows as having no author, add --drop-placeholders."
+            f"These look like placeholders, not people, and count as no author: {some(shown, 5)}.\n"
+            "To keep them, add --no-drop-placeholders."
         )
 
 
 def without_quotes(batches: Iterable[Batch], request: Request) -> Iterator[Batch]:
-    """With the flag, quoted lines and retweets go. Without it, a note counts them."""
-    n_quoting, text = 0, pl.col("text")
+    """Quoted lines and retweets go. The flag itself also takes the lines that quote nobody."""
+    n_quoting, drops = 0, request.settings["drop_quotes"]
     for batch in batches:
-        if request.settings["drop_quotes"]:
-            own = text.str.replace_all(QUOTED, "").str.strip_chars()
-            kept = pl.when(text.str.contains(QUOTED)).then(own).otherwise(text)
-            batch = replace(batch, documents=batch.documents.with_columns(text=kept))
-        else:
-            n_quoting += int(batch.documents["text"].str.contains(QUOTED).sum())
-        yield batch
-    if n_quoting:
+        written = batch.documents["text"]
+        places = written.str.contains(_QUOTED).arg_true()
+        if places.is_empty():
+            yield batch
+            continue
+        marked = written.gather(places)
+        own = marked.str.replace_all(_QUOTED, "") if drops else _unquoted(marked)
+        places, own = (one.filter(own != marked) for one in (places, own.str.strip_chars()))
+        texts = written.clone().scatter(places, own)
+        n_quoting += len(places)
+        texts, other = (written, texts) if drops is False else (texts, written)
+        others = written.clear(len(written)).scatter(places, other.gather(places))
+        yield replace(batch, documents=batch.documents.with_columns(texts), other_texts=others)
+    if n_quoting and drops is not False:
         request.notes.append(
-            f"Texts that quote others, in lines that start with > or in a retweet: {n_quoting:,}.\n"
-            "Those words count as the author's own. To leave them out, add --drop-quotes."
+            f"Texts that lost a retweet, or lines quoted with >: {n_quoting:,}.\n"
+            "If those words are the author's own, add --no-drop-quotes."
         )
+
+
+def _unquoted(texts: pl.Series) -> pl.Series:
+    """Without retweets, and the blocks of marked lines that quote somebody."""
+    line, said = pl.col("line"), pl.col("said")
+    is_fenced = line.str.contains(r"^ {0,3}(?:```|~~~)").cum_sum().over("row") % 2 == 1
+    # Such a story has a short clause on each line, and neither capitals nor stops.
+    is_story = said.str.contains(r"^\p{Ll}.{0,60}[^.!?,;]$").all() & (pl.len() > 1)
+    is_story |= said.str.contains(r"^ ?be (?:me|\d)\b").any()
+    is_quote = (~said.str.contains(_NO_QUOTE)).any() & ~is_story
+    lines = texts.str.replace(_RETWEET, "").str.extract_all(r"[^\r\n]*[\r\n]+|[^\r\n]+")
+    judged = (
+        lines.to_frame("line")
+        .with_row_index("row")
+        .with_columns(pl.concat_list(line, pl.lit("")))  # so that an emptied text keeps its row
+        .explode("line")
+        .with_columns(
+            is_marked=line.str.contains(f"(?mR){_MARKED}") & ~is_fenced,
+            said=line.str.replace(_MARK, "").str.strip_chars_end().str.replace_all("&gt;", ">"),
+        )
+        .with_columns(block=pl.struct("row", "is_marked").rle_id())
+        .with_columns(is_gone=pl.col("is_marked") & is_quote.over("block"))
+    )
+    kept = line.filter(~pl.col("is_gone")).str.join()
+    return judged.group_by("row", maintain_order=True).agg(kept)["line"]

@@ -1,67 +1,115 @@
-"""Authors whose names differ only in case or spacing."""
+"""Authors whose names differ only in case or spacing. They are one, unless the names are ids."""
 
 import pickle
+import re
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 
-from ...wording import some
+from ...wording import counted, some
 from .batch import Batch
+from .columns import Request
 
 _AUTHOR = pl.col("author")
-FOLDED = _AUTHOR.str.normalize("NFKC").str.to_uppercase().str.replace_all(r"[\s\p{Cf}]", "")
+_VISIBLE = _AUTHOR.str.normalize("NFKC").str.replace_all(r"\p{Cf}", "")
+FOLDED = _VISIBLE.str.to_uppercase().str.replace_all(r"\s", "")
+_SPACED = _VISIBLE.str.replace_all(r"\s+", " ").str.strip_chars()
+_ID_COLUMN = re.compile(r"(?i:(?:^|[_. -]|author|user)(?:u?id|key|hash))$|[a-z]I[dD]$")
+# One word that has a digit, or capitals where no name has them, or is too short to tell.
+_IS_ID = ~_SPACED.str.contains(" ") & (
+    _SPACED.str.contains(r"\d|^.{1,2}$")
+    | _SPACED.str.contains(r"\p{Lu}{2}\p{Ll}|(?:^|\PL)\p{Ll}\p{Lu}|\p{Ll}\p{Lu}(?:\P{Ll}|$)")
+)
+SHORTEST_RESPACED = 6  # letters: Li Na is not Lina, nor Jo Ann Joann
 
 
-def compared(batches: Iterable[Batch], stored: Sequence[str], notes: list[str]) -> Iterator[Batch]:
-    """The same batches, and then a note of the names that are alike."""
-    counts = []
-    for batch in batches:
-        counts.append(_counts(batch))
-        yield batch
-    groups = _alike(counts, stored).group_by("folded", maintain_order=True).agg("author")
-    shown = [" and ".join(f"{name[:60]!r}" for name in names[:4]) for names in groups["author"]]
-    if shown:
-        notes.append(
-            f"These authors differ only in case or spacing, and count as different people: "
-            f"{some(shown)}.\nIf each is one person, add --join-authors."
+@dataclass
+class Spellings:
+    """Watches the batches go by, since the commonest spelling is known only after the last."""
+
+    counts: list[pl.DataFrame] = field(default_factory=list)
+    columns: set[str] = field(default_factory=set)  # that the authors were read from
+
+    def see(self, batch: Batch) -> None:
+        self.counts.append(batch.documents.group_by("author").agg(n_rows=pl.len().cast(pl.Int64)))
+        if batch.columns.in_table and batch.columns.author:
+            self.columns.add(batch.columns.author)
+
+    def chosen(self, stored: Sequence[str], join: bool | None) -> pl.DataFrame:
+        """Each `author` with a look-alike, and the name `chosen`: a stored one, or the commonest.
+
+        With `join` None, ids that differ in case stay apart.
+        """
+        known = pl.DataFrame({"author": pl.Series(stored, dtype=pl.String)})
+        are_ids = (_IS_ID.mean() > 0.5) & ~_SPACED.str.contains(" ")
+        are_ids |= any(map(_ID_COLUMN.search, self.columns))
+        is_short = FOLDED.str.len_chars() < SHORTEST_RESPACED
+        careful = (
+            pl.when((_IS_ID | are_ids).any().over("folded"))
+            .then(_SPACED)
+            .when(is_short)
+            .then(_SPACED.str.to_uppercase())
+            .otherwise("folded")
+        )
+        person = careful if join is None else pl.col("folded") if join else _AUTHOR
+        is_one_case = (_AUTHOR.str.to_uppercase() == _AUTHOR) | (
+            _AUTHOR.str.to_lowercase() == _AUTHOR
+        )
+        is_stored, is_ragged = pl.col("is_stored"), _AUTHOR != _SPACED
+        return (
+            pl.concat([known.with_columns(n_rows=pl.lit(0, pl.Int64)), *self.counts])
+            .group_by("author")
+            .agg(pl.sum("n_rows"), is_stored=(pl.col("n_rows") == 0).any())
+            .with_columns(folded=FOLDED)
+            .filter(pl.col("folded") != "")
+            .with_columns(person=person)
+            .filter(((pl.len() > 1) & (pl.sum("n_rows") > 0)).over("folded"))
+            .sort("folded", ~is_stored, -pl.col("n_rows"), is_one_case, is_ragged, "author")
+            .with_columns(
+                chosen=pl.when(is_stored).then(_AUTHOR).otherwise(_AUTHOR.first().over("person"))
+            )
         )
 
+    def notes(self, stored: Sequence[str], join: bool | None) -> list[str]:
+        chosen, notes = self.chosen(stored, join), []
+        if (moved := chosen.filter(pl.col("chosen") != _AUTHOR)).height:
+            pairs = [
+                f"{old[:60]!r} as {new[:60]!r}" for old, new in moved["author", "chosen"].rows()
+            ]
+            notes.append(
+                f"Joined names that differ only in case or spacing, in "
+                f"{counted(int(moved['n_rows'].sum()), 'row')}: {some(pairs)}.\n"
+                "If they are different people, add --no-join-authors."
+            )
+        groups = chosen.group_by("folded", maintain_order=True).agg(
+            pl.col("chosen").unique(maintain_order=True)
+        )
+        apart = [
+            " and ".join(f"{name[:60]!r}" for name in names[:4])
+            for names in groups["chosen"]
+            if len(names) > 1
+        ]
+        if apart and join is not False:
+            notes.append(
+                "These authors differ only in case or spacing, and count as different people: "
+                f"{some(apart)}.\nIf each is one person, add --join-authors."
+            )
+        return notes
 
-def joined(batches: Iterable[Batch], stored: Sequence[str]) -> Iterator[Batch]:
-    """Under the stored spelling, or else the commonest, which is known only after the last row."""
-    counts = []
+
+def joined(batches: Iterable[Batch], stored: Sequence[str], request: Request) -> Iterator[Batch]:
+    """The batches wait on disk until all names are known."""
+    spellings, join = Spellings(), request.settings["join_authors"]
     with tempfile.TemporaryFile() as waiting:
         for batch in batches:
-            counts.append(_counts(batch))
+            spellings.see(batch)
             pickle.dump(batch, waiting)
-        renamed = (
-            _alike(counts, stored)
-            .with_columns(chosen=_AUTHOR.first().over("folded"))
-            .filter(~pl.col("is_stored"))
-        )
-        chosen = _AUTHOR.replace(renamed["author"], renamed["chosen"])
+        request.notes.extend(spellings.notes(stored, join))
+        names = spellings.chosen(stored, join)
+        chosen = _AUTHOR.replace(names["author"], names["chosen"])
         waiting.seek(0)
-        for _ in counts:
+        for _ in spellings.counts:
             batch = pickle.load(waiting)
             yield replace(batch, documents=batch.documents.with_columns(chosen))
-
-
-def _counts(batch: Batch) -> pl.DataFrame:
-    return batch.documents.group_by("author").agg(n_rows=pl.len().cast(pl.Int64))
-
-
-def _alike(counts: list[pl.DataFrame], stored: Sequence[str]) -> pl.DataFrame:
-    """The names that were read and their look-alikes, each group with its best spelling first."""
-    known = pl.DataFrame({"author": pl.Series(stored, dtype=pl.String)})
-    is_one_case = (_AUTHOR.str.to_uppercase() == _AUTHOR) | (_AUTHOR.str.to_lowercase() == _AUTHOR)
-    is_ragged = _AUTHOR.str.contains(r"[\s\p{Cf}--[ ]]|  ")
-    return (
-        pl.concat([known.with_columns(n_rows=pl.lit(0, pl.Int64)), *counts])
-        .group_by("author")
-        .agg(pl.sum("n_rows"), is_stored=(pl.col("n_rows") == 0).any())
-        .with_columns(folded=FOLDED)
-        .filter(pl.col("folded") != "", ((pl.len() > 1) & (pl.sum("n_rows") > 0)).over("folded"))
-        .sort("folded", ~pl.col("is_stored"), -pl.col("n_rows"), is_one_case, is_ragged, "author")
-    )

@@ -1,15 +1,15 @@
 """Finding a stored corpus by its name."""
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ... import sql
 from ...errors import BlackgramError
 from ...settings import resolved
-from ...settings.etl import DEFAULT_CORPUS, TextSettings
+from ...settings.etl import DEFAULT_CORPUS, WHOSE_WORDS, ApplySettings, TextSettings
 from ...sql import Connection
 
 
@@ -25,15 +25,23 @@ class Corpus:
     n_documents: int
     n_sentences: int
     n_tokens: int
+    reading: ApplySettings = field(compare=False, repr=False)  # the flags that it was given
 
     @classmethod
     def unstored(cls, name: str, settings: TextSettings) -> "Corpus":
         """An empty one, with a key that no stored row has."""
-        return cls(name, 0, settings, {}, "", 0, 0, 0, 0, 0)
+        return cls(name, 0, settings, {}, "", 0, 0, 0, 0, 0, {})
 
     @property
     def totals(self) -> dict[str, Any]:
         return {name: total for name, total in vars(self).items() if name.startswith("n_")}
+
+    def reading_for(self, given: Mapping[str, Any]) -> Any:
+        """Whose words count in more of its rows: as before, unless a flag says otherwise."""
+        return {
+            name: self.reading.get(name) if given.get(name) is None else given[name]
+            for name in WHOSE_WORDS
+        }
 
     def check_filterable(self) -> None:
         if self.n_authors < 2:
@@ -48,6 +56,7 @@ def stored_corpora(connection: Connection) -> dict[str, Corpus]:
     for found in sql.rows(connection, "store/corpora/list"):
         found["settings"] = resolved(TextSettings, found)
         found["column_types"] = json.loads(found["column_types"])
+        found["reading"] = json.loads(found["reading"])
         corpora[found["name"]] = sql.as_record(Corpus, found)
     return corpora
 
@@ -79,6 +88,11 @@ def changed_meanwhile(what: str) -> BlackgramError:
         f"{what} was changed or dropped while this command ran, so its result was not stored.\n"
         "Run it again."
     )
+
+
+def set_reading(connection: Connection, corpus_key: int, reading: ApplySettings) -> None:
+    written = json.dumps(reading, sort_keys=True)
+    sql.run(connection, "store/corpora/set_reading", corpus_key=corpus_key, reading=written)
 
 
 def add_sources(connection: Connection, corpus: Corpus, files: Iterable[Path]) -> None:

@@ -1,11 +1,12 @@
 """Finding a stored filter run by its name."""
 
+import json
 from dataclasses import dataclass
 
 from ... import sql
 from ...errors import BlackgramError
 from ...settings import resolved
-from ...settings.etl import FilterSettings, TextSettings
+from ...settings.etl import ApplySettings, FilterSettings, TextSettings
 from ...sql import Connection
 from .corpora import find_corpus
 
@@ -21,6 +22,9 @@ class Run:
     settings: FilterSettings
     stale: bool
     is_auto: bool
+    reading: ApplySettings  # the flags that its corpus had been read with
+    leak_before: float | None
+    name_left: float | None
 
     @property
     def ratio(self) -> float:
@@ -40,13 +44,19 @@ class Run:
             "covers only the documents that it saw.\nRun `blackgram filter` again to cover all."
         ]
 
+    def check_current(self) -> None:
+        if self.stale:
+            raise BlackgramError(self.warnings[0])
+
 
 def stored_runs(connection: Connection) -> dict[str, Run]:
     """By name, the latest last."""
-    return {
-        found["name"]: sql.as_record(Run, found | {"settings": resolved(FilterSettings, found)})
-        for found in sql.rows(connection, "store/runs/list")
-    }
+    runs = {}
+    for found in sql.rows(connection, "store/runs/list"):
+        found["settings"] = resolved(FilterSettings, found)
+        found["reading"] = json.loads(found["reading"])
+        runs[found["name"]] = sql.as_record(Run, found)
+    return runs
 
 
 def find_run(connection: Connection, name: str | None, corpus: str | None = None) -> Run:

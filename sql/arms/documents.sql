@@ -34,7 +34,10 @@ tokenized as (
 )
 select
     doc_id, author, space_before || remains.text as text, tokens,
-    metadata::varchar as metadata, remains.n_tokens::bigint as n_tokens, place
+    without_copies(
+        metadata, if($is_rewritten or space_before || remains.text != documents.text, documents.text, null)
+    )::varchar as metadata,
+    remains.n_tokens::bigint as n_tokens, place
 from _store.documents
 join batch using (doc_key)
 join remains using (doc_key)

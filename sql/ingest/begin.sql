@@ -7,6 +7,7 @@ create or replace temp table incoming (
     author varchar,
     n_bytes bigint,
     text_hash varchar,
+    other_text_hash varchar,  -- under the other choice of --drop-quotes
     metadata_hash varchar,
     fallback varchar
 );

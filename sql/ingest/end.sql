@@ -1,3 +1,4 @@
 drop table incoming;
+drop table labelled;
 drop table identified;
 drop table batched;

@@ -14,7 +14,7 @@ hashed as (
         *, md5(author || text_hash) as source_hash,
         (source_hash, metadata_hash) in (select source_hash, metadata_hash from stored_documents)
             as is_unchanged
-    from incoming
+    from labelled
 ),
 -- Among copies of one text, those that are stored as they stand keep the first numbers.
 copies as (
@@ -52,7 +52,7 @@ versions as (
 select
     source, part, part_row, author, source_id, source_hash, text_hash, metadata_hash, n_bytes,
     source_id || if(shares_id, '~' || left(source_hash, 8), '') as doc_id,
-    shares_id, is_unchanged,
+    given_id, other_text_hash, shares_id, is_unchanged,
     case
         when is_repeat then 'repeated'
         when is_stored then 'stored'

@@ -50,6 +50,8 @@ def hostile(tmp_path_factory):
     )
     db.run(corpus, ratio=0.25, name="plain")
     db.filter(
-        name="<b>[red]", overrides=[{"action": "remove", "ngram": "Contact:", "note": HOSTILE}]
+        name="<b>[red]",
+        overrides=[{"action": "remove", "ngram": "Contact:", "note": HOSTILE}],
+        selector="tfidf",
     )
     return db

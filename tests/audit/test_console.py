@@ -171,7 +171,7 @@ def test_an_endless_result_streams_and_a_closed_pipe_is_no_error(senate, format)
 def test_repeated_sentences_finds_a_shared_footer_that_the_filter_keeps(tmp_path):
     db, corpus = Database(tmp_path / "db.duckdb"), releases(4)
     footers = pl.Series(["\nAll rights reserved.", "\nALL  rights reserved."] * 8)
-    db.run(corpus.with_columns(pl.col("text") + footers))
+    db.run(corpus.with_columns(pl.col("text") + footers), selector="tfidf")
     found = db.sql(
         "select ngram, n_sentences, n_documents, n_authors, n_removed from repeated_sentences"
     )

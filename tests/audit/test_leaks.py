@@ -111,3 +111,35 @@ def test_too_small_a_corpus_gets_an_explanation_and_cannot_pass_a_check(tmp_path
     assert outcome.code == 0 and "too small to measure" in outcome.stdout
     assert blackgram(*command, "--fail-above", 0.5).code == 2
     assert not (tmp_path / "none.duckdb").exists()
+
+
+def test_a_gate_that_did_not_measure_does_not_pass(db, tmp_path):
+    db.filter(name="clean")
+    leaky().gather_every(20).write_csv(tmp_path / "batch.csv")
+    gate = "--run", "clean", "--fail-above", 0.2, "--db", db.path
+    assert blackgram("leaks", *gate).code == 0
+    done = blackgram("leaks", tmp_path / "batch.csv", *gate)
+    assert done.code == 2 and "batch.csv was not measured" in done.stderr
+    db.ingest(plain(1, seed=5).drop("doc_id"))
+    done = blackgram("leaks", *gate)
+    assert done.code == 2 and "not measured" in done.stderr
+
+
+def test_the_gate_fails_on_names_that_no_phrase_learned(tmp_path):
+    handle = pl.format("{}x{} ", pl.col("author").str.replace(" ", ""), pl.int_range(pl.len()))
+    plain().with_columns(text=handle + pl.col("text")).write_csv(tmp_path / "a.csv")
+    done = blackgram("leaks", tmp_path / "a.csv", "--fail-above", 0.2, "--db", tmp_path / "no")
+    assert done.code == 1 and "name or address is in 100.0%" in done.stderr
+
+
+def test_a_file_is_compared_with_the_corpus_only_if_it_holds_the_same_documents(db):
+    shortened = (
+        leaky().drop("doc_id").with_columns(pl.col("text").str.replace(r"(?s)\n\nThis.*", ""))
+    )
+    assert 0.8 < db.leaks(shortened).versions["tokens_kept"][-1] < 0.95
+    for other in (plain(seed=1), leaky().gather_every(2)):
+        found = db.leaks(other)
+        assert found.versions["version", "tokens_kept"].rows() == [("table 1", None)]
+        beside = db.leaks(other, corpus="reference")
+        assert beside.versions["tokens_kept"].to_list() == [1, None]
+        assert "keeps" not in beside.verdict

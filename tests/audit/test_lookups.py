@@ -28,7 +28,7 @@ print(*sys.modules)
 @pytest.fixture(scope="module")
 def db(tmp_path_factory):
     made = Database(tmp_path_factory.mktemp("lookups") / "db.duckdb")
-    made.run(generated(n_authors=6, n_documents=(16, 20)))
+    made.run(generated(n_authors=6, n_documents=(16, 20)), selector="tfidf")
     return made
 
 

@@ -85,7 +85,7 @@ def test_the_slider_shows_what_the_filter_would_do(browser, in_buckets, tmp_path
 def test_search_hover_and_keyboard(browser, senate, tmp_path):
     assert blackgram("audit", "--html", tmp_path / "a.html", "--db", senate.path).code == 0
     visit(browser, tmp_path / "a.html")
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 3
+    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 4
     assert "32 of 32, drawn at random" in find(browser, "#sampling")[0].text
     find(browser, "#search")[0].send_keys("MAINE")
     (button,) = find(browser, "#authors button")
@@ -108,7 +108,7 @@ def test_hostile_text_stays_text(browser, hostile, tmp_path):
     find(browser, "#authors button")[0].click()
     for selector in ("#name", "article h3", "#documents", "#overrides"):
         assert any(HOSTILE in one.get_property("textContent") for one in find(browser, selector))
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 3
+    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 4
     assert browser.title == "blackgram: <b>[red]"
 
 
@@ -116,7 +116,7 @@ def test_a_page_that_would_be_too_large_samples_less_but_lists_every_author(
     browser, tmp_path, monkeypatch
 ):
     db = Database(tmp_path / "db.duckdb")
-    db.run(generated(n_authors=30, n_documents=(3, 3)))
+    db.run(generated(n_authors=30, n_documents=(3, 3)), selector="tfidf")
     monkeypatch.setattr(page, "SAMPLE_TOKENS", (600_000, 50))
     monkeypatch.setattr(page, "MOST_BYTES", 95_000)
     visit(browser, path := db.audit_html(tmp_path / "a.html"))
@@ -136,7 +136,7 @@ def test_the_experiment_page(browser, tmp_path):
     )
     unseen = unseen.with_columns(pl.col("author").replace("new-1", "author-1"))
     db.ingest(unseen, corpus="unseen")
-    db.run(styled_corpus(4, 8))
+    db.run(styled_corpus(4, 8), selector="tfidf")
     design = ("--unseen", "unseen", "--arms", "raw", "filtered", "--seeds", 1, "--steps", 4)
     flags = (*design, "--allow-overlap", "--threads", 1, "--db", db.path)
     assert blackgram("experiment", *flags, "--html", tmp_path / "no" / "e.html").code == 2
@@ -150,7 +150,7 @@ def test_the_experiment_page(browser, tmp_path):
     assert rows[1].startswith("raw {davies_bouldin:.3f} {simrank:.3f} {accuracy:.3f}".format(**raw))
     assert rows[-1].startswith("filtered 0.3 − raw")
     assert [one.text for one in find(browser, "#maps h3")] == ["raw", "filtered 0.3"]
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 7
+    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 8
     attended = [one.get_property("textContent") for one in find(browser, ".attention .text")]
     assert len(attended) == 6 and set(attended) <= set(unseen["text"])
     assert texts(browser, ".attended").count(FAMILY) == 6

@@ -27,7 +27,10 @@ def public(release):
 @pytest.fixture(scope="session")
 def home(release, tmp_path_factory):
     """The release's files. Tests share them, so only an upgrade may change them."""
-    folder = tmp_path_factory.mktemp(release.name)
+    return unpacked(release, tmp_path_factory.mktemp(release.name))
+
+
+def unpacked(release, folder):
     with tarfile.open(release / "files.tar.xz", "r:xz") as archive:
         archive.extractall(folder, filter="data")
     return folder

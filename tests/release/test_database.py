@@ -1,8 +1,12 @@
 """A release's database opens whole, and the paper's rule would judge its corpus alike today."""
 
-from release import observations
+import duckdb
+from release import observations, recipe
 from release.compare import assert_kept
+from release.conftest import unpacked
 from release.plain import relations
+
+from blackgram import Database
 
 
 def runs_of(expected):
@@ -23,6 +27,14 @@ def test_every_arm_exports_the_same_files(home, expected, tmp_path):
 def test_a_run_judges_new_text_the_same(home, expected, tmp_path):
     for prefix, run in runs_of(expected).items():
         files = {name: expected[f"{prefix}applied"][name] for name in ("out", "reasons")}
+        out = files["out"]  # which no longer has removed_text
+        at = list(out["columns"]).index("removed_text")
+        files["out"] = {
+            "columns": {
+                name: one for name, one in out["columns"].items() if name != "removed_text"
+            },
+            "rows": [row[:at] + row[at + 1 :] for row in out["rows"]],
+        }
         assert_kept(files, observations.applied(home, tmp_path, run))
 
 
@@ -31,3 +43,19 @@ def test_the_papers_rule_gives_the_stored_verdicts_afresh(afresh, expected):
     names = {*of_runs, *(f"{view}_of('run-1')" for view in of_runs)} & expected["views"].keys()
     assert {"black_ngrams", "removed_sentences_of('run-1')"} <= names
     assert_kept({name: expected["views"][name] for name in names}, relations(afresh, ["run-1"]))
+
+
+def test_running_a_stored_corpuss_source_again_changes_no_document(own_home, tmp_path):
+    db = Database(own_home / recipe.DATABASE)
+    before = db.sql("from documents order by all")
+    for name in {"forum", "letters", "reference"} & set(before["corpus"]):
+        assert db.ingest(recipe.corpus(name), corpus=name).n_new == 0
+        result = db.run(recipe.corpus(name), corpus=name, out=tmp_path / "out.csv")
+        assert result.ingest.n_new == 0 and result.filter.name != "small"
+    assert db.sql("from documents order by all").equals(before)
+
+
+def test_a_version_that_a_stray_file_raised_is_set_right(release, expected, tmp_path):
+    with duckdb.connect(unpacked(release, tmp_path) / recipe.DATABASE) as connection:
+        connection.execute("update _store.format set version = version + 2")
+    assert_kept(expected["views"], observations.views(tmp_path))

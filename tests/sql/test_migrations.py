@@ -13,7 +13,7 @@ from support.corpora import generated
 @pytest.fixture(scope="module")
 def todays(tmp_path_factory):
     path = tmp_path_factory.mktemp("format") / "db.duckdb"
-    Database(path).run(generated(n_authors=3))
+    Database(path).run(generated(n_authors=3), selector="tfidf")
     return path
 
 
@@ -55,7 +55,7 @@ def removed(path):
 
 
 def test_migrations_are_numbered_without_a_gap(path):
-    names = sorted(folder.name for folder in (sql.ROOT / "migrations").iterdir())
+    names = sorted(folder.name for folder in (sql.ROOT / "migrations").glob("[!.]*"))
     assert names == [f"{number:03}" for number in range(1, len(names) + 1)]
     assert query(path, "select version from _store.format") == [(len(names),)]
 
@@ -108,3 +108,14 @@ def test_a_newer_or_foreign_database_is_refused_untouched(path, command, change,
     assert (outcome.code, cause in outcome.stderr) == (2, True)
     assert path.read_bytes() == before
     assert list(path.parent.iterdir()) == [path]
+
+
+def test_what_macos_leaves_among_the_files_is_no_migration(path, next_release):
+    next_release()
+    version = schema.format_version()
+    for name in (".DS_Store", "004/._reading.sql", "../views/._x.sql", "../comments/._x.toml"):
+        (sql.ROOT / "migrations" / name).write_bytes(b"\0\5\26\7\xff")
+    assert schema.format_version() == version
+    query(path, "update _store.format set views_digest = ''")
+    Database(path).status()
+    assert query(path, "select version from _store.format") == [(version,)]

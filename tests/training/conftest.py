@@ -21,7 +21,7 @@ def _stored_once(tmp_path_factory):
     database.ingest(styled_corpus())
     for name in ("new-1", "new-2"):
         database.ingest(styled_corpus(4, 10, prefix=name), corpus=name)
-    database.filter(name="base")
+    database.filter(name="base", selector="tfidf")
     return database.path
 
 

@@ -32,11 +32,8 @@ def training_documents(connection: Connection, settings: ArmSettings) -> ArmDocu
     found = ArmDocuments.find(connection, settings)
     if not found.arm.cuts:
         return ArmDocuments.find(connection, {**settings, "run": None, "corpus": found.corpus})
-    if found.run and found.run.stale:
-        raise BlackgramError(
-            f"The corpus {found.corpus} has changed since the run {found.run.name}, so its arms "
-            "would not be of the same documents.\nRun `blackgram filter` again."
-        )
+    if found.run:
+        found.run.check_current()
     return found
 
 

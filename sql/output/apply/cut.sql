@@ -1,6 +1,6 @@
 create table finished as
 select
-    judged.*, masked.text as kept_text, array_to_string(spans, ' ') as cut_text,
+    judged.*, masked.text as kept_text,
     masked.n_tokens as n_cut, is_removed and kept_text is null as is_gone
 from judged
 left join masked using (doc_key, position);
@@ -18,15 +18,13 @@ copy (
     where is_removed
 ) to $reasons (format parquet, compression lz4);
 
--- Each side is the text with the other side's sentences cut out, as in an export.
+-- The text that is left, as in an export.
 copy (
-    with sides as (
+    with remains as (
         select
             doc_key as doc,
             rebuilt_text(space_before, coalesce(kept_text, text), space_after, position, not is_gone)
-                as text,
-            rebuilt_text(space_before, if(is_gone, text, cut_text), space_after, position, is_removed)
-                as removed_text,
+                as kept,
             count(*) filter (not is_gone) as n_kept,
             count(*) filter (is_gone) as n_removed,
             sum(if(is_gone, n_tokens, 0))::bigint as n_removed_tokens,
@@ -37,10 +35,13 @@ copy (
         group by doc_key
     )
     select
-        doc_id, author, text, removed_text, n_kept, n_removed, n_tokens, n_removed_tokens,
+        doc_id, author, kept as text, n_kept, n_removed, n_tokens, n_removed_tokens,
         n_masked, n_masked_tokens,
-        if($chunk_tokens is not null, json_merge_patch(metadata, json_object('work', work)), metadata) as metadata
+        without_copies(
+            if($chunk_tokens is not null, json_merge_patch(metadata, json_object('work', work)), metadata),
+            if(kept != new_documents.text, new_documents.text, null)
+        ) as metadata
     from new_documents
-    join sides using (doc)
+    join remains using (doc)
     order by doc
 ) to $documents (format parquet, compression lz4);

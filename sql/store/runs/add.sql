@@ -20,8 +20,7 @@ select
     $is_auto as is_auto,
     $leak_aim as leak_aim,
     $leak_before as leak_before,
-    $leak_after as leak_after,
-    $leak_chance as leak_chance,
+    (select reading from _store.corpora where corpus_key = $corpus_key) as reading,
     $seconds as seconds,
     $created_at as created_at,
     unnest($settings)

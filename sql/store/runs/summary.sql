@@ -39,7 +39,8 @@ rulings as (
 select
     name, corpus, ratio, achieved_ratio, scope,
     n_documents, n_sentences, n_tokens, n_black_ngrams, n_removed, n_removed_tokens, n_emptied,
-    selector, n_masked, n_masked_tokens, is_auto, leak_aim, leak_before, leak_after, leak_chance,
+    selector, cut, n_masked, n_masked_tokens,
+    is_auto, leak_aim, leak_before, leak_after, leak_chance, name_left,
     aside.*, authors.*, buckets.*, rulings.*,
     (select count(*) from pruned_documents_of($name)) as n_pruned,
     (select count(*) from sentence_levels_of($name)) as n_removable

@@ -49,5 +49,5 @@ def test_an_override_takes_both_in_stored_and_new_text(tmp_path, typed):
 def test_a_corpus_may_keep_them_apart(tmp_path):
     db = filtered(tmp_path / "a.duckdb", "'’’’", keep_typography=True)
     assert db.audit_ngram("don’t").authors["n_sentences"].to_list() == [3]
-    db.run(corpus("'’’’"), replace=True)
+    db.run(corpus("'’’’"), replace=True, selector="tfidf")
     assert db.audit_ngram("don’t").authors["n_sentences"].to_list() == [4]

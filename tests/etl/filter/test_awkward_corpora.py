@@ -15,7 +15,7 @@ def run(tmp_path):
 
     def filtered(source, **settings):
         database = Database(tmp_path / "db.duckdb")
-        result = database.run(source, **settings).filter
+        result = database.run(source, selector="tfidf", **settings).filter
         with duckdb.connect(database.path, read_only=True) as connection:
             stats = connection.sql("select author, removed_ratio, n_buckets from author_stats")
             rows = stats.fetchall()

@@ -7,7 +7,9 @@ import polars as pl
 import pytest
 
 from blackgram import BlackgramError, Database
+from blackgram.audit.open_run import open_run
 from blackgram.etl.filter import levels
+from blackgram.settings.etl import filter_settings
 from support.cli import blackgram
 from support.databases import copied
 from support.leaky import AUTHORS, HABIT, PETS, leaky, nearly, plain
@@ -86,7 +88,6 @@ def test_views_arms_and_apply_agree_with_the_export(db, cleaned, tmp_path):
         "black n-gram",
     }
     removed = texts_of(db, tmp_path, arm="removed")
-    assert dict(new["doc_id", "removed_text"].rows()) == removed
     for doc_id, _, text in leaky().rows():
         assert sorted(words(left[doc_id]) + words(removed[doc_id])) == sorted(words(text))
     kept, control = (
@@ -172,12 +173,58 @@ def test_a_give_away_that_a_cut_uncovers_is_found_in_the_next_round(tmp_path):
 
 
 @pytest.mark.parametrize("source", [leaky().gather_every(8), leaky().head(16)], ids=["few", "one"])
-def test_a_corpus_too_small_to_measure_is_copied_with_an_explanation(source, tmp_path):
-    source.write_csv(tmp_path / "small.csv")
-    flags = ["--preset", "clean", "--out", tmp_path / "out.csv", "--db", tmp_path / "db.duckdb"]
+def test_a_corpus_too_small_to_measure_still_loses_names_and_addresses(source, tmp_path):
+    mail = pl.format(" Write to {}@example.org.", pl.col("doc_id").str.replace("/", "x"))
+    signed = source.with_columns(pl.col("text") + mail + " Yours, " + pl.col("author") + ".")
+    signed.write_csv(tmp_path / "small.csv")
+    flags = ["--out", tmp_path / "out.csv", "--db", tmp_path / "db.duckdb"]
     outcome = blackgram("run", tmp_path / "small.csv", *flags)
     assert outcome.code == 0 and "too small to measure" in outcome.stdout
-    assert pl.read_csv(tmp_path / "out.csv").equals(source)
+    left = pl.read_csv(tmp_path / "out.csv")["text"]
+    assert not left.str.contains_any([*" ".join(AUTHORS).split(), "@"]).any()
+    assert len(left) == source.height and left.str.len_chars().min() > 200
+
+
+@pytest.mark.parametrize(
+    ("given", "same"),
+    [
+        ({}, {"preset": "clean"}),
+        ({"ratio": "auto"}, {"preset": "clean"}),
+        ({"drop_copies": False}, {"preset": "clean", "drop_copies": False}),
+        *(
+            (flags, flags | {"selector": "tfidf"})
+            for flags in ({"ratio": "0.3"}, {"scope": "corpus"}, {"min_count": 2}, {"max_n": 2})
+        ),
+    ],
+)
+def test_the_default_cleans_unless_a_flag_asks_for_the_papers_rule(given, same):
+    assert filter_settings(given) == filter_settings(same) | {"preset": None}
+    assert filter_settings(given)["selector"] == same.get("selector", "evidence")
+
+
+@pytest.mark.parametrize(
+    ("flags", "rule"),
+    [
+        ([], "the cleaner"),
+        (["--ratio", 0.05], "the paper's rule"),
+        (["--overrides"], "the cleaner"),
+    ],
+)
+def test_every_run_says_its_rule_and_the_leak_that_leaks_finds(tmp_path, flags, rule):
+    db = Database(tmp_path / "db.duckdb")
+    db.ingest(leaky())
+    if flags == ["--overrides"]:
+        kept = pl.DataFrame({"action": "keep", "ngram": [*PETS, "Ann Ames"], "match": "overlap"})
+        kept.write_csv(tmp_path / "keep.csv")
+        flags = [*flags, tmp_path / "keep.csv"]
+    said = blackgram("filter", *flags, "--db", db.path).stdout
+    with open_run(db._warehouse, None) as run:
+        plotted = run.frame("audit/leak_points")["leak"].to_list()
+    raw, run = db.leaks().versions.to_dicts()
+    assert f"It used {rule}" in said and f"name {run['ten_phrases']:.0%} now" in said
+    assert f"{run['name_left']:.1%} still hold" in said
+    assert plotted == [raw["ten_phrases"], run["ten_phrases"]]
+    assert (run["ten_phrases"] > 0.4) == bool(flags)
 
 
 @pytest.mark.parametrize(

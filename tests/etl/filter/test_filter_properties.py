@@ -98,7 +98,7 @@ def test_row_order_threads_and_batch_sizes_change_nothing(db, tmp_path, monkeypa
     shuffled = corpus().sample(fraction=1, shuffle=True, seed=1)
     other = Database(tmp_path / "other.duckdb", threads=4)
     other.ingest(shuffled.head(20))
-    other.run(shuffled.slice(20), name="corpus 0.3", **SETTINGS)
+    other.run(shuffled, name="corpus 0.3", **SETTINGS)
     views = ["sentences", *(f"{view}_of('corpus 0.3')" for view in RESULT_VIEWS)]
     assert contents(other, views) == contents(db, views)
 

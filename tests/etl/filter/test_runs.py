@@ -17,7 +17,7 @@ def stages():
 def filtered(tmp_path_factory):
     """With run-1, at the defaults."""
     made = Database(tmp_path_factory.mktemp("runs") / "db.duckdb")
-    made.run(generated())
+    made.run(generated(), selector="tfidf")
     return made
 
 
@@ -28,7 +28,7 @@ def db(filtered, tmp_path, stages):
 
 def test_another_ratio_or_scope_counts_nothing_again(db, stages):
     db.filter(ratio=0.1, scope="bucket")
-    assert set(stages) == {"Cutting"}
+    assert set(stages) == {"Cutting", "Measuring the leak"}
     db.filter(max_n=2)
     assert "Weighing buckets" in stages
 
@@ -46,7 +46,7 @@ def test_the_views_show_the_latest_run_and_the_macros_any(db):
 
 def test_the_same_settings_again_bring_their_run_back(db):
     db.filter(ratio=0.2)
-    assert db.filter().name == "run-1"
+    assert db.filter(selector="tfidf").name == "run-1"
     assert db.status().runs.select("name", "latest").rows() == [("run-2", False), ("run-1", True)]
 
 
@@ -65,8 +65,10 @@ def test_new_documents_make_a_run_stale_and_leave_it_whole(db, tmp_path):
     more = generated(seed=9).with_columns(pl.col("doc_id") + "-new")
     assert db.ingest(more).stale_runs == ("run-1",)
     assert db.sql("from kept_sentences order by all").equals(kept)
-    assert "stale" in db.export(tmp_path / "old.csv").warnings[0]
-    assert db.filter().n_documents == generated().height + more.height
+    with pytest.raises(BlackgramError, match="stale"):
+        db.export(tmp_path / "old.csv")
+    assert not (tmp_path / "old.csv").exists()
+    assert db.filter(selector="tfidf").n_documents == generated().height + more.height
     assert db.status().runs["stale"].to_list() == [True, False]
 
 
@@ -81,7 +83,7 @@ def test_without_a_reference_corpus_the_one_in_use_is_filtered(tmp_path):
     db = Database(tmp_path / "db.duckdb")
     db.ingest(generated(n_authors=2), corpus="novels")
     assert db.sql("from black_ngrams").is_empty()  # with no run yet, it is no error
-    assert db.filter().corpus == "novels"
+    assert db.filter(selector="tfidf").corpus == "novels"
     db.ingest(generated(seed=1, n_authors=2), corpus="letters")
     assert db.filter(ratio=0.1).corpus == "novels"
 
@@ -95,11 +97,14 @@ def test_warnings_give_the_cause_and_the_cure(db):
 
     parrot = pl.DataFrame({"author": "parrot", "text": ["Pretty Polly wants it. " * 130]})
     db.ingest(parrot)
-    assert any("parrot (100%)" in one and "--scope author" in one for one in db.filter().warnings)
+    assert any(
+        "parrot (100%)" in one and "--scope author" in one
+        for one in db.filter(selector="tfidf").warnings
+    )
 
 
 def test_replacing_a_corpus_with_itself_keeps_its_run(db):
-    assert db.run(generated(), replace=True).filter.name == "run-1"
+    assert db.run(generated(), replace=True, selector="tfidf").filter.name == "run-1"
     assert db.sql("from _store.documents").height == generated().height
     db.ingest(generated().with_columns(topic=pl.lit("new")), replace=True)
     assert db.sql("select distinct metadata->>'topic' from documents").item() == "new"

@@ -106,7 +106,11 @@ def test_passages_record_their_work_and_keep_the_sources_own(db):
 def test_paths_with_pattern_characters_work_and_nothing_is_left_behind(tmp_path):
     folder = tmp_path / "it's [new] a=b*"
     folder.mkdir()
-    assert Database(folder / "db.duckdb").run(generated(), out=folder / "out.csv").filter.n_removed
+    assert (
+        Database(folder / "db.duckdb")
+        .run(generated(), out=folder / "out.csv", selector="tfidf")
+        .filter.n_removed
+    )
     assert sorted(path.name for path in folder.iterdir()) == ["db.duckdb", "out.csv"]
 
 
@@ -142,7 +146,7 @@ def test_an_exported_suffix_is_not_stored_twice(db, tmp_path):
 
 def test_an_append_names_its_new_authors(db):
     db.ingest(frame(("1", "ann", "One.")))
-    assert db.ingest(frame(("2", "ann", "Two."), ("3", "Ann", "Three."))).new_authors == ("Ann",)
+    assert db.ingest(frame(("2", "ann", "Two."), ("3", "Bob", "Three."))).new_authors == ("Bob",)
 
 
 def test_a_preview_inherits_the_corpuss_settings(db):

@@ -62,7 +62,7 @@ def test_the_parts_are_whole_corpora(db):
             db, copied.format("corpus != 'all'")
         )
     db.ingest(styled_corpus(1, 3, prefix="late"))
-    assert db.filter().n_authors == 7
+    assert db.filter(selector="tfidf").n_authors == 7
 
 
 def test_the_seed_decides_the_split_and_the_rows_order_does_not(db, tmp_path):
@@ -126,7 +126,7 @@ def test_a_split_that_cannot_be_made_says_why(db, settings, message):
 
 def test_replacing_a_corpus_names_the_runs_that_it_makes_stale(tmp_path):
     db = Database(tmp_path / "db.duckdb")
-    db.run(generated(n_authors=5), name="early")
+    db.run(generated(n_authors=5), name="early", selector="tfidf")
     sizes = {"authors": 2, "docs": 3, "min_docs": 1, "min_tokens": 1, "unseen_sets": 1}
     warnings = db.split("reference", **sizes, replace=True).warnings
     assert any("these runs are stale: early." in warning for warning in warnings)

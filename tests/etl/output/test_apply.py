@@ -7,6 +7,7 @@ from blackgram import BlackgramError, Database
 from blackgram.etl.ingest import staging
 from support.cli import blackgram
 from support.corpora import generated
+from support.leaky import leaky
 from support.senators import releases
 
 
@@ -38,17 +39,10 @@ def test_new_text_is_judged_by_the_stored_run_and_strangers_are_named(db, tmp_pa
     assert outcome.code == 0 and "does not know these authors: Eve." in outcome.stderr
     out = pl.read_ndjson(tmp_path / "out.jsonl")
     assert out.drop("doc_id").rows() == [
-        (
-            "Ames",
-            "   Zip zap zip zap. Zip zap. Of Montana.\n",
-            " Yes, said Ames.    \nContact: 1",
-            3,
-            2,
-            2020,
-        ),
-        ("Boyd", "Folk of Montana. Yes, said Ames.", "", 2, 0, 2020),
-        ("Cruz", "", "Maine.", 0, 1, 2020),
-        ("Eve", "Yes, said Ames.\n", "\nContact: 2", 1, 1, 2020),
+        ("Ames", "   Zip zap zip zap. Zip zap. Of Montana.\n", 3, 2, 2020),
+        ("Boyd", "Folk of Montana. Yes, said Ames.", 2, 0, 2020),
+        ("Cruz", "", 0, 1, 2020),
+        ("Eve", "Yes, said Ames.\n", 1, 1, 2020),
     ]
     assert db.path.read_bytes() == before
     assert [path.name for path in db.path.parent.iterdir()] == ["db.duckdb"]
@@ -57,8 +51,10 @@ def test_new_text_is_judged_by_the_stored_run_and_strangers_are_named(db, tmp_pa
 def test_on_the_runs_own_text_it_gives_the_export_in_any_batches(tmp_path, monkeypatch):
     text_settings = {"chunk_tokens": 30, "max_sentence_tokens": 6}
     corpus, path = generated(n_documents=(4, 6)).drop("doc_id"), tmp_path / "db.duckdb"
-    Database(path).run(corpus, out=tmp_path / "export.parquet", name="first", **text_settings)
-    Database(path).run(generated(seed=1, n_authors=2), replace=True, name="later")
+    Database(path).run(
+        corpus, out=tmp_path / "export.parquet", name="first", ratio=0.3, **text_settings
+    )
+    Database(path).run(generated(seed=1, n_authors=2), replace=True, name="later", selector="tfidf")
     monkeypatch.setattr(staging, "BATCH_BYTES", 5000)
     limited = Database(path, threads=1, memory_limit="400MB", work_dir=tmp_path / "work")
     result = limited.apply(corpus.reverse(), out=tmp_path / "out.parquet", run="first")
@@ -103,7 +99,41 @@ def test_a_source_may_have_the_columns_that_apply_adds(db, tmp_path):
 
 
 def test_neither_the_reasons_nor_the_output_can_start_a_formula(db, tmp_path):
-    new = pl.DataFrame({"author": ["Ames"], "text": ["=Contact: 1"]})
+    new = pl.DataFrame({"author": "Ames", "text": ["=Contact: 1", "=1+1"]})
     db.apply(new, out=tmp_path / "out.csv", reasons=tmp_path / "why.csv")
     assert pl.read_csv(tmp_path / "why.csv")["text"].to_list() == [" =Contact: 1"]
-    assert pl.read_csv(tmp_path / "out.csv")["removed_text"].to_list() == [" =Contact: 1"]
+    assert " =1+1" in pl.read_csv(tmp_path / "out.csv")["text"]
+
+
+def test_no_other_column_carries_a_copy_of_what_was_removed(tmp_path):
+    text = pl.col("text")
+    rows = (
+        leaky()
+        .with_columns(text=text + ' "É"')
+        .with_columns(html="<p>" + text + "</p>", raw=pl.struct(whole=text), year=2020)
+    )
+    db = Database(tmp_path / "db.duckdb")
+    db.run(rows, out=tmp_path / "run.jsonl")
+    db.apply(rows, out=tmp_path / "new.jsonl")
+    db.export(tmp_path / "raw.jsonl", arm="raw")
+    for name in ("run", "new"):
+        assert "Birch\\n" not in (tmp_path / f"{name}.jsonl").read_text()
+        assert set(pl.read_ndjson(tmp_path / f"{name}.jsonl")["year"]) == {2020}
+    assert pl.read_ndjson(tmp_path / "raw.jsonl")["html"].str.contains("Birch\n").any()
+
+
+def test_a_run_remembers_how_its_source_was_read(tmp_path):
+    rows = leaky().rename({"author": "outlet", "text": "story", "doc_id": "key"})
+    rows = rows.with_columns(author=pl.lit("somebody"), text=pl.lit("A teaser."))
+    for encoding in ("cp1252", "utf-8"):
+        (tmp_path / f"{encoding}.csv").write_bytes(rows.write_csv().encode(encoding))
+    db, out = Database(tmp_path / "db.duckdb"), tmp_path / "out.parquet"
+    flags = {"author_column": "outlet", "text_column": "story", "id_column": "key"}
+    db.run(tmp_path / "cp1252.csv", out=out, encoding="cp1252", where="key <> '0/00'", **flags)
+    db.ingest(leaky().rename({"author": "who"}), corpus="other", author_column="who")
+    exported = set(pl.read_parquet(out)["doc_id", "author", "text"].rows())
+    for source in (tmp_path / "cp1252.csv", tmp_path / "utf-8.csv", leaky()):
+        assert db.apply(source, out=out).n_documents == rows.height
+        assert exported < set(pl.read_parquet(out)["doc_id", "author", "text"].rows())
+    with pytest.raises(BlackgramError, match="from the column outlet"):
+        db.apply(rows.drop("outlet"), out=out)

@@ -74,7 +74,7 @@ def test_emptied_documents_are_counted(db, tmp_path):
 
 def test_the_random_arm_drops_as_many_sentences_of_like_lengths_from_each_author(tmp_path):
     db = Database(tmp_path / "db.duckdb")
-    db.run(generated())
+    db.run(generated(), selector="tfidf")
     arms = {"filtered": {}, "random": {"arm": "random"}, "other": {"arm": "random", "seed": 1}}
     rows = {name: exported(db, tmp_path / f"{name}.parquet", **arm) for name, arm in arms.items()}
     assert exported(db, tmp_path / "again.parquet", arm="random").equals(rows["random"])
@@ -169,7 +169,7 @@ def test_the_rows_come_in_one_order_however_they_were_ingested(tmp_path, monkeyp
 def test_a_name_that_is_not_utf8_is_written_all_the_same(tmp_path):
     db, folder = Database(tmp_path / "db.duckdb"), tmp_path / "caf\udce9"
     folder.mkdir()
-    db.run(corpus := generated(n_authors=2))
+    db.run(corpus := generated(n_authors=2), selector="tfidf")
     for name in ("\udce9.csv", "\udce9.jsonl", "\udce9.parquet"):
         plain = db.export(tmp_path / f"plain{name[1:]}").path
         assert db.export(folder / name).path.read_bytes() == plain.read_bytes()

@@ -13,7 +13,7 @@ from support.senators import releases
 @pytest.fixture(scope="module")
 def filled(tmp_path_factory):
     db = Database(tmp_path_factory.mktemp("drop") / "db.duckdb")
-    db.run(releases(), name="first")
+    db.run(releases(), name="first", selector="tfidf")
     db.filter(ratio=0.1, name="second", overrides=[{"action": "remove", "ngram": "contact"}])
     return db
 

@@ -39,7 +39,9 @@ class Job:
             root / "more.parquet",
         )
         self.before.mkdir()
-        Database(self.before / "db.duckdb").run(corpus.gather_every(2), name="first")
+        Database(self.before / "db.duckdb").run(
+            corpus.gather_every(2), name="first", selector="tfidf"
+        )
         save(self.before / "out.jsonl", "an earlier export")
         corpus.write_parquet(self.source)
         shutil.copytree(self.before, self.after)
@@ -48,7 +50,8 @@ class Job:
         assert all(self.first_run.values())
 
     def command(self, folder):
-        return "run", self.source, "--db", folder / "db.duckdb", "--out", folder / "out.jsonl"
+        places = "--db", folder / "db.duckdb", "--out", folder / "out.jsonl"
+        return "run", self.source, "--selector", "tfidf", *places
 
     def check_recovery(self, folder):
         assert contents(folder, FIRST_RUN) == self.first_run

@@ -32,7 +32,7 @@ for line in sys.stdin:
 @pytest.fixture(scope="module")
 def filled(tmp_path_factory):
     db = Database(tmp_path_factory.mktemp("locks") / "db.duckdb")
-    db.run(CORPUS, name="first")
+    db.run(CORPUS, name="first", selector="tfidf")
     return db
 
 

@@ -40,5 +40,5 @@ def test_a_file_named_after_a_schema_is_refused(name, tmp_path):
 @pytest.mark.parametrize("name", ["pg_catalog", "memory", "stored"])
 def test_a_file_may_have_another_of_duckdbs_names(name, tmp_path):
     db = Database(tmp_path / f"{name}.duckdb")
-    n_removed = db.run(generated(n_authors=2)).filter.n_removed
+    n_removed = db.run(generated(n_authors=2), selector="tfidf").filter.n_removed
     assert db.sql("from removed_sentences").height == n_removed > 0

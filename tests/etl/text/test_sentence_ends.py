@@ -102,7 +102,7 @@ def test_a_corpus_keeps_its_rules_until_it_is_replaced(tmp_path):
         return pl.DataFrame({"id": ids, "author": ids, "text": "See Fig. 4 now."})
 
     db = Database(tmp_path / "a.duckdb")
-    db.run(rows("a", "b"), sentence_rules=1)
+    db.run(rows("a", "b"), sentence_rules=1, selector="tfidf")
     assert db.ingest(rows("a", "b"), replace=True).n_sentences == 2
     assert db.sql("select stale from filter_runs").rows() == [(True,)]
     db.ingest(rows("a"), corpus="old", sentence_rules=1)

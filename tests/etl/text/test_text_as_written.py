@@ -133,7 +133,7 @@ def test_odd_characters_come_out_as_they_went_in_and_accents_count_as_one(tmp_pa
     rows = [{"id": n, "author": "ann", "text": text} for n, text in enumerate(texts)]
     rows.append({"id": 3, "author": "bob", "text": "Rien à dire."})
     database = Database(tmp_path / "db.duckdb")
-    database.run(save(tmp_path / "a.jsonl", jsonl_text(rows)), lang="fr")
+    database.run(save(tmp_path / "a.jsonl", jsonl_text(rows)), lang="fr", selector="tfidf")
     assert query(database, "select tf from ngram_weights where ngram = 'café très naïf'") == [(2,)]
     database.export(tmp_path / "raw.parquet", arm="raw")
     exported = pl.read_parquet(tmp_path / "raw.parquet").sort("doc_id")["text"]

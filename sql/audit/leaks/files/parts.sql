@@ -1,0 +1,1 @@
+select distinct part from filed where file = $file order by part;

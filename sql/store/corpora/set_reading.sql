@@ -1,0 +1,1 @@
+update _store.corpora set reading = $reading where corpus_key = $corpus_key;
