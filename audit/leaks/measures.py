@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from ... import sql
 from ...etl.evidence.attack import Attack
-from ...etl.evidence.names import n_named
+from ...etl.evidence.names import signed_documents
 from ...etl.evidence.words import Lexicon, words_of
 from ...progress import Progress
 from ...sql import Connection
@@ -58,7 +58,8 @@ def _totals(connection: Connection, lexicon: Lexicon) -> dict[str, Any]:
     for bounds in sql.rows(connection, "audit/leaks/batches", batch_characters=CHARACTERS_AT_ONCE):
         texts = sql.frame(connection, "audit/leaks/batch", **bounds)
         words = words_of(texts.select("doc", "text"), lexicon.function_words)
-        n_signed += n_named(texts, words, lexicon)
+        is_named = pl.col("doc").is_in(signed_documents(texts, words, lexicon).implode())
+        n_signed += texts.filter(pl.col("has_address") | is_named).height
         n_words += words.height - int(words["is_mark"].sum())
         n_documents += texts.height
     return {"n_words": n_words, "name_left": n_signed / max(n_documents, 1), "n_tested": 0}

@@ -49,11 +49,10 @@ def name_places(words: pl.DataFrame, signers: pl.DataFrame, lexicon: Lexicon) ->
     return matches.with_columns(run=side_by_side).filter(pl.col("is_sure").any().over("run"))["at"]
 
 
-def n_named(texts: pl.DataFrame, words: pl.DataFrame, lexicon: Lexicon) -> int:
-    """How many `texts` (doc, labels, has_address) hold their author's name or address."""
+def signed_documents(texts: pl.DataFrame, words: pl.DataFrame, lexicon: Lexicon) -> pl.Series:
+    """The `doc` of each of the `texts` (doc, labels) whose `words` name its author."""
     signers = texts.select("doc", label="labels").explode("label")
-    named = words["doc"].gather(name_places(words, signers, lexicon))
-    return texts.filter(pl.col("has_address") | pl.col("doc").is_in(named.implode())).height
+    return words["doc"].gather(name_places(words, signers, lexicon)).unique()
 
 
 def _spellings(labels: pl.Series, lexicon: Lexicon) -> pl.DataFrame:

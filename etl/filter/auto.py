@@ -13,7 +13,7 @@ from ...settings.etl import FilterSettings
 from ...sql import Connection
 from ..evidence.words import function_words
 from ..store.corpora import Corpus
-from .leak import DOCUMENTS_AT_ONCE, Leak, draw_panel, leak_of
+from .leak import DOCUMENTS_AT_ONCE, Leak, draw_panel, leak_of, words_in_parts
 from .masks import masked
 
 N_STEPS = 16
@@ -61,7 +61,7 @@ def choose_level(
     def measured(level: float | None) -> Leak:
         """No level is the raw text."""
         texts = pl.concat(_texts(part, hits, level, settings["cut"]) for part in parts)
-        return leak_of(texts, panel, stop_words)
+        return leak_of(words_in_parts(texts, stop_words), panel, texts["doc"])
 
     raw = measured(None)
     if (aim := settings["leak_target"]) is None:

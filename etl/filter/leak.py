@@ -1,5 +1,6 @@
 """How much a run leaks, as `leaks` would measure it on its first panel of authors."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import polars as pl
@@ -9,9 +10,9 @@ from ...progress import Progress
 from ...settings.etl import FilterSettings
 from ...sql import Connection
 from ..evidence.attack import Attack
-from ..evidence.names import n_named
+from ..evidence.names import signed_documents
 from ..evidence.sample import SAMPLE
-from ..evidence.words import function_words, words_of
+from ..evidence.words import words_of
 from ..store.corpora import Corpus
 from ..store.runs import Run
 from .evidence import lexicon_of
@@ -35,15 +36,17 @@ def draw_panel(
     return sql.frame(connection, "filter/auto/panel", panel=0)
 
 
-def leak_of(texts: pl.DataFrame, panel: pl.DataFrame, stop_words: list[str]) -> Leak:
-    """`texts` has doc, author_id and text for the panel's documents that are not emptied."""
-    words = pl.concat(
-        words_of(part, stop_words).select("author_id", "doc", "key", "is_content")
-        for part in [texts.clear(), *texts.iter_slices(DOCUMENTS_AT_ONCE)]
-    ).with_row_index("place")
-    is_there = pl.col("doc").is_in(texts["doc"].implode())
-    named = Attack.on(words, panel, is_there).named().mean().fill_null(0)
+def leak_of(parts: Iterable[pl.DataFrame], panel: pl.DataFrame, left: pl.Series) -> Leak:
+    """`parts` are the words of the panel's documents that are `left`, and not emptied."""
+    columns = "author_id", "doc", "key", "is_content"
+    words = pl.concat(part.select(columns) for part in parts).with_row_index("place")
+    named = Attack.on(words, panel, pl.col("doc").is_in(left.implode())).named().mean().fill_null(0)
     return Leak(named["named"][0], named["chance"][0], words.height)
+
+
+def words_in_parts(texts: pl.DataFrame, stop_words: list[str]) -> Iterator[pl.DataFrame]:
+    for part in [texts.clear(), *texts.iter_slices(DOCUMENTS_AT_ONCE)]:
+        yield words_of(part.select("doc", "author_id", "text"), stop_words)
 
 
 def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Progress) -> None:
@@ -54,17 +57,15 @@ def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Prog
     keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": corpus.key}
     if (panel := draw_panel(connection, keys, run.settings)).is_empty():
         return
-    lang, texts = corpus.settings["lang"], sql.frame(connection, "filter/auto/exported", **keys)
-    kept, before = texts.drop_nulls("text"), run.leak_before
-    if before is None:
-        raw = texts.select("doc", "author_id", text="raw")
-        before = leak_of(raw, panel, function_words(lang)).named
-    after = leak_of(kept.select("doc", "author_id", "text"), panel, function_words(lang))
-    lexicon = lexicon_of(connection, lang, corpus.key, corpus.last_doc_key)
-    n_signed = sum(
-        n_named(part, words_of(part.select("doc", "text"), lexicon.function_words), lexicon)
-        for part in kept.iter_slices(DOCUMENTS_AT_ONCE)
-    )
-    figures = {"leak_before": before, "leak_after": after.named, "leak_chance": after.chance}
-    name_left = n_signed / max(kept.height, 1)
-    sql.run(connection, "store/runs/set_leak", **keys, **figures, name_left=name_left)
+    texts = sql.frame(connection, "filter/auto/exported", **keys)
+    lexicon = lexicon_of(connection, corpus.settings["lang"], corpus.key, corpus.last_doc_key)
+    signed = set(texts.filter("has_address")["doc"])
+
+    def searched() -> Iterator[pl.DataFrame]:
+        for words in words_in_parts(texts, lexicon.function_words):
+            signed.update(signed_documents(texts, words, lexicon))
+            yield words
+
+    leak = leak_of(searched(), panel, texts["doc"])
+    name_left = len(signed) / max(texts.height, 1)
+    sql.run(connection, "store/runs/set_leak", **keys, **vars(leak), name_left=name_left)

@@ -62,13 +62,17 @@ class FilterResult:
     @property
     def leak(self) -> str:
         """In words, how much still leaks."""
-        if self.leak_before is None or self.leak_after is None or self.name_left is None:
+        before, after = self.leak_before, self.leak_after
+        if after is None or self.name_left is None:
             return TOO_SMALL
-        return (
-            f"Ten phrases of each author named {self.leak_before:.0%} of the documents before, and "
-            f"name {self.leak_after:.0%} now.\n{self.name_left:.1%} still hold their author's "
-            "name or address."
-        )
+        if before is None:
+            named = (
+                f"name {after:.0%} of the documents now, against {self.leak_chance:.0%} by chance"
+            )
+        else:
+            named = f"named {before:.0%} of the documents before, and name {after:.0%} now"
+        names = f"{self.name_left:.1%} still hold their author's name or address."
+        return f"Ten phrases of each author {named}.\n{names}"
 
     @property
     def choice(self) -> str | None:

@@ -23,7 +23,6 @@ class Run:
     stale: bool
     is_auto: bool
     reading: ApplySettings  # the flags that its corpus had been read with
-    leak_before: float | None
     name_left: float | None
 
     @property

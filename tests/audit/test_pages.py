@@ -85,7 +85,7 @@ def test_the_slider_shows_what_the_filter_would_do(browser, in_buckets, tmp_path
 def test_search_hover_and_keyboard(browser, senate, tmp_path):
     assert blackgram("audit", "--html", tmp_path / "a.html", "--db", senate.path).code == 0
     visit(browser, tmp_path / "a.html")
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 4
+    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 3
     assert "32 of 32, drawn at random" in find(browser, "#sampling")[0].text
     find(browser, "#search")[0].send_keys("MAINE")
     (button,) = find(browser, "#authors button")
@@ -108,7 +108,7 @@ def test_hostile_text_stays_text(browser, hostile, tmp_path):
     find(browser, "#authors button")[0].click()
     for selector in ("#name", "article h3", "#documents", "#overrides"):
         assert any(HOSTILE in one.get_property("textContent") for one in find(browser, selector))
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 4
+    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 3
     assert browser.title == "blackgram: <b>[red]"
 
 
@@ -150,7 +150,7 @@ def test_the_experiment_page(browser, tmp_path):
     assert rows[1].startswith("raw {davies_bouldin:.3f} {simrank:.3f} {accuracy:.3f}".format(**raw))
     assert rows[-1].startswith("filtered 0.3 − raw")
     assert [one.text for one in find(browser, "#maps h3")] == ["raw", "filtered 0.3"]
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 8
+    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 7
     attended = [one.get_property("textContent") for one in find(browser, ".attention .text")]
     assert len(attended) == 6 and set(attended) <= set(unseen["text"])
     assert texts(browser, ".attended").count(FAMILY) == 6

@@ -1,4 +1,4 @@
--- The first panel's documents, as they were and as the run exports them. An emptied one has no text.
+-- The first panel's documents, as the run exports them.
 with texts as materialized (
     select doc_key, doc, author_id, author, text, labels_of(author, metadata) as labels
     from _store.documents
@@ -22,10 +22,9 @@ remains as (
     where corpus_key = $corpus_key
     group by doc_key
 )
-select
-    doc, author_id, labels, text as raw, nullif(kept, '') as text,
-    holds_address(kept, author, addresses) as has_address
+select doc, author_id, labels, kept as text, holds_address(kept, author, addresses) as has_address
 from texts
 join remains using (doc_key)
 left join own using (author)
+where kept != ''
 order by doc;

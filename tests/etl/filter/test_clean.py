@@ -221,9 +221,9 @@ def test_every_run_says_its_rule_and_the_leak_that_leaks_finds(tmp_path, flags, 
     with open_run(db._warehouse, None) as run:
         plotted = run.frame("audit/leak_points")["leak"].to_list()
     raw, run = db.leaks().versions.to_dicts()
-    assert f"It used {rule}" in said and f"name {run['ten_phrases']:.0%} now" in said
+    assert f"It used {rule}" in said and f"name {run['ten_phrases']:.0%} " in said
     assert f"{run['name_left']:.1%} still hold" in said
-    assert plotted == [raw["ten_phrases"], run["ten_phrases"]]
+    assert plotted == [raw["ten_phrases"], run["ten_phrases"]] * (rule == "the cleaner")
     assert (run["ten_phrases"] > 0.4) == bool(flags)
 
 
