@@ -66,7 +66,6 @@ def demo(*, job: LocalJob) -> None:
             steps=STEPS,
             batch_size=BATCH_SIZE,
             keep_typography=True,  # as the baselines do
-            group_by="work",
         )
     print_experiment(experiment)
     summaries.print_next_steps(

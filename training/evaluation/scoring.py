@@ -176,7 +176,7 @@ class Scorer:
                     metrics=list(scores),
                     scores=list(scores.values()),
                     svm_c=svm_c,
-                    group_by=self.settings["group_by"],
+                    group_by=unseen.group_by,
                 )
             results[unseen.name] = scores
             self.progress(f"Scoring {model.name}", len(results), len(sets))

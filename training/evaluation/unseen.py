@@ -57,6 +57,13 @@ def check_topic_columns(corpora: Sequence[Corpus], settings: ScoreSettings) -> N
             )
 
 
+def _has_works(connection: Connection, corpus: Corpus) -> bool:
+    """Whether it is cut into passages, and two authors have a work to learn and another to try."""
+    if corpus.settings["chunk_tokens"] is None:
+        return False
+    return sql.row(connection, "training/evaluation/works", corpus_key=corpus.key)["n_authors"] > 1
+
+
 @dataclass(frozen=True)
 class UnseenSet:
     name: str
@@ -64,6 +71,7 @@ class UnseenSet:
     documents: pl.DataFrame  # doc_id, author, label, group, topic, source
     texts: Texts
     wants_topics: bool = False
+    group_by: str | None = None
 
     @classmethod
     def load(
@@ -81,7 +89,9 @@ class UnseenSet:
                 f"{MOST_DOCUMENTS:,} can be scored.\n"
                 "Draw unseen sets from it with `blackgram split`."
             )
-        if group_by is not None and group_by not in corpus.column_types:
+        if group_by is None and _has_works(connection, corpus):
+            group_by = "work"
+        if group_by not in (None, "doc_id", *corpus.column_types):
             raise BlackgramError(
                 f"The corpus {corpus.name} has no column {group_by}. Its other columns are: "
                 f"{', '.join(corpus.column_types) or 'none'}.\nGive --group-by one of them; "
@@ -116,7 +126,7 @@ class UnseenSet:
         name = f"{corpus.name} (filtered)" if run else corpus.name
         scored = rows if topic else rows.drop("topic", "source")
         fingerprint = digest(scored.rows(), corpus.settings["lang"])
-        return cls(name, fingerprint, documents, texts, wants_topics=topic is not None)
+        return cls(name, fingerprint, documents, texts, topic is not None, group_by)
 
     @property
     def labels(self) -> np.ndarray:

@@ -85,7 +85,7 @@ def test_passages_of_one_work_stay_in_one_fold_and_do_not_find_each_other(db):
             .scores["metric", "value"]
             .rows()
         )
-        for column in (None, "work")
+        for column in ("doc_id", None)
     )
     assert leaking["accuracy"] > 0.8 > 0.5 > grouped["accuracy"]
     assert leaking["mrr"] > 0.9 > 0.6 > grouped["mrr"]
