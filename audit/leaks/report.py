@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -36,6 +36,12 @@ from .measures import measure
 FIGURES = ("one_phrase", "ten_phrases", "chance", "name_left", "style", "tokens_kept")
 PHRASES = {"author": str, "rank": int, "phrase": str, "coverage": float, "other_coverage": float}
 SLIGHT_LEAK, PLAIN_LEAK, TOLERATED_NAMES = 0.05, 0.25, 0.01
+LEAST_COVERED = 0.5  # of the documents, for a gate to pass
+STALE = "Its run is stale, and lacks the corpus's new documents.\nRun `blackgram filter` again."
+MOSTLY_RARE = (
+    f"Most of its documents are by authors of fewer than {SAMPLE['least_documents']}, whose "
+    "phrases cannot be learned.\nLeave those out, or ingest them with a --fallback-column."
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Leaks:
     phrases: pl.DataFrame  # as in the view `leak_phrases`
     judged: list[str]  # the versions that were asked about, or else the last
     warnings: list[str]
-    stale: tuple[str, ...] = ()  # versions that lack some of the corpus's documents
+    gaps: dict[str, str] = field(default_factory=dict)  # why a version was not measured whole
 
     @property
     def worst(self) -> float | None:
@@ -61,13 +67,9 @@ class Leaks:
         """How the judged versions exceed a share. One that was not measured whole is an error."""
         found = []
         for version, leak, names in self._judged["version", "ten_phrases", "name_left"].rows():
-            if version in self.stale:
-                raise BlackgramError(
-                    f"{version} is stale, so the corpus's new documents were not measured.\n"
-                    "Run `blackgram filter` again."
-                )
-            if leak is None:
-                raise BlackgramError(f"{version} was not measured. {TOO_SMALL}")
+            if leak is None or version in self.gaps:
+                why = TOO_SMALL if leak is None else self.gaps[version]
+                raise BlackgramError(f"{version} was not measured. {why}")
             if leak > most:
                 found.append(f"Ten phrases name {leak:.1%} of {version}")
             elif names > most:
@@ -115,7 +117,9 @@ def find_leaks(
         lease = stack.enter_context(leased(warehouse, "leaks", progress)) if has_database else None
         connection = lease.connection if lease else stack.enter_context(sql.connect())
         corpus = _corpus_of(connection, files, settings) if has_database else None
-        foreign = list(_of_files(connection, files, corpus, settings))
+        notes: list[str] = []
+        gaps: dict[str, str] = {}
+        foreign = list(_of_files(connection, files, corpus, settings, notes))
         is_asked = not files or settings["run"] or settings["corpus"] is not None
         if not is_asked and not any(one.is_of_corpus for one in foreign):
             corpus = None
@@ -144,6 +148,10 @@ def find_leaks(
                 ordinary = sql.frame(connection, "audit/leaks/ordinary_words")["word"].to_list()
             if lease:
                 lease.let_go()
+            if version.run in stale:
+                gaps[version.name] = STALE
+            elif sql.row(connection, "audit/leaks/coverage")["share"] < LEAST_COVERED:
+                gaps[version.name] = MOSTLY_RARE
             lexicon = Lexicon(stop_words, ordinary)
             row, found = measure(connection, version.name, lexicon, settings["top"], progress)
             rows.append(
@@ -177,9 +185,8 @@ def find_leaks(
             sql.run(connection, "audit/leaks/store", **vars(corpus), created_at=sql.utc_now())
     names = versions["version"].to_list()
     judged = names[bool(corpus) :] if files or settings["run"] else names[-1:]
-    outdated = tuple(one.name for one in stored if one.run in stale)
     name = corpus.name if corpus else None
-    return Leaks(name, versions, listed, judged or names, warnings, outdated)
+    return Leaks(name, versions, listed, judged or names, warnings + notes, gaps)
 
 
 def _check_basis(connection: Connection, corpus: Corpus | None, runs: list[Run]) -> None:
@@ -235,14 +242,22 @@ def _stored_versions(
 
 
 def _of_files(
-    connection: Connection, files: Sequence[Source], corpus: Corpus | None, settings: LeakSettings
+    connection: Connection,
+    files: Sequence[Source],
+    corpus: Corpus | None,
+    settings: LeakSettings,
+    notes: list[str],
 ) -> Iterator[Version]:
     """Each is read into the table `filed`, as it stands: a name within a quotation leaks too."""
-    reading = settings | {"drop_quotes": bool(settings["drop_quotes"])}
+    reading = settings | {
+        "drop_quotes": bool(settings["drop_quotes"]),
+        "drop_placeholders": bool(settings["drop_placeholders"]),
+    }
     sql.run(connection, "audit/leaks/files/begin")
     for number, source in enumerate(files, 1):
         name = as_text(Path(source)) if isinstance(source, str | PathLike) else f"table {number}"
         for batch in read_batches([source], reading, remembered=corpus.reading if corpus else None):
+            notes += [note for note in batch.notes if note not in notes]
             connection.register("part", batch.documents.to_arrow())
             sql.run(connection, "audit/leaks/files/add", file=number)
         is_of_corpus = (

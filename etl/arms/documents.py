@@ -82,7 +82,7 @@ class ArmDocuments:
         order = sql.row(connection, "arms/order", **values, batch_tokens=BATCH_TOKENS)
         stage, step = f"Exporting the {self.arm.name} arm", "arms/documents"
         values |= {"with_tokens": with_tokens, "as_stored": order["is_scattered"]}
-        values["is_rewritten"] = learned is not None
+        values |= {"is_raw": self.arm.name == "raw", "is_rewritten": learned is not None}
         if order["is_scattered"]:
             progress(stage, 0)
             for bounds in sql.rows(connection, "arms/ranges", as_stored=True):

@@ -18,6 +18,7 @@ from ..store.runs import Run
 from .evidence import lexicon_of
 
 DOCUMENTS_AT_ONCE = 1000
+SEARCHED_TOKENS = 2_000_000  # for names: thousands of documents, which give a share to a point
 
 
 @dataclass(frozen=True)
@@ -55,17 +56,19 @@ def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Prog
         return
     progress("Measuring the leak", 0)
     keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": corpus.key}
-    if (panel := draw_panel(connection, keys, run.settings)).is_empty():
-        return
-    texts = sql.frame(connection, "filter/auto/exported", **keys)
+    panel = draw_panel(connection, keys, run.settings)
+    sizes = {"most_tokens": SEARCHED_TOKENS, "n_tokens": corpus.n_tokens}
+    texts = sql.frame(connection, "filter/auto/exported", **keys, **sizes)
     lexicon = lexicon_of(connection, corpus.settings["lang"], corpus.key, corpus.last_doc_key)
     signed = set(texts.filter("has_address")["doc"])
 
     def searched() -> Iterator[pl.DataFrame]:
         for words in words_in_parts(texts, lexicon.function_words):
             signed.update(signed_documents(texts, words, lexicon))
-            yield words
+            yield words.drop_nulls("author_id")  # which only the panel has
 
-    leak = leak_of(searched(), panel, texts["doc"])
-    name_left = len(signed) / max(texts.height, 1)
-    sql.run(connection, "store/runs/set_leak", **keys, **vars(leak), name_left=name_left)
+    leak = vars(leak_of(searched(), panel, texts["doc"]))
+    drawn = texts.filter("is_drawn")["doc"]
+    name_left = len(signed.intersection(drawn)) / max(len(drawn), 1)
+    figures = leak if panel.height else dict.fromkeys(leak)
+    sql.run(connection, "store/runs/set_leak", **keys, **figures, name_left=name_left)

@@ -45,7 +45,7 @@ class FilterResult:
     cut: str = "span"
     is_auto: bool = False
     leak_aim: float | None = None
-    # Shares of a sample of the documents. They are None if the corpus is too small to measure.
+    # Shares of a sample of the documents. Too small a corpus has only `name_left`.
     leak_before: float | None = None  # that ten phrases of each author name
     leak_after: float | None = None
     leak_chance: float | None = None
@@ -63,15 +63,12 @@ class FilterResult:
     def leak(self) -> str:
         """In words, how much still leaks."""
         before, after = self.leak_before, self.leak_after
-        if after is None or self.name_left is None:
-            return TOO_SMALL
-        if before is None:
-            named = (
-                f"name {after:.0%} of the documents now, against {self.leak_chance:.0%} by chance"
-            )
-        else:
-            named = f"named {before:.0%} of the documents before, and name {after:.0%} now"
         names = f"{self.name_left:.1%} still hold their author's name or address."
+        if after is None:
+            return f"{TOO_SMALL}\nOf the documents, {names}"
+        named = f"name {after:.0%} of the documents now, against {self.leak_chance:.0%} by chance"
+        if before is not None:
+            named = f"named {before:.0%} of the documents before, and name {after:.0%} now"
         return f"Ten phrases of each author {named}.\n{names}"
 
     @property

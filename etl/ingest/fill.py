@@ -109,8 +109,8 @@ def ingest(
         rows = stage_rows(
             connection, staged, sources, settings | reading, corpus.settings, corpus, progress
         )
-        remembered = corpus.reading | _to_remember(given)
-        inherited = _inherited(corpus, given)
+        remembered = corpus.reading | _to_remember(given, is_first=not corpus.key)
+        inherited = _inherited(corpus, given, is_run=check is not None)
         if check is None:
             counts = rows.identify(connection, corpus.key)
             rows.recognise(connection, corpus.key)
@@ -118,7 +118,7 @@ def ingest(
             corpus, counts = _as_the_sources(connection, rows, corpus)
         counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
         counts["notes"] += inherited
-        column_types = dict(corpus.column_types)
+        column_types = {} if check else dict(corpus.column_types)
         merge_types(column_types, rows.column_types.items())
         _refuse_conflicts(counts["n_conflicts"], counts["first_conflict"], name)
         counts["new_authors"] = tuple(counts["new_authors"] or ())
@@ -133,10 +133,11 @@ def ingest(
                 keys = {"corpus_key": corpus.key, "n_batches": len(tasks)}
                 with streaming(connection, tasks, OUTPUTS):
                     sql.run(connection, "ingest/store", **corpus.settings, **keys)
-            types = json.dumps(column_types)
-            sql.run(connection, "store/corpora/refresh", corpus_key=corpus.key, column_types=types)
         else:
             corpus = _taken_to_fill(lease, corpus, before)
+        if counts["n_new"] or (check and column_types != corpus.column_types):
+            types = json.dumps(column_types)
+            sql.run(connection, "store/corpora/refresh", corpus_key=corpus.key, column_types=types)
         if before and corpus.key != before.key:
             sql.run(connection, "store/corpora/restore_if_same", corpus_key=corpus.key)
             sql.run(connection, "store/corpora/sweep")
@@ -181,18 +182,20 @@ def _as_the_sources(
     return Corpus.unstored(corpus.name, corpus.settings), counts
 
 
-def _to_remember(given: Mapping[str, Any]) -> Any:
-    """The reading flags that would suit another source of the same kind."""
-    names = declared(ApplySettings).keys() - {"where"}
+def _to_remember(given: Mapping[str, Any], is_first: bool) -> Any:
+    """The reading flags that would suit another source. The first settles whose words count."""
+    names = declared(ApplySettings).keys() - {"where", *WHOSE_WORDS * (not is_first)}
     return {name: one for name, one in given.items() if name in names and one is not None}
 
 
-def _inherited(corpus: Corpus, given: Mapping[str, Any]) -> tuple[str, ...]:
+def _inherited(corpus: Corpus, given: Mapping[str, Any], is_run: bool) -> tuple[str, ...]:
     flags = [
         f"--no-{flag_of(name)[2:]}"
         for name in WHOSE_WORDS
         if corpus.reading.get(name) is False and given.get(name) is None
     ]
+    if is_run and (size := corpus.settings["chunk_tokens"]) and given.get("chunk_tokens") is None:
+        flags.append(f"--chunk-tokens {size}")
     note = (
         f"The corpus {corpus.name} was read as with {' '.join(flags)}, and so are these rows.\n"
         "To read all of it in the default way, give all its sources and --replace."

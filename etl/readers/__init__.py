@@ -71,15 +71,27 @@ def read_batches(
     batches = with_whole_texts(batches, request)
     if uses_authors:
         batches = _counting_coauthored(batches, request)
-    if settings["where"] is not None:
+    is_joining = uses_authors and settings["join_authors"] is not False
+    if (where := settings["where"]) is not None:
         from .selection import selected  # DuckDB and sqlglot are slow to import
 
-        batches = selected(batches, settings["where"], flag)
+        batches = selected(
+            _joined_for(where, batches, request) if is_joining else batches, where, flag
+        )
     if uses_authors:
         batches = without_placeholders(batches, request)
-        if joins and settings["join_authors"] is not False:
-            batches = spellings.joined(batches, stored_authors, request)
+    if is_joining and joins:
+        batches = spellings.joined(batches, stored_authors, request)
     return _with_notes(without_quotes(batches, request), request)
+
+
+def _joined_for(where: str, batches: Iterator[Batch], request: Request) -> Iterator[Batch]:
+    """A condition on the author holds for all the spellings of their name."""
+    for first in batches:
+        names = {"author", (first.columns.author or "author").lower()}
+        is_on_authors = any(name in where.lower() for name in names)
+        every = chain([first], batches)
+        yield from spellings.joined(every, (), request) if is_on_authors else every
 
 
 def _counting_coauthored(batches: Iterator[Batch], request: Request) -> Iterator[Batch]:

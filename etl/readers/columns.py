@@ -74,6 +74,12 @@ class Request:
             found = self.candidates(role, names)
             if len(found) == 1:
                 chosen[role] = found[0]
+                was = self.named.get(role, found[0])
+                if key_of(found[0]) not in (key_of(was), "author", "text", "docid"):
+                    self.note_once(
+                        f"{source} has no column {was}, as the run's source had, so the {role} is "
+                        f"read from {found[0]}.\nName another with --{role}-column."
+                    )
             elif role in required:
                 raise _unclear(source, role, found) if found else self._lacks(source, role, names)
         if chosen["text"] == chosen.get("author"):

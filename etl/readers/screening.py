@@ -29,10 +29,11 @@ _QUOTED = rf"(?mR){_MARKED}[\r\n]*|{_RETWEET}"
 _NO_QUOTE = "|".join(
     [
         r"^[^\pL]*$",  # no word: a rule, an arrow or a face
-        r"^(?:= ?| ?[-$€£~]?\d+(?:[.,]\d+)*(?:[^\d.,)]|$))",  # greater than: > 5 mg
+        r"^(?:=| ?[-$€£~]?(?:\d{1,3}(?:[.,]\d+)*|\d{5,})(?:[^\d.,)]|$))",  # greater than: > 5 mg
         r"^From ",  # as a mailbox escapes that word
-        r"^>> [a-z_]|^[Dd:;(Ppo3]\)?(?:\s|$)",  # Python's prompt, and faces
-        r"^ ?[\w.$]+(?: ?(?:<-|=) ?\S|\()|^ (?:cd|dir|git|ls|npm|pip|python3?|sudo)\b",  # a prompt
+        r"^>> |^[Dd:;(Ppo3]\)?(?:\s|$)|^\w+\|",  # Python's prompt, a face, a sequence's header
+        r"^ ?[\w.$]+(?: ?(?:<-|=) ?\S|\()|^ ?(?:SELECT|INSERT|CREATE|UPDATE) .*;$",  # code
+        r"^ (?:cd|curl|dir|docker|git|ls|make|node|npm|pip|python3?|sudo)\b[^.!?]*(?:\.\S*\w)?$",
         r"^ ?(?:be (?:me|\d)|mfw|tfw|implying)\b",  # a story in an image board's manner
     ]
 )

@@ -22,7 +22,6 @@ _IS_ID = ~_SPACED.str.contains(" ") & (
     _SPACED.str.contains(r"\d|^.{1,2}$")
     | _SPACED.str.contains(r"\p{Lu}{2}\p{Ll}|(?:^|\PL)\p{Ll}\p{Lu}|\p{Ll}\p{Lu}(?:\P{Ll}|$)")
 )
-SHORTEST_RESPACED = 6  # letters: Li Na is not Lina, nor Jo Ann Joann
 
 
 @dataclass
@@ -45,13 +44,15 @@ class Spellings:
         known = pl.DataFrame({"author": pl.Series(stored, dtype=pl.String)})
         are_ids = (_IS_ID.mean() > 0.5) & ~_SPACED.str.contains(" ")
         are_ids |= any(map(_ID_COLUMN.search, self.columns))
-        is_short = FOLDED.str.len_chars() < SHORTEST_RESPACED
+        in_capitals = _SPACED.str.to_uppercase()
+        # AnnLee shows where Ann Lee's space was, but Lina is not Li Na.
+        respaced = _SPACED.str.replace_all(r"([\p{Ll}.])(\p{Lu})", "$1 $2").str.to_uppercase()
         careful = (
-            pl.when((_IS_ID | are_ids).any().over("folded"))
+            pl.when(pl.col("is_id").any().over("folded"))
             .then(_SPACED)
-            .when(is_short)
-            .then(_SPACED.str.to_uppercase())
-            .otherwise("folded")
+            .when(respaced.is_in(in_capitals.implode()))
+            .then(respaced)
+            .otherwise(in_capitals)
         )
         person = careful if join is None else pl.col("folded") if join else _AUTHOR
         is_one_case = (_AUTHOR.str.to_uppercase() == _AUTHOR) | (
@@ -64,6 +65,7 @@ class Spellings:
             .agg(pl.sum("n_rows"), is_stored=(pl.col("n_rows") == 0).any())
             .with_columns(folded=FOLDED)
             .filter(pl.col("folded") != "")
+            .with_columns(is_id=_IS_ID | are_ids)
             .with_columns(person=person)
             .filter(((pl.len() > 1) & (pl.sum("n_rows") > 0)).over("folded"))
             .sort("folded", ~is_stored, -pl.col("n_rows"), is_one_case, is_ragged, "author")
@@ -106,7 +108,8 @@ def joined(batches: Iterable[Batch], stored: Sequence[str], request: Request) ->
         for batch in batches:
             spellings.see(batch)
             pickle.dump(batch, waiting)
-        request.notes.extend(spellings.notes(stored, join))
+        for note in spellings.notes(stored, join):
+            request.note_once(note)
         names = spellings.chosen(stored, join)
         chosen = _AUTHOR.replace(names["author"], names["chosen"])
         waiting.seek(0)

@@ -35,7 +35,7 @@ tokenized as (
 select
     doc_id, author, space_before || remains.text as text, tokens,
     without_copies(
-        metadata, if($is_rewritten or space_before || remains.text != documents.text, documents.text, null)
+        metadata, if($is_raw, null, documents.text), if($is_rewritten, '', space_before || remains.text)
     )::varchar as metadata,
     remains.n_tokens::bigint as n_tokens, place
 from _store.documents

@@ -143,3 +143,15 @@ def test_a_file_is_compared_with_the_corpus_only_if_it_holds_the_same_documents(
         beside = db.leaks(other, corpus="reference")
         assert beside.versions["tokens_kept"].to_list() == [1, None]
         assert "keeps" not in beside.verdict
+
+
+def test_authors_too_rare_to_measure_fail_the_gate_and_count_for_names(tmp_path):
+    rare = plain(1, [f"Zed Quimb{letter}" for letter in "abcdefghijklmnopqrst"], seed=1)
+    signed = rare.with_columns(
+        doc_id="x" + pl.col("doc_id"), text=pl.col("text") + " " + pl.col("author")
+    )
+    db = Database(tmp_path / "db.duckdb")
+    run = db.run(pl.concat([plain(6, AUTHORS[:2]), signed]), ratio=0)
+    assert run.filter.name_left == db.leaks().versions["name_left"][-1] == 20 / 32
+    done = blackgram("leaks", "--fail-above", 0.9, "--db", db.path)
+    assert done.code == 2 and "Most of its documents" in done.stderr

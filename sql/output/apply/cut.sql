@@ -39,7 +39,7 @@ copy (
         n_masked, n_masked_tokens,
         without_copies(
             if($chunk_tokens is not null, json_merge_patch(metadata, json_object('work', work)), metadata),
-            if(kept != new_documents.text, new_documents.text, null)
+            new_documents.text, kept
         ) as metadata
     from new_documents
     join remains using (doc)

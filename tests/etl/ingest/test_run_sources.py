@@ -113,3 +113,10 @@ def test_the_export_is_that_of_a_fresh_database_or_the_run_stops(tmp_path, seed,
         assert pl.DataFrame.equals(*exports)
         rows, stored, n_passed = tried, given, n_passed + 1
     assert n_passed > 1
+
+
+def test_a_column_takes_its_new_type(tmp_path):
+    db, out = Database(tmp_path / "db.duckdb"), tmp_path / "out.parquet"
+    for kind in (pl.Int64, pl.Int16):
+        db.run(LETTERS.with_columns(year=pl.lit(2000, kind)), ratio=0.3, out=out)
+        assert pl.read_parquet(out)["year"].dtype == kind

@@ -52,10 +52,10 @@ def test_spellings_are_joined_in_any_order(monkeypatch):
         by("aB3x", "Ab3X", "Ann", "Bob", "Cyd"),
         by("dQwk", "DQwK", "Ann", "Bob", "Cyd"),
         by("Xkcd", "XKCD", "q7Lm", "Zr0p", "mN4a"),
-        by("Li Na", "Lina", "Bob"),
+        by("Ann Able", "Anna Ble", "Bob"),
         by("abcd", "ABCD", "efgh", column="author_id"),
     ],
-    ids=["digits", "odd capitals", "among ids", "short names", "a column of ids"],
+    ids=["digits", "odd capitals", "among ids", "other words", "a column of ids"],
 )
 def test_ids_that_differ_in_case_stay_apart_unless_the_flag_joins_them(rows, tmp_path):
     assert authors(rows) == rows.to_series().to_list()
@@ -88,12 +88,13 @@ def test_quotations_go():
         "RT @ann: I agree.\nDo.": "",
         "> the tests showed that\n> 40 of them failed\nNo.": "No.",
         "> 1. You said so.\n\nI did not.": "I did not.",
+        "> 2016 was bad.\nNo.\n> git is the worst.\nNo.": "No.\nNo.",
         ">you never listen\nI do.": "I do.",
         "> 5 mg is much.\nSo.\n> Is it?\nYes.": "> 5 mg is much.\nSo.\nYes.",
     }
     assert texts(cases) == list(cases.values())
     assert texts(cases, drop_quotes=False) == list(cases)
-    assert "quoted with >: 7.\n" in notes(pl.DataFrame({"author": "bob", "text": list(cases)}))
+    assert "quoted with >: 8.\n" in notes(pl.DataFrame({"author": "bob", "text": list(cases)}))
 
 
 @pytest.mark.parametrize(
@@ -103,7 +104,7 @@ def test_quotations_go():
         "Doses:\n> 5 mg is too much.\n>= 3 is fine.\n>50% agree.",
         "Try it:\n>>> import this\n>>> print(1)",
         "In R:\n> x <- c(1, 2)\n> mean(x)",
-        "Then:\n> pip install it",
+        "Then:\n> pip install it\n> make all\n> SELECT * FROM t;\n>>> Foo()",
         "```\n> Select a file\n```\nThat is the prompt.",
         "Dear all,\n>From here the road is good.",
         ">be me\n>go to the shop\n>It is shut.",
@@ -144,3 +145,16 @@ def test_a_run_does_not_export_quotations_that_it_was_told_to_drop(tmp_path):
     assert any("--no-drop-quotes" in one for one in database.run(FORUM).ingest.warnings)
     with pytest.raises(BlackgramError, match="--replace"):
         database.run(FORUM, drop_quotes=True)
+
+
+def test_a_condition_on_the_author_holds_for_every_spelling(tmp_path):
+    rows = by("Ann", "ANN", "Ann", "Bob", column="writer")
+    assert authors(rows, where="author <> 'Ann'") == ["Bob"]
+    assert Database(tmp_path / "db.duckdb").ingest(rows, where="writer = 'Ann'").n_new == 3
+
+
+def test_a_later_ingest_does_not_change_how_the_corpus_is_read(tmp_path):
+    database = Database(tmp_path / "db.duckdb")
+    database.ingest(FORUM, **AS_WRITTEN)
+    database.ingest(FORUM, drop_quotes=True)
+    assert database.run(FORUM).ingest.n_already_stored == FORUM.height
