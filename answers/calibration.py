@@ -77,15 +77,15 @@ def chosen_texts(
     return CalibrationTexts(name, rows, is_chosen=True)
 
 
-def default_texts(model: StyleModel, warehouse: Warehouse, lengths: np.ndarray) -> CalibrationTexts:
-    """The stored corpus with most new authors, else the demo's; cut to the pairs' `lengths`."""
+def default_texts(model: StyleModel, warehouse: Warehouse) -> CalibrationTexts:
+    """The stored corpus with most new authors, else the demo's."""
     corpora = _new_authors(model, warehouse)
     corpus = max(corpora, key=lambda name: min(len(corpora[name]), MOST_AUTHORS), default=None)
     options = {ADDRESSES: addresses().select("doc_id", "author", "text", group="doc_id")}
     if corpus is not None:
         options = {f"the corpus {corpus}": _stored(warehouse, corpus, corpora[corpus])} | options
     for name, documents in options.items():
-        rows = cut_to(_sampled(_unmet(model, documents)), lengths)
+        rows = _sampled(_unmet(model, documents))
         if rows["author"].n_unique() >= FEWEST_AUTHORS:
             return CalibrationTexts(name, rows, is_chosen=False)
     raise BlackgramError(
@@ -148,17 +148,3 @@ def _sampled(documents: pl.DataFrame) -> pl.DataFrame:
     )
     authors = rows["author"].unique(maintain_order=True).head(MOST_AUTHORS)
     return rows.filter(pl.col("author").is_in(authors.to_list()))
-
-
-def cut_to(rows: pl.DataFrame, lengths: np.ndarray) -> pl.DataFrame:
-    """A text longer than any of the pairs' gives way to excerpts as long as some of theirs."""
-    rng = np.random.default_rng(0)
-    size = pl.col("text").str.len_chars().cast(pl.Int64)
-    is_long = size > lengths.max()
-    n_copies = (TEXTS_PER_AUTHOR // pl.len().over("author")).clip(upper_bound=size // lengths.max())
-    copies = rows.with_columns(copy=pl.int_ranges(pl.when(is_long).then(n_copies).otherwise(1)))
-    rows = copies.explode("copy")
-    wanted = pl.Series(rng.choice(np.sort(lengths), rows.height))
-    start = ((size - wanted) * pl.Series(rng.random(rows.height))).cast(pl.Int64)
-    excerpt = pl.col("text").str.slice(start.clip(lower_bound=0), wanted)
-    return rows.select("author", pl.when(is_long).then(excerpt).otherwise("text"), "group")

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import numpy as np
 import polars as pl
 
 from ..errors import BlackgramError
@@ -13,14 +12,14 @@ from ..settings.answers import VerifySettings
 from ..settings.etl import ReadSettings
 from ..training.data.texts import StyleModel
 from .abstention import UNLIKE
-from .calibration import CalibrationTexts, cut_to, default_texts
+from .calibration import CalibrationTexts
 from .documents import IS_BLANK, PLAIN_TEXT, Sources, n_passages, numbered_batches, passages
 from .reasons import reasons_for
 from .shared_passages import set_aside
 from .unmasking import unmasked
-from .verification import Scales, Verification
+from .verification import Scales, Verification, averaged
 
-MOST_PASSAGES = 12  # of each side, taken evenly
+MOST_KNOWN = 12  # texts, the longest
 SUSPECT, OTHERS = "the suspect", "other authors"
 
 
@@ -32,7 +31,7 @@ def verify_suspect(
     settings: VerifySettings,
     progress: Progress,
 ) -> Verification:
-    """The evidence is the mean over pairs of passages, which are not independent witnesses."""
+    """The evidence is the mean over the known texts, each of which is weighed at its length."""
     warnings: list[str] = []
     reading = resolved(
         ReadSettings, {"encoding": settings["encoding"], "drop_quotes": settings["drop_quotes"]}
@@ -53,37 +52,20 @@ def verify_suspect(
     written = pl.concat([own.with_columns(is_unknown=False), asked.with_columns(is_unknown=True)])
     texts, notes = set_aside(written.with_columns(case=0, writer=pl.lit(None, pl.String)), settings)
     read = written.with_columns(texts)
-    parts = passages(read, n_passages())
-    turn, size = pl.int_range(pl.len()), pl.len()
-    parts = parts.filter((turn * MOST_PASSAGES // size).is_first_distinct().over("is_unknown"))
-    lengths = parts["text"].str.len_chars().to_numpy().astype(np.int64)
-    if isinstance(others, Warehouse):
-        others = default_texts(model, others, lengths)
-    else:
-        if others.rows["text"].is_in(written["text"].implode()).any():
-            warnings.append(
-                "Some of the case's texts are among those to calibrate on, which weakens the "
-                "evidence.\nGive --calibrate-on other authors' texts alone."
-            )
-        others = replace(others, rows=cut_to(others.rows, lengths))
-    scales = Scales(model, others, settings, progress)
-    is_unknown = parts["is_unknown"].to_numpy()
-    first, second = np.nonzero(~is_unknown[:, None] & is_unknown)
-    progress("Verifying", 0)
-    is_judged = pl.col("why_not").is_null()
-    weighed = scales.weighed(scales.crowd, parts["text"], first, second).select(
-        pl.col("log_ratio", "impostors").filter(is_judged).mean(),
-        is_unlike=pl.col("is_unlike").mean() >= 0.5,
-        why_not=pl.when(~is_judged.any()).then(pl.first("why_not")),
-        id=pl.lit(asked["doc_id"][0]),
-    )
-    found = scales.verification(
-        weighed, warnings + notes + scales.warnings(written["text"], scales.crowd), written
-    )
+    suspects, question = read.filter(~pl.col("is_unknown")), read.filter("is_unknown")
+    if isinstance(others, CalibrationTexts) and set(others.rows["text"]) & set(written["text"]):
+        warnings.append(
+            "Some of the case's texts are among those to calibrate on, which weakens the "
+            "evidence.\nGive --calibrate-on other authors' texts alone."
+        )
+    scales = Scales(model, others, texts, settings, progress)
+    longest = suspects.sort(pl.col("text").str.len_chars(), "text").tail(MOST_KNOWN)["text"]
+    weighed = scales.weighed(scales.crowd, longest, question["text"].gather([0] * len(longest)))
+    answer = weighed.select(*averaged(), id=pl.lit(asked["doc_id"][0]))
+    found = scales.verification(answer, scales.crowd, warnings + notes, written)
     if found.evidence["why_not"][0] not in (None, UNLIKE):
         return found
-    suspects, question = read.filter(~pl.col("is_unknown")), read.filter("is_unknown")
-    crowd = scales.known.rows
+    crowd = scales.crowd.peers(answer["rung"][0])
     both = [
         passages(suspects, n_passages()).select("doc_id", "text", author=pl.lit(SUSPECT)),
         crowd.select(doc_id="author", text="text", author=pl.lit(OTHERS)),
@@ -92,7 +74,7 @@ def verify_suspect(
         pl.concat(both), question.with_columns(author=pl.lit(SUSPECT), rival=pl.lit(OTHERS))
     )
     progress("Unmasking", 0)
-    curves = unmasked(question["text"][0], " ".join(suspects["text"]), crowd)
+    curves = unmasked(question["text"][0], " ".join(suspects["text"]), scales.known.rows)
     return replace(found, reasons=reasons.rows, unmasking=curves)
 
 

@@ -1,15 +1,14 @@
 """Whether one author wrote both texts of a pair, and how strong the evidence is.
 
-A logistic regression on pairs of known authors turns two texts' likeness into a likelihood ratio.
+Each pair's likeness is weighed on a scale that is calibrated for its length.
 """
 
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
 from scipy import special
-from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
 
 from ..errors import BlackgramError
 from ..etl.store.warehouse import Warehouse
@@ -18,22 +17,24 @@ from ..settings.answers import VerifySettings
 from ..training.data.texts import StyleModel
 from ..training.models.baselines import Untrained
 from . import abstention
-from .calibration import ADDRESSES, CalibrationTexts, default_texts
-from .crowd import Crowd, Placed, paired_dots
+from .calibration import ADDRESSES, FEWEST_AUTHORS, CalibrationTexts, default_texts
+from .crowd import Crowd, paired_dots
 from .documents import PLAIN_TEXT, in_one_typography
 from .impostors import impostor_scores
+from .lengths import MOST_PASSAGES, RUNGS, cut, rung_of, top_rung
 from .pairs import ABSTENTION, Id, VerificationScores
 from .provenance import provenance
+from .scales import Scale
 from .shared_passages import set_aside
-from .strength import cllr, in_words
+from .strength import in_words
 
 SMALLEST_CROWD = 6
 AMPLE_CROWD = 40
 LARGEST_CROWD = 1000
-PAIRS_AT_ONCE = 500
+PAIRS_AT_ONCE = 1000  # of passages
 AMPLE_AUTHORS = 10
 POOR_AUC = 0.6
-TIPPETT_POINTS = 200
+WEIGHED = {"rung": pl.Int64} | dict.fromkeys(("log_ratio", "impostors", "is_unlike"), pl.Float64)
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,10 @@ class Calibration:
     source: str
     n_authors: int
     n_texts: int
-    auc: float  # these two are of the pairs of those texts that it was fitted on
+    auc: float  # these are of the pairs of those texts, cut to `length`, that it was fitted on
     cllr: float = 1.0
     largest_ratio: float = 1.0  # that so many texts can bear
+    length: int = 0  # in characters, near the median pair's
 
 
 @dataclass(frozen=True)
@@ -68,93 +70,113 @@ class Scales:
     def __init__(
         self,
         model: StyleModel,
-        known: CalibrationTexts,
+        known: CalibrationTexts | Warehouse,
+        asked: pl.Series,
         settings: VerifySettings,
         progress: Progress,
     ) -> None:
+        """Given a warehouse in place of texts to calibrate on, it finds the best at hand."""
         progress("Calibrating", 0)
-        self.model, self._settings = model, settings
+        self.model, self._settings, self._progress = model, settings, progress
+        if isinstance(known, Warehouse):
+            known = default_texts(model, known)
         self.known = known = replace(known, rows=in_one_typography(known.rows, settings))
         by_default = isinstance(model, Untrained) and model.joins_ngrams
         self._with_ngrams = by_default if settings["ngrams"] is None else settings["ngrams"]
-        self.crowd = self.crowd_of(known.rows["text"])
-        members = self.crowd.members()
-        authors, groups = (
-            known.rows["author"].rank("dense").to_numpy(),
-            known.rows["group"].to_numpy(),
+        # An author can calibrate only as far as two of his or her works reach.
+        works = known.rows.group_by("author", "group").agg(n=pl.col("text").str.len_chars().max())
+        reaches = works.group_by("author").agg(pl.col("n").top_k(2).min())["n"]
+        top = top_rung(reaches, FEWEST_AUTHORS, AMPLE_CROWD // 2)
+        if not known.is_chosen:  # saves time, but lets one pair affect another
+            top = min(top, rung_of(asked.str.len_chars()).max())
+        self.crowd = self.crowd_of(known.rows, top)
+        self._scale = cache(partial(Scale, self.crowd))
+
+    def crowd_of(self, rows: pl.DataFrame, top: int) -> Crowd:
+        return Crowd(self.model, rows, top, self._settings["lang"], self._with_ngrams)
+
+    def weighed(self, crowd: Crowd, first: pl.Series, second: pl.Series) -> pl.DataFrame:
+        """For each pair of texts: rung, log_ratio, impostors, is_unlike and why_not.
+
+        A text that is longer than the crowd's is read as passages, whose evidence is averaged.
+        """
+        faults = crowd.words.faults_of(first).fill_null(crowd.words.faults_of(second))
+        pairs = faults.to_frame("why_not").with_row_index("pair")
+        left, right = (
+            cut(
+                pairs.with_columns(text=texts, source=texts.hash()).filter(faults.is_null()),
+                crowd.top,
+                MOST_PASSAGES,
+            ).with_columns(turn=pl.int_range(pl.len()).over("pair"))
+            for texts in (first, second)
         )
-        first, second = np.nonzero(np.triu(groups[:, None] != groups))
-        same = authors[first] == authors[second]
+        crossed = left.join(right, "pair", maintain_order="left_right")
+        parts = [pl.DataFrame(schema=WEIGHED), pairs.drop_nulls()]
+        for some in crossed.iter_slices(PAIRS_AT_ONCE):
+            self._progress("Verifying", some["pair"][0], len(first))
+            parts.append(self._weighed_passages(crowd, some))
+        rows = pl.concat(parts, how="diagonal_relaxed")
+        return rows.group_by("pair").agg(averaged()).sort("pair")
+
+    def _weighed_passages(self, crowd: Crowd, pairs: pl.DataFrame) -> pl.DataFrame:
+        right = pairs.select(source="source_right", text="text_right")
+        sides = pl.concat([pairs.select("source", "text"), right])
+        places = sides.select(pl.struct("source", "text").rank("dense") - 1).to_series().to_numpy()
+        passages = sides[np.unique(places, return_index=True)[1]]
+        first, second = places.reshape(2, -1)
+        placed, are_new = crowd.place(passages), crowd is self.crowd
         likeness = np.transpose(
-            [one.likeness(first, second, one.cosines[first, second]) for one in members]
+            [
+                one.likeness(first, second, one.pair_cosines(first, second, are_new=are_new))
+                for one in placed
+            ]
         )
-        # Both kinds weigh the same, and as much as the texts do: pairs of them are no new evidence.
-        weights = len(groups) / 2 / np.bincount(same)[same.astype(int)]
-        self._blend = LogisticRegression().fit(likeness, same, weights)
-        sizes = _pair_sizes(known.rows["text"], first, second)
-        self._sizes = np.percentile(sizes, [1, 50, 99])
-        self._regression = LogisticRegression().fit(self._terms(likeness, sizes), same, weights)
-        # So many pairs could be made with no text in two, and none of them shows a rarer event.
-        largest = len(np.unique(groups)) / 2
-        found = self._regression.decision_function(self._terms(likeness, sizes))
-        bounded = found.clip(-np.log(largest), np.log(largest))
-        figures = float(roc_auc_score(same, found)), cllr(bounded, same), largest
-        self.calibration = Calibration(known.name, int(authors.max()), len(groups), *figures)
-        self._genre = abstention.Genre(known.rows["text"], first[same], second[same])
-        self.tippett = _tippett(bounded, same)
-
-    def _terms(self, likeness: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        """Likeness says more of long texts, but only within the lengths that were seen."""
-        least, usual, most = self._sizes
-        blend, size = self._blend.decision_function(likeness), sizes.clip(least, most) - usual
-        return np.c_[blend, blend * size, size]
-
-    def crowd_of(self, strings: pl.Series) -> Crowd:
-        return Crowd(self.model, strings, self._settings["lang"], self._with_ngrams)
-
-    def weighed(
-        self, crowd: Crowd, texts: pl.Series, first: np.ndarray, second: np.ndarray
-    ) -> pl.DataFrame:
-        """For each pair of those texts: log_ratio, impostors, is_unlike, and a text's fault."""
-        placed: list[Placed] = crowd.place(texts)
-        likeness = np.transpose(
-            [one.likeness(first, second, one.pair_cosines(first, second)) for one in placed]
-        )
-        terms = self._terms(likeness, _pair_sizes(texts, first, second))
-        faults = crowd.words.faults_of(texts)
+        # The lengths' harmonic mean, in which the shorter text counts most.
+        shortness = 1 / sides["text"].str.len_chars().to_numpy().reshape(2, -1)
+        rungs = rung_of(1 / shortness.mean(0)).clip(max=self.crowd.top)
+        log_ratios, is_unlike, impostors = np.zeros((3, pairs.height))
+        for rung in np.unique(rungs):
+            scale, on = self._scale(int(rung)), rungs == rung
+            log_ratios[on] = scale.log_ratios(likeness[on])
+            if are_new:
+                is_unlike[on] = scale.genre.are_unlike(passages["text"], first[on], second[on])
+        # The impostors are slow, so they try each passage once at most.
+        is_tried = (pairs["turn"] == pairs["turn_right"]).to_numpy()
+        impostors[~is_tried] = np.nan
+        impostors[is_tried] = impostor_scores(placed[0], first[is_tried], second[is_tried])
         # Two texts with vectors of zeros would lie together, and pass for one author's.
-        is_unread = pl.Series(paired_dots(placed[0].units, placed[0].units) == 0) & faults.is_null()
-        faults = faults.set(is_unread, abstention.FOREIGN)
-        is_unlike = np.zeros(len(first), bool)
-        if crowd is self.crowd:
-            is_unlike[:] = self._genre.are_unlike(texts, first, second)
+        is_unread = paired_dots(placed[0].units, placed[0].units) == 0
+        return pairs.select(
+            "pair",
+            rung=rungs,
+            log_ratio=log_ratios,
+            impostors=pl.Series(impostors).fill_nan(None),
             # They span two centuries, so any two texts of one period stand out among them.
-            is_unlike |= self.known.name == ADDRESSES
-        return pl.DataFrame(
-            {
-                "log_ratio": self._regression.decision_function(terms),
-                "impostors": impostor_scores(crowd, placed[0], first, second),
-                "is_unlike": is_unlike,
-                "why_not": faults.gather(first).fill_null(faults.gather(second)),
-            }
+            is_unlike=is_unlike.clip(min=are_new and self.known.name == ADDRESSES),
+            why_not=pl.when(is_unread[first] | is_unread[second]).then(pl.lit(abstention.FOREIGN)),
         )
 
     def verification(
-        self, weighed: pl.DataFrame, warnings: list[str], asked: pl.DataFrame
+        self, weighed: pl.DataFrame, crowd: Crowd, warnings: list[str], asked: pl.DataFrame
     ) -> Verification:
-        """`weighed` has an id for each answer."""
-        bound, why_not = np.log(self.calibration.largest_ratio), pl.col("why_not")
+        """`weighed` has an id for each answer, and `asked` has each `text`."""
+        judged, why_not = weighed["rung"].drop_nulls().sort(), pl.col("why_not")
+        usual = judged[len(judged) // 2] if len(judged) else self.crowd.top
+        rungs = weighed["rung"].fill_null(usual)
+        bound = pl.Series([np.log(self._scale(rung).largest) for rung in rungs])
+        scale, known = self._scale(usual), self.known.rows
+        counts = known["author"].n_unique(), known.height
+        calibration = Calibration(self.known.name, *counts, *scale.figures(), int(RUNGS[usual]))
+        warnings = warnings + self._warnings(calibration, asked["text"], crowd)
         # A strange genre only makes texts more alike, so it cannot explain a difference.
-        unlike = pl.when(pl.col("is_unlike") & (pl.col("log_ratio") > 0)).then(
+        unlike = pl.when((pl.col("is_unlike") >= 0.5) & (pl.col("log_ratio") > 0)).then(
             pl.lit(abstention.UNLIKE)
         )
         rows = weighed.with_columns(why_not.fill_null(unlike)).with_columns(
             likelihood_ratio=pl.when(why_not.is_null())
             .then(pl.col("log_ratio").clip(-bound, bound).exp())
             .otherwise(1),
-            impostors=pl.when(why_not.is_null() | (why_not == abstention.UNLIKE)).then(
-                pl.col("impostors").fill_nan(None)
-            ),
+            impostors=pl.when(why_not.is_null() | (why_not == abstention.UNLIKE)).then("impostors"),
         )
         chances = special.expit(np.log(rows["likelihood_ratio"].to_numpy()))
         values = np.where(
@@ -185,15 +207,15 @@ class Scales:
         facts = {"model": self.model.description} | provenance(self._settings, texts)
         return Verification(
             evidence.select("id", "value"),
-            self.calibration,
+            calibration,
             None,
             warnings,
             evidence,
-            self.tippett,
+            scale.tippett(),
             provenance=facts,
         )
 
-    def warnings(self, written: pl.Series, crowd: Crowd) -> list[str]:
+    def _warnings(self, calibration: Calibration, written: pl.Series, crowd: Crowd) -> list[str]:
         warnings, model, known = [], self.model, self.known
         cure = abstention.CURES[abstention.UNLIKE]
         if crowd is self.crowd and not known.is_chosen:
@@ -201,16 +223,16 @@ class Scales:
                 "The pairs are too few to show what is usual for their kind of text, so "
                 f"{known.name} stood in.\n{cure}"
             )
-        elif crowd is not self.crowd and len(crowd.strings) < AMPLE_CROWD:
+        elif crowd is not self.crowd and crowd.rows.height < AMPLE_CROWD:
             warnings.append(
                 "Each pair is measured against the others' texts, and there are only "
-                f"{len(crowd.strings)}. If most are by one author, the values are too low.\n{cure}"
+                f"{crowd.rows.height}. If most are by one author, the values are too low.\n{cure}"
             )
-        if self.calibration.n_authors < AMPLE_AUTHORS:
+        if calibration.n_authors < AMPLE_AUTHORS:
             warnings.append(
-                f"The calibration rests on only {self.calibration.n_authors} authors.\n{cure}"
+                f"The calibration rests on only {calibration.n_authors} authors.\n{cure}"
             )
-        if self.calibration.auc < POOR_AUC:
+        if calibration.auc < POOR_AUC:
             warnings.append(
                 f"{model.name} hardly tells the authors of {known.name} apart, so the values say "
                 f"little.\n{cure}"
@@ -230,52 +252,34 @@ def verify(
     settings: VerifySettings,
     progress: Progress,
 ) -> Verification:
-    """Given a warehouse in place of texts to calibrate on, it finds the best at hand."""
     strings = pl.DataFrame({"text": [text for pair in pairs.values() for text in pair]})
     written, place = strings.select(PLAIN_TEXT), pl.int_range(pl.len())
     sides = written.with_columns(
         case=place // 2, is_unknown=place % 2 == 1, writer=pl.lit(None, pl.String)
     )
     texts, warnings = set_aside(sides, settings)
-    if not (lengths := texts.filter(texts != "").str.len_chars().to_numpy()).size:
+    if (texts == "").all():
         raise BlackgramError("Every text of the pairs is blank.\nGive each pair two texts.")
-    if isinstance(known, Warehouse):
-        known = default_texts(model, known, lengths.astype(np.int64))
-    scales = Scales(model, known, settings, progress)
-    crowd, distinct = scales.crowd, texts.filter(texts != "").unique().sort()
-    if not known.is_chosen and len(distinct) >= SMALLEST_CROWD:
-        crowd = scales.crowd_of(
-            distinct.gather(np.random.default_rng(0).permutation(len(distinct))[:LARGEST_CROWD])
-        )
-    parts = []
-    for start in range(0, len(texts), 2 * PAIRS_AT_ONCE):
-        progress("Verifying", start // 2, len(pairs))
-        some = texts.slice(start, 2 * PAIRS_AT_ONCE)
-        first = np.arange(0, len(some), 2)
-        parts.append(scales.weighed(crowd, some, first, first + 1))
-    weighed = pl.concat(parts).with_columns(id=pl.Series(list(map(str, pairs))))
-    return scales.verification(
-        weighed, warnings + scales.warnings(written["text"], crowd), sides.select("case", "text")
-    )
+    scales = Scales(model, known, texts, settings, progress)
+    crowd = scales.crowd
+    if not scales.known.is_chosen:
+        distinct = texts.unique().sort()
+        faults = crowd.words.faults_of(distinct).fill_null("")
+        distinct = distinct.filter(~faults.is_in([abstention.BLANK, abstention.SHORT]))
+        if len(distinct) >= SMALLEST_CROWD:
+            drawn = distinct[np.random.default_rng(0).permutation(len(distinct))[:LARGEST_CROWD]]
+            top = top_rung(drawn.str.len_chars(), SMALLEST_CROWD, AMPLE_CROWD)
+            crowd = scales.crowd_of(drawn.to_frame("text"), top)
+    weighed = scales.weighed(crowd, texts.gather_every(2), texts.gather_every(2, 1))
+    weighed = weighed.with_columns(id=pl.Series(list(map(str, pairs))))
+    return scales.verification(weighed, crowd, warnings, sides.select("case", "text"))
 
 
-def _pair_sizes(texts: pl.Series, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The logarithm of the lengths' harmonic mean, in which the shorter text counts most."""
-    shortness = 1 / texts.str.len_chars().to_numpy().clip(min=1)
-    return np.log(2 / (shortness[first] + shortness[second]))
-
-
-def _tippett(log_ratios: np.ndarray, same: np.ndarray) -> pl.DataFrame:
-    """For each kind of pair, the share whose ratio is at least so much."""
-    steps = np.linspace(log_ratios.min(), log_ratios.max(), TIPPETT_POINTS)
-    return pl.concat(
-        pl.DataFrame(
-            {
-                "same": kind,
-                "likelihood_ratio": np.exp(steps),
-                "share_above": 1
-                - np.searchsorted(np.sort(log_ratios[same == kind]), steps) / (same == kind).sum(),
-            }
-        )
-        for kind in (True, False)
-    )
+def averaged() -> list[pl.Expr]:
+    """One answer from several, which are not independent witnesses. Faulty ones do not count."""
+    is_judged = pl.col("why_not").is_null()
+    return [
+        pl.col("rung").filter(is_judged).max(),
+        pl.col("log_ratio", "impostors", "is_unlike").filter(is_judged).mean(),
+        pl.when(~is_judged.any()).then(pl.first("why_not")).alias("why_not"),
+    ]
