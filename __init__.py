@@ -1,9 +1,9 @@
 """Find the n-grams that give authors away, and filter them out."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from .errors import BlackgramError
-from .moved import found_in
 
 if TYPE_CHECKING:
     from .answers.vectorizer import StyleVectorizer
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 __all__ = ["BlackgramError", "Database", "StyleVectorizer"]
 
 # Imported on first use, so that `blackgram --help` and a bare GPU node load only what they need.
-_on_first_use = found_in(__name__, Database="api", StyleVectorizer="answers.vectorizer")
+_HOMES = {"Database": ".api", "StyleVectorizer": ".answers.vectorizer"}
 
 
 def __getattr__(name: str) -> Any:
@@ -20,4 +20,6 @@ def __getattr__(name: str) -> Any:
         from importlib.metadata import version
 
         return version("blackgram")
-    return _on_first_use(name)
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)

@@ -11,7 +11,7 @@ from ..etl.output.targets import check_run_target
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path, written_whole
 from .documents import as_list, is_on_disk
-from .pairs import Id
+from .verify.pairs import Id
 
 
 def target(out: str | Path, warehouse: Warehouse, *inputs: Any) -> Path:

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from ..catalog.months import MONTHS
 from ..etl.text.normal_forms import UNSPACED
+from ..settings.months import MONTHS
 from ..settings.training import Typography
 from ..wording import counted, some
 from .documents import in_one_typography

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 
 import polars as pl
 
-from ..etl.evidence.words import LETTERS
 from ..etl.text.normal_forms import terms_of
+from ..etl.text.words import LETTERS
 
 CHARS_AT_ONCE = 4_000_000
 N_WORDS = pl.col("text").str.count_matches(LETTERS).cast(pl.Int64)

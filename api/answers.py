@@ -8,21 +8,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from ..catalog.encoders import BEST_BASELINE
 from ..errors import BlackgramError
 from ..files import user_path
 from ..settings import resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
+from ..settings.encoders import BEST_BASELINE
 from ..settings.training import OnDevice
 from .base import Base, flat, with_settings
 
 if TYPE_CHECKING:
-    from ..answers.attribution import Attribution
+    from ..answers.attribute.attribution import Attribution
+    from ..answers.attribute.pan import PanResult
     from ..answers.documents import Sources
     from ..answers.embedding import Embeddings
-    from ..answers.pairs import Records, VerificationScores
-    from ..answers.pan import PanResult
-    from ..answers.verification import Verification
+    from ..answers.verify.pairs import Records, VerificationScores
+    from ..answers.verify.verification import Verification
     from ..etl.readers import Source
     from ..reports.destination import Destination
     from ..training.data.texts import StyleModel
@@ -63,7 +63,8 @@ class AnswerMethods(Base):
         `where` selects among the known rows, and `unknown_where` among the unknown. `html` is a
         report, and `figures` a folder for its pictures and tables.
         """
-        from ..answers import attribution, outputs
+        from ..answers import outputs
+        from ..answers.attribute import attribution
         from ..etl.output.table_files import write_table
 
         if known is None or unknown is None:
@@ -92,7 +93,7 @@ class AnswerMethods(Base):
         **settings: Unpack[ClassifierSettings],
     ) -> "PanResult":
         """Answer a PAN collection's problems in the folder `out`, and score those with truth."""
-        from ..answers.pan import attribute_collection
+        from ..answers.attribute.pan import attribute_collection
 
         chosen, paths = resolved(ClassifierSettings, settings), (user_path(folder), user_path(out))
         return attribute_collection(self._model(model, chosen), *paths, chosen, self._progress)
@@ -117,8 +118,9 @@ class AnswerMethods(Base):
         In place of `pairs`, give one suspect's `known` texts and an `unknown` one. `group_by` and
         the reading settings are for `calibrate_on`.
         """
-        from ..answers import calibration, outputs, suspect, verification
-        from ..answers.pairs import read_pairs, read_truth, score, unmatched_ids
+        from ..answers import outputs
+        from ..answers.verify import calibration, suspect, verification
+        from ..answers.verify.pairs import read_pairs, read_truth, score, unmatched_ids
 
         if [known is None, unknown is None] != [pairs is not None] * 2:
             raise BlackgramError(
@@ -157,7 +159,7 @@ class AnswerMethods(Base):
 
     def score_answers(self, answers: "Records", truth: "Records") -> "VerificationScores":
         """PAN's measures of any system's answers. A pair with no answer counts as an abstention."""
-        from ..answers.pairs import read_answers, read_truth, score, unmatched_ids
+        from ..answers.verify.pairs import read_answers, read_truth, score, unmatched_ids
 
         given, true = read_answers(answers), read_truth(truth)
         unmatched_ids(given, true)

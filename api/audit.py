@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import polars as pl
 
-from ..audit import document, listings, overview
-from ..audit.open_run import as_frame, open_run
 from ..files import user_path
+from ..reports.audit import document, listings, overview
+from ..reports.audit.open_run import as_frame, open_run
 from ..settings import resolved
 from ..settings.etl import LeakSettings
 from .base import Base, flat, with_settings
 
 if TYPE_CHECKING:
-    from ..audit.leaks.report import Leaks
-    from ..audit.ngram import NgramAudit
+    from ..etl.clean.leaks import Leaks
     from ..etl.readers import Source
+    from ..reports.audit.ngram import NgramAudit
 
 
 class AuditMethods(Base):
@@ -35,13 +35,13 @@ class AuditMethods(Base):
         printable: bool = False,
     ) -> Iterator[pl.DataFrame]:
         """The same rows, a frame at a time. With `printable`, dates and bytes come as text."""
-        from ..audit import console
+        from ..reports.audit import console
 
         return console.query(self._warehouse, query, params, dialect, printable=printable)
 
     def schema(self, table: str | None = None) -> pl.DataFrame:
         """A row for each column of the public tables, with its comment and the table's inputs."""
-        from ..audit.catalogue import describe
+        from ..reports.audit.catalogue import describe
 
         return describe(self._warehouse, table)
 
@@ -82,7 +82,7 @@ class AuditMethods(Base):
         self, ngram: str, *, author: str | None = None, top: int = 10, run: str | None = None
     ) -> "NgramAudit":
         """Who uses an n-gram, and why it is black for them or not."""
-        from ..audit.ngram import audit_ngram
+        from ..reports.audit.ngram import audit_ngram
 
         with open_run(self._warehouse, run) as opened:
             return audit_ngram(opened, ngram, author, top)
@@ -95,20 +95,20 @@ class AuditMethods(Base):
     @with_settings
     def leaks(self, *files: "Source", **settings: Unpack[LeakSettings]) -> "Leaks":
         """How far the raw corpus, its runs and any cleaned `files` give their authors away."""
-        from ..audit.leaks.report import find_leaks
+        from ..etl.clean.leaks import find_leaks
 
         chosen = resolved(LeakSettings, settings)
         return find_leaks(self._warehouse, flat(files), chosen, self._progress)
 
     def audit_html(self, path: str | Path, *, run: str | None = None) -> Path:
         """Write a run's audit as one page that needs no network."""
-        from ..audit.run_page import write_run_page
+        from ..reports.audit.run_page import write_run_page
 
         return write_run_page(self._warehouse, user_path(path), run, self._progress)
 
     def experiment_html(self, path: str | Path, *, experiment: str | None = None) -> Path:
         """Write an experiment, by default the latest, and its run's audit as one page."""
-        from ..audit.experiment_page import write_experiment_page
+        from ..reports.audit.experiment_page import write_experiment_page
         from ..training.fit.threads import within_threads
 
         target = user_path(path)

@@ -21,13 +21,13 @@ from ..settings.etl import (
 from .base import Base, flat, with_settings
 
 if TYPE_CHECKING:
-    from ..etl.filter.given_overrides import Overrides, OverrideSource
-    from ..etl.filter.summary import FilterResult
     from ..etl.ingest.fill import IngestResult
     from ..etl.ingest.preview import Preview
     from ..etl.output.apply import ApplyResult
     from ..etl.output.export import ExportResult
     from ..etl.readers import Source
+    from ..etl.runs.given_overrides import Overrides, OverrideSource
+    from ..etl.runs.summary import FilterResult
     from ..etl.store.drop import DropResult
 
 Kind = Literal["run", "model", "corpus"]
@@ -83,7 +83,7 @@ class EtlMethods(Base):
 
         `overrides` is a CSV file, a Polars frame or a list of dicts.
         """
-        from ..etl.filter.cut import filter_corpus
+        from ..etl.runs.cut import filter_corpus
 
         chosen, rules = self._checked([], None, overrides, settings)
         return filter_corpus(self._warehouse, corpus, chosen, rules, replace, self._progress)
@@ -108,8 +108,8 @@ class EtlMethods(Base):
 
         `replace` holds for the corpus and the run.
         """
-        from ..etl.filter.cut import prepare_run
         from ..etl.ingest.fill import ingest
+        from ..etl.runs.cut import prepare_run
 
         chosen, rules = self._checked(flat(sources), out, overrides, settings)
         replace = settings.get("replace", False)
@@ -155,8 +155,8 @@ class EtlMethods(Base):
         settings: FilterSettings,
     ) -> tuple[FilterSettings, "Overrides"]:
         """A run's settings and overrides. Mistakes are refused before any work."""
-        from ..etl.filter.given_overrides import read_overrides
         from ..etl.output.targets import check_run_target
+        from ..etl.runs.given_overrides import read_overrides
 
         chosen, rules = filter_settings(settings), read_overrides(overrides)
         if out is not None:

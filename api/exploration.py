@@ -13,9 +13,9 @@ from ..wording import some
 from .base import Base, flat, with_settings
 
 if TYPE_CHECKING:
-    from ..answers.concordance import Concordance
-    from ..answers.exploration import Exploration
-    from ..answers.zeta import Contrast
+    from ..answers.explore.concordance import Concordance
+    from ..answers.explore.exploration import Exploration
+    from ..answers.explore.zeta import Contrast
     from ..etl.readers import Source
 
 
@@ -32,7 +32,7 @@ class ExplorationMethods(Base):
 
         `html` is a page of the pictures, and `figures` a folder for each as SVG, PDF and CSV.
         """
-        from ..answers.exploration import explore
+        from ..answers.explore.exploration import explore
         from ..reports.destination import Destination
         from ..reports.exploration import pictures
 
@@ -53,7 +53,7 @@ class ExplorationMethods(Base):
         **settings: Unpack[ZetaSettings],
     ) -> "Contrast":
         """The words that `primary` authors prefer and avoid, against the rest or `secondary`."""
-        from ..answers.zeta import zeta
+        from ..answers.explore.zeta import zeta
         from ..reports.destination import Destination
         from ..reports.zeta import pictures
 
@@ -72,8 +72,8 @@ class ExplorationMethods(Base):
         **settings: Unpack[ConcordanceSettings],
     ) -> "Concordance":
         """Each use of the phrase, and each author's rate: in the sources, else a stored corpus."""
-        from ..answers.concordance import concordance, stored_documents
         from ..answers.documents import numbered_batches
+        from ..answers.explore.concordance import concordance, stored_documents
 
         chosen, given = resolved(ConcordanceSettings, settings), flat(sources)
         warnings: list[str] = []

@@ -22,10 +22,10 @@ from pathlib import Path
 import polars as pl
 import xlsxwriter
 
-from blackgram.answers.pairs import read_answers, read_pairs, read_truth
+from blackgram.answers.verify.pairs import read_answers, read_pairs, read_truth
 from blackgram.errors import BlackgramError
-from blackgram.etl.filter.given_overrides import read_overrides
 from blackgram.etl.readers import read_batches
+from blackgram.etl.runs.given_overrides import read_overrides
 
 SLOW_SECONDS = 10
 TEXT = "Zoë said “no”; then, at last, she left."

@@ -14,7 +14,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 from blackgram import Database
-from blackgram.answers import strangers
+from blackgram.answers.attribute import strangers
 
 AUTHOR, NTH = pl.col("author").rank("dense"), pl.int_range(pl.len()).over("author")
 

@@ -4,10 +4,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ..catalog.encoders import BASELINES, BEST_BASELINE, MODEL_NAMES
 from ..errors import BlackgramError
 from ..settings import resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
+from ..settings.encoders import BASELINES, BEST_BASELINE, MODEL_NAMES
 from ..wording import counted
 from .options import Figures, Format, Html, Job, OutFile, Sources, argument, flag, opened, watched
 from .output import print_rows, say, warn
@@ -15,9 +15,9 @@ from .output import print_rows, say, warn
 if TYPE_CHECKING:
     import polars as pl
 
-    from ..answers.attribution import Attribution
-    from ..answers.pairs import VerificationScores
-    from ..answers.pan import PanResult
+    from ..answers.attribute.attribution import Attribution
+    from ..answers.attribute.pan import PanResult
+    from ..answers.verify.pairs import VerificationScores
 
 TABLE_RANKS = 3
 EXPLAINED = 3  # texts, in the terminal

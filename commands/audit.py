@@ -26,8 +26,8 @@ def ngrams(
 
     Example: blackgram ngrams "Abraham Lincoln" --top 10
     """
-    from ..audit.listings import black_ngrams
-    from ..audit.open_run import open_run
+    from ..reports.audit.listings import black_ngrams
+    from ..reports.audit.open_run import open_run
     from ..sql.pages import pages_of
 
     with open_run(warehouse_of(job), run) as asked:
@@ -86,8 +86,8 @@ def audit(
 
 
 def _audit_document(doc_id: str, run: str | None, format: str, job: Job) -> None:
-    from ..audit.document import sentence_rows
-    from ..audit.open_run import open_run
+    from ..reports.audit.document import sentence_rows
+    from ..reports.audit.open_run import open_run
 
     with open_run(warehouse_of(job), run) as asked:
         sentences = sentence_rows(asked, doc_id)
@@ -120,7 +120,7 @@ def sql(
     """
     text, values = _query_text(query, file), dict(map(_name_and_value, param or []))
     if format == "table":
-        from ..audit.console import query_pages
+        from ..reports.audit.console import query_pages
 
         return print_pages(query_pages(warehouse_of(job), text, values, dialect))
     print_rows(opened(job).sql_batches(text, values, dialect=dialect, printable=True), format)
@@ -191,7 +191,7 @@ def status(*, format: Format = "table", job: Job) -> None:
     """
     if format != "table":
         return print_rows(opened(job).status().as_rows(), format)
-    from ..audit.listings import listed
+    from ..reports.audit.listings import listed
     from ..sql.pages import pages_of
 
     titles = {"corpora": "Corpora", "runs": "\nFilter runs", "models": "\nModels"}

@@ -20,7 +20,7 @@ STEPS, BATCH_SIZE = 10, 128
 # Read when PyTorch and NumPy are imported: fewer page faults, and idle threads that do not spin.
 TUNING = {"THP_MEM_ALLOC_ENABLE": "1", "OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
 # These take seconds to import, and cleaning leaves part of a core idle.
-NEEDED_LATER = ("torch._dynamo", "..training.experiment.comparison", "..audit.leaks.report")
+NEEDED_LATER = ("torch._dynamo", "..training.experiment.comparison", "..etl.clean.leaks")
 SHOWN = ["Abraham Lincoln", "Franklin D. Roosevelt", "Ronald Reagan", "Barack Obama"]
 
 
@@ -86,7 +86,7 @@ def _print_masks(database: "Database") -> None:
     from .. import sql
 
     say("\nSome masked sentences:")
-    masked = database.sql(sql.text("audit/show/demo_masks"), {"authors": SHOWN})
+    masked = database.sql(sql.text("reports/show/demo_masks"), {"authors": SHOWN})
     for author, ngram, before, after in masked.iter_rows():
         say(f"  {author}, for “{ngram}”:")
         say(f"    {before}", "red")

@@ -12,8 +12,8 @@ from .output import Styled, print_rows, safe, say, say_indented, warn
 if TYPE_CHECKING:
     import polars as pl
 
-    from ..audit.ngram import NgramAudit
-    from ..audit.overview import AuthorAudit, Overview, RunDiff
+    from ..reports.audit.ngram import NgramAudit
+    from ..reports.audit.overview import AuthorAudit, Overview, RunDiff
 
 
 def _begin(warnings: list[str], main: pl.DataFrame, format: str) -> bool:

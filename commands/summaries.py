@@ -11,10 +11,10 @@ from .options import Job
 from .output import say, warn
 
 if TYPE_CHECKING:
-    from ..etl.filter.summary import FilterResult
     from ..etl.ingest.fill import IngestResult
     from ..etl.output.apply import ApplyResult
     from ..etl.output.export import ExportResult
+    from ..etl.runs.summary import FilterResult
 
 MOST_NAMED = 10
 

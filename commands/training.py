@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from ..catalog.encoders import MODEL_NAMES
 from ..errors import BlackgramError
 from ..files import user_path
 from ..settings import declared, flag_of, resolved
+from ..settings.encoders import MODEL_NAMES
 from ..settings.etl import ArmSource, SplitSettings
 from ..settings.resources import DEFAULT_DATABASE, LocalResources
 from ..settings.training import ExperimentSettings, PrepareSettings, ScoreSettings, TrainSettings
@@ -129,7 +129,7 @@ def experiment(
             f"Name a file in a folder that exists, ending in {', '.join(PLOT_FORMATS)}."
         )
     if html:
-        from ..audit.page import check_page_target
+        from ..reports.audit_page import check_page_target
 
         check_page_target(user_path(html), [job.get("db", Path(DEFAULT_DATABASE))])
     if "arms" in settings:

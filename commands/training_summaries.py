@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..catalog.metrics import METRICS
+from ..settings.metrics import METRICS
 from ..wording import counted
 from .output import print_rows, say, warn
 

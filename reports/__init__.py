@@ -1,1 +1,1 @@
-"""Answers as pages and pictures that can be printed."""
+"""Every page, picture and explanation."""

@@ -7,10 +7,10 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from ..answers.attribution import Attribution
-from ..audit.legible import label
-from ..audit.plots import GREY
+from ..answers.attribute.attribution import Attribution
+from .audit.plots import GREY
 from .figures import COLOURS, Picture
+from .legible import label
 from .verdicts import NAMED, of_attribution
 
 MOST_DRAWN, MOST_ROLLED = 40, 6  # texts

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ..answers.documents import is_on_disk
-from ..audit.page import check_page_target
 from ..errors import BlackgramError
 from ..etl.output.targets import protected_paths
 from ..etl.readers import Source, source_files
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path
+from .audit_page import check_page_target
 from .figures import Picture, files_of
 from .ownership import FiguresFolder
 from .page import write_report

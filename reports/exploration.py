@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from ..answers.exploration import Exploration
-from ..audit.plots import GREY, label
+from ..answers.explore.exploration import Exploration
+from .audit.plots import GREY, label
 from .figures import COLOURS, Picture
 from .marks import (
     UNMARKED,

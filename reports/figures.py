@@ -10,8 +10,8 @@ import matplotlib
 import polars as pl
 from matplotlib.figure import Figure
 
-from ..audit.plots import page_style
 from ..etl.output.spreadsheets import guarded_csv
+from .audit.plots import page_style
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")

@@ -8,9 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox
 
-from ..audit.legible import as_prose, glyphs, label
-from ..audit.plots import GREY
+from .audit.plots import GREY
 from .figures import COLOURS
+from .legible import as_prose, glyphs, label
 
 WIDTH = 6.7  # inches: a printed page's text
 SHAPES = "os^DvP*"  # their number shares no factor with that of the colours

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from ..audit.page import templates_in
 from ..files import written_whole
+from .audit_page import templates_in
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from ..answers.attribution import Attribution
-from ..answers.verification import Verification
+from ..answers.attribute.attribution import Attribution
+from ..answers.verify.verification import Verification
 from ..wording import counted
 
 NAMED = pl.col("author").fill_null("none of them")

@@ -6,8 +6,8 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
-from ..answers.verification import Verification
-from ..audit.plots import GREY
+from ..answers.verify.verification import Verification
+from .audit.plots import GREY
 from .figures import COLOURS, Picture
 from .verdicts import of_verification
 

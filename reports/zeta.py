@@ -7,8 +7,8 @@ import polars as pl
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from ..answers.zeta import MARKER_WORDS, NEITHER, Contrast
-from ..audit.plots import label
+from ..answers.explore.zeta import MARKER_WORDS, NEITHER, Contrast
+from .audit.plots import label
 from .figures import COLOURS, Picture
 from .marks import WIDTH, legend_below, name_points, text_labels
 

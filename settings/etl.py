@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Annotated, Any, Literal, TypedDict
 
-from ..catalog.arms import ARMS, EXPORT_ARMS
 from ..errors import BlackgramError
 from . import Setting, declared, flag_of, resolved, rule, several
+from .arms import ARMS, EXPORT_ARMS
 
 Scope = Literal["corpus", "bucket", "author"]
 Marks = Literal["word", "character"]

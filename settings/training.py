@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypedDict
 
-from ..catalog.arms import ARMS, EXPERIMENT_ARMS, TRAINING_ARMS
-from ..catalog.encoders import ENCODER_NAMES, encoder_named
 from ..errors import BlackgramError
 from . import Setting, rule
+from .arms import ARMS, EXPERIMENT_ARMS, TRAINING_ARMS
+from .encoders import ENCODER_NAMES, encoder_named
 from .etl import ArmSource, Seeded, arm_setting
 
 DEFAULT_PATIENCE = 3

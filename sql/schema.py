@@ -10,11 +10,11 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from ..catalog.arms import ARMS
-from ..catalog.metrics import DECIDING, METRICS, metrics_needing
-from ..catalog.months import MONTHS
 from ..settings import declared, digest
+from ..settings.arms import ARMS
 from ..settings.etl import CutSettings, LevelSettings, TextSettings
+from ..settings.metrics import DECIDING, METRICS, metrics_needing
+from ..settings.months import MONTHS
 from . import ROOT, Connection, connect, literal, names_in, quoted, rows, run, text
 from .order import in_order
 

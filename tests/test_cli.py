@@ -199,7 +199,7 @@ def test_the_demo_shows_black_ngrams_before_its_slower_steps(monkeypatch):
     reference, unseen = demo.reference_and_unseen()
     shorter = reference.filter(pl.col("author").is_in(SHOWN)).group_by("author").head(1)
     monkeypatch.setattr(demo, "reference_and_unseen", lambda: (shorter, unseen))
-    monkeypatch.setattr("blackgram.etl.filter.cut.choose_level", Mock(side_effect=OSError))
+    monkeypatch.setattr("blackgram.etl.runs.cut.choose_level", Mock(side_effect=OSError))
     outcome = blackgram("demo")
     assert outcome.code == 2
     assert blackgram("ngrams", SHOWN[0], "--format", "json").rows[0]["ngram"] in outcome.stdout

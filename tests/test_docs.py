@@ -6,9 +6,9 @@ import tomllib
 
 import pytest
 
-from blackgram.catalog.arms import ARMS
-from blackgram.catalog.encoders import BASELINES, ENCODERS
-from blackgram.catalog.metrics import METRICS
+from blackgram.settings.arms import ARMS
+from blackgram.settings.encoders import BASELINES, ENCODERS
+from blackgram.settings.metrics import METRICS
 from support.manual import DOCS, PAGES, PARSER, ROOT, Example, Reader, blocks, examples, read
 
 COMMANDS = PARSER.commands

@@ -8,10 +8,10 @@ import polars as pl
 import pyarrow as pa
 
 from ... import sql
-from ...catalog import implementation
-from ...catalog.arms import ARMS, Arm
 from ...progress import Progress
+from ...settings.arms import ARMS, Arm
 from ...settings.etl import ArmSettings
+from ...settings.implementations import implementation
 from ...sql import Connection
 from ..store.corpora import find_corpus
 from ..store.runs import Run, find_run, stored_runs

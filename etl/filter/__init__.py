@@ -1,1 +1,1 @@
-"""From a stored corpus to a verdict on each sentence."""
+"""The paper's rule: weights of n-grams in balanced buckets."""

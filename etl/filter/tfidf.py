@@ -12,12 +12,12 @@ from ...progress import Progress
 from ...settings.etl import LevelSettings
 from ...sql import Connection
 from ..store.corpora import Corpus
+from ..store.drafts import take_to_store
 from ..store.lease import Lease
 from ..tasks.exchange import streaming, write_mapped, write_partitions
 from ..tasks.workers import workers_for
 from .buckets import check_room, plan_buckets
 from .coded_text import CODES, encode
-from .drafts import take_to_store
 from .match import OUTPUTS, Batch, match
 from .tape import Tape
 from .weigh import CANDIDATES, PLACEMENTS, weigh
@@ -67,7 +67,7 @@ def store_weights(
         connection.register("placements", plan.placements.to_arrow())
         connection.register("shares", plan.shares.to_arrow())
         with streaming(connection, matched, OUTPUTS):
-            sql.run(connection, "filter/levels/store", level_set=level_set, pruned=plan.pruned)
+            sql.run(connection, "filter/store", level_set=level_set, pruned=plan.pruned)
 
 
 def _tape(connection: Connection, corpus: Corpus, settings: LevelSettings) -> Tape:

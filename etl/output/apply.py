@@ -19,9 +19,8 @@ from ...settings import digest, resolved
 from ...settings.etl import WHOSE_WORDS, ApplySettings, TextSettings
 from ...sql import Connection, schema
 from ...wording import some
-from ..evidence.words import Lexicon
-from ..filter.evidence import lexicon_of, spans_in
-from ..filter.masks import masked
+from ..clean.evidence import lexicon_of, spans_in
+from ..clean.masks import masked
 from ..ingest.staging import Staged, deal_batches, left_out, stage_rows, tokenize_staged
 from ..readers import Source, source_files
 from ..readers.columns import key_of
@@ -31,6 +30,7 @@ from ..tasks.exchange import files_of, literal_paths
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
 from ..text.normal_forms import ngram_terms
+from ..text.words import Lexicon
 from .export import write_documents
 from .table_files import write_table
 from .targets import check_target, protected_paths
@@ -76,7 +76,7 @@ def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: 
             connection.table("clues").pl(),
         )
         connection.register("found", spans_in(suspects, clues, lexicon).to_arrow())
-        for step in ("output/apply/spotted", "filter/overrides/hits", "filter/overrides/verdicts"):
+        for step in ("output/apply/spotted", "runs/overrides/hits", "runs/overrides/verdicts"):
             sql.run(connection, step)
         connection.register(
             "masked", masked(sql.frame(connection, "output/apply/struck", cut=cut)).to_arrow()
@@ -113,7 +113,7 @@ def apply_run(
         if authors["is_unknown"].all() and not reading.get("author_column"):
             _check_labels(run, rows)
         keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": run.corpus_key}
-        sql.run(connection, "filter/overrides/rules", **keys, authors=authors["author"].to_list())
+        sql.run(connection, "runs/overrides/rules", **keys, authors=authors["author"].to_list())
         rules_digest = sql.row(connection, "output/apply/digest", **keys)
         lexicon = Lexicon([], [])
         if run.settings["selector"] == "evidence":

@@ -85,5 +85,5 @@ def text_settings_of(connection: Connection, run: Run) -> TextSettings:
 
 def delete_run(connection: Connection, run: Run) -> None:
     """With the levels and the replaced corpus that only this run kept."""
-    for step in ("store/runs/delete", "filter/levels/sweep", "store/corpora/sweep"):
+    for step in ("store/runs/delete", "runs/levels/sweep", "store/corpora/sweep"):
         sql.run(connection, step, run_key=run.key)

@@ -7,7 +7,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from blackgram import BlackgramError
-from blackgram.answers import documents, known
+from blackgram.answers import documents
+from blackgram.answers.attribute import known
 from support.cli import blackgram
 from support.models import styled_corpus
 

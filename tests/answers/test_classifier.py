@@ -4,9 +4,9 @@ from scipy import sparse, special
 from sklearn.kernel_ridge import KernelRidge
 from sklearn.preprocessing import normalize
 
+from blackgram.answers.attribute.strangers import StrangerDetector
 from blackgram.answers.classifier import RIDGE, Classifier
 from blackgram.answers.similarities import dot_products
-from blackgram.answers.strangers import StrangerDetector
 from blackgram.settings.answers import STRANGER_PRIOR
 
 

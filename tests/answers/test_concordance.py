@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from blackgram import BlackgramError
-from blackgram.answers.concordance import concordance
+from blackgram.answers.explore.concordance import concordance
 from blackgram.data.demo import addresses
 from support.cli import blackgram
 

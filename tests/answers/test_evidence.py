@@ -6,9 +6,10 @@ import pytest
 from scipy import stats
 
 from blackgram import BlackgramError
-from blackgram.answers import abstention, rolling
+from blackgram.answers import abstention
+from blackgram.answers.attribute import rolling
 from blackgram.answers.reasons import reasons_for
-from blackgram.answers.strength import cllr, in_words
+from blackgram.answers.verify.strength import cllr, in_words
 from blackgram.data.demo import addresses
 from support.cli import blackgram
 from support.models import styled_corpus

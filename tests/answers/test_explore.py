@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 from blackgram import BlackgramError
-from blackgram.answers import exploration, trees
+from blackgram.answers.explore import exploration, trees
 from support.cli import blackgram
 
 

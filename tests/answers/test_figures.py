@@ -32,7 +32,9 @@ def test_a_users_file_is_refused_before_the_work(db, monkeypatch, has_run):
     zeta(db) if has_run else Path("f").mkdir()
     Path("f/segments.csv").write_text("mine")
     before = contents()
-    monkeypatch.setattr("blackgram.answers.zeta.zeta", lambda *_: pytest.fail("the work began"))
+    monkeypatch.setattr(
+        "blackgram.answers.explore.zeta.zeta", lambda *_: pytest.fail("the work began")
+    )
     with pytest.raises(BlackgramError, match=r"would overwrite .*: segments\.csv\."):
         zeta(db)
     assert contents() == before

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from blackgram.answers.pan import macro_f1
+from blackgram.answers.attribute.pan import macro_f1
 from support.cli import blackgram
 from support.models import styled_corpus
 

@@ -9,7 +9,7 @@ def test_a_file_runs_after_those_that_make_what_it_reads():
     assert in_order("filter/weigh") == tuple(f"filter/weigh/{step}" for step in steps)
 
 
-@pytest.mark.parametrize("folder", ["views", "filter/weigh", "filter/rank", "filter/verdicts"])
+@pytest.mark.parametrize("folder", ["views", "filter/weigh", "filter/rank", "runs/verdicts"])
 def test_the_order_agrees_with_what_sqlglot_finds(folder):
     names = in_order(folder)
     for place, name in enumerate(names):

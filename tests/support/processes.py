@@ -17,7 +17,7 @@ from importlib import import_module
 from io import StringIO
 from tempfile import TemporaryDirectory
 
-PRELOADED = ("api", "etl.ingest.fill", "etl.filter.cut", "etl.output.export")
+PRELOADED = ("api", "etl.ingest.fill", "etl.runs.cut", "etl.output.export")
 
 
 @contextmanager

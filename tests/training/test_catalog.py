@@ -3,10 +3,10 @@
 import pytest
 
 from blackgram import sql
-from blackgram.catalog import implementation
-from blackgram.catalog.arms import ARMS
-from blackgram.catalog.encoders import BASELINES, ENCODERS, KINDS
-from blackgram.catalog.metrics import METRICS
+from blackgram.settings.arms import ARMS
+from blackgram.settings.encoders import BASELINES, ENCODERS, KINDS
+from blackgram.settings.implementations import implementation
+from blackgram.settings.metrics import METRICS
 from blackgram.training.encoders.base import Encoder, encoder_class
 from blackgram.training.encoders.sna import SIZES
 from blackgram.training.evaluation import measures

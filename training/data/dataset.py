@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...catalog.arms import ARMS, TRAINING_ARMS
 from ...errors import BlackgramError
 from ...settings import digest
+from ...settings.arms import ARMS, TRAINING_ARMS
 from .origin import Origin
 from .texts import TOKEN_LISTS, Sample, Texts
 

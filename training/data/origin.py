@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
 from ...settings import digest, resolved
+from ...settings.encoders import encoder_named
 from ...settings.training import FitSettings, identifying
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from ...catalog import implementation
-from ...catalog.encoders import KINDS
+from ...settings.encoders import KINDS
+from ...settings.implementations import implementation
 from ...settings.training import FitSettings
 from ..data.texts import Sample, Texts
 

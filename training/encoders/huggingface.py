@@ -9,8 +9,8 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...catalog.encoders import ENCODER_NAMES, encoder_named
 from ...errors import BlackgramError, first_line
+from ...settings.encoders import ENCODER_NAMES, encoder_named
 from ...settings.training import FitSettings
 from ..data.texts import Sample, Texts
 from .base import Batch, Encoder, Recipe, are_finite, padded

@@ -1,4 +1,4 @@
-"""A function for each metric of `catalog.metrics`, of the same name."""
+"""A function for each metric of `settings.metrics`, of the same name."""
 
 from dataclasses import dataclass
 from functools import cached_property

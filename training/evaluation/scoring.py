@@ -9,12 +9,12 @@ import polars as pl
 from scipy import sparse
 
 from ... import sql
-from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
 from ...etl.store.corpora import Corpus, check_unchanged, find_corpus, stored_corpora
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
 from ...settings import digest
+from ...settings.encoders import BASELINES
 from ...settings.training import ScoreSettings
 from ...sql import Connection
 from ..data.overlap import check_near_copies, describe_overlap, refuse_overlaps

@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 
 from ... import sql
-from ...catalog.encoders import BASELINES
-from ...catalog.metrics import METRICS, metrics_needing
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
 from ...etl.store.corpora import Corpus, stored_corpora
 from ...etl.store.runs import Run
 from ...settings import digest, flag_of
+from ...settings.encoders import BASELINES
+from ...settings.metrics import METRICS, metrics_needing
 from ...settings.training import ScoreSettings
 from ...sql import Connection
 from ...wording import tallies

@@ -12,16 +12,16 @@ from typing import Any, cast
 import polars as pl
 
 from ... import sql
-from ...catalog.arms import ARMS, Arm
-from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
-from ...etl.filter.cut import filter_corpus
-from ...etl.filter.overrides import Overrides, stored_overrides
+from ...etl.runs.cut import filter_corpus
+from ...etl.runs.overrides import Overrides, stored_overrides
 from ...etl.store.corpora import Corpus, check_unchanged, find_corpus
 from ...etl.store.runs import Run, find_run, stored_runs
 from ...etl.store.warehouse import Warehouse
 from ...progress import Progress
 from ...settings import LARGEST_COUNT, check_name, digest, resolved
+from ...settings.arms import ARMS, Arm
+from ...settings.encoders import BASELINES
 from ...settings.etl import FilterSettings, filter_settings
 from ...settings.training import ExperimentSettings, TrainSettings, identifying
 from ..data.overlap import check_near_copies, overlaps_with, refuse_overlaps

@@ -6,8 +6,8 @@ from pathlib import Path
 import polars as pl
 from matplotlib.figure import Figure
 
-from ...catalog.arms import EXPERIMENT_ARMS
 from ...files import written_whole
+from ...settings.arms import EXPERIMENT_ARMS
 
 METRICS = ("simrank", "accuracy")
 # Okabe and Ito's palette, which colour-blind readers can tell apart, and grey for the raw arm.

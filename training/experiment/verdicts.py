@@ -3,8 +3,8 @@
 from typing import Any
 
 from ... import sql
-from ...catalog.arms import ARMS, EXPERIMENT_ARMS
-from ...catalog.metrics import METRICS
+from ...settings.arms import ARMS, EXPERIMENT_ARMS
+from ...settings.metrics import METRICS
 from ...sql import Connection
 
 

@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
 from ...etl.store.corpora import find_corpus
 from ...etl.store.warehouse import Warehouse
 from ...files import user_path
 from ...progress import Progress
+from ...settings.encoders import encoder_named
 from ...settings.training import TrainSettings
 from ..data.dataset import ArmFiles
 from ..data.overlap import overlaps_with

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
 from ...files import user_path
 from ...progress import Progress
 from ...settings import resolved
+from ...settings.encoders import BASELINES
 from ...settings.training import TrainSettings
 from ..data.dataset import ArmFiles
 from ..models.card import Card

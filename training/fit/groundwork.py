@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
+from ...settings.encoders import encoder_named
 from ...settings.training import USUAL_SOURCE_COLUMN, TrainSettings
 from ..data.dataset import ArmFiles, Census
 from ..data.texts import Sample, Texts

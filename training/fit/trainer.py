@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 
-from ...catalog.encoders import encoder_named
 from ...errors import BlackgramError
 from ...progress import Progress, silent
 from ...settings import digest, resolved
+from ...settings.encoders import encoder_named
 from ...settings.training import DEFAULT_PATIENCE, FitSettings, TrainSettings
 from ..data.dataset import ArmFiles, Census, Rows
 from ..encoders.base import Encoder, Recipe, encoder_class

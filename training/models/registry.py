@@ -5,11 +5,11 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from ... import sql
-from ...catalog import implementation
-from ...catalog.encoders import BASELINES
 from ...errors import BlackgramError
 from ...etl.store.drop import DropResult, check_droppable
 from ...etl.store.warehouse import Warehouse
+from ...settings.encoders import BASELINES
+from ...settings.implementations import implementation
 from ..data.texts import StyleModel
 from .card import CARD_FILE, Card, remove_model_files
 

@@ -1,4 +1,4 @@
--- A task's inputs, under the names that filter/overrides/hits and filter/overrides/verdicts read.
+-- A task's inputs, under the names that runs/overrides/hits and runs/overrides/verdicts read.
 create table on_trial as select doc as doc_key, * exclude (doc) from new_sentences;
 
 create table rules as

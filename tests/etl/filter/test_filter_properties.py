@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 from blackgram import Database
-from blackgram.etl.filter import levels
 from blackgram.etl.ingest import staging
+from blackgram.etl.runs import levels
 from support.corpora import generated
 from support.databases import contents, copied, frames
 

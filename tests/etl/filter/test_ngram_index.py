@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from blackgram import Database
-from blackgram.etl.filter import coded_text, levels, match, tfidf
+from blackgram.etl.filter import coded_text, match, tfidf
 from blackgram.etl.filter.ngram_index import uses_by_order
+from blackgram.etl.runs import levels
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import contents
 

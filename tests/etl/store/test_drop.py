@@ -60,7 +60,7 @@ def test_an_unknown_name_is_refused(filled, kind):
 
 def test_a_model_does_not_depend_on_a_later_run_of_the_same_name(db, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("blackgram.etl.filter.cut.utc_now", lambda: datetime(2100, 1, 1))
+        patch.setattr("blackgram.etl.runs.cut.utc_now", lambda: datetime(2100, 1, 1))
         db.train(name="m", run="first", steps=2)
         db.filter(ratio=0.2, name="first", replace=True)
     assert db.drop("run", "first").dropped == ["run first"]

@@ -77,7 +77,7 @@ def folder(job, tmp_path):
     [
         ("SIGKILL", "ingest/write_batches", -9),
         ("SIGKILL", "ingest/store", -9),
-        ("SIGKILL", "filter/levels/store", -9),
+        ("SIGKILL", "filter/store", -9),
         ("SIGKILL", "output/typed_columns", -9),
         ("SIGINT", "store/runs/add", 130),
     ],

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import davies_bouldin_score
 
 from blackgram import BlackgramError
-from blackgram.catalog.metrics import METRICS, metrics_needing
+from blackgram.settings.metrics import METRICS, metrics_needing
 from blackgram.training.data.texts import Texts
 from blackgram.training.evaluation import metrics, unseen
 from blackgram.training.models.trained import TrainedModel

@@ -1,0 +1,1 @@
+"""Who among some known authors wrote a text."""

@@ -1,0 +1,59 @@
+"""What each method says by itself, so that an answer that rests on one of them shows."""
+
+import numpy as np
+import polars as pl
+
+from ...errors import BlackgramError
+from ...etl.readers.columns import listed
+from ...settings.exploration import DeltaSettings
+from ..delta import Delta
+from .jury import Votes
+from .known import Known
+
+TEXTS_AT_ONCE = 500
+
+
+def opinions_of(
+    votes: Votes, known: Known, questions: pl.DataFrame, settings: DeltaSettings
+) -> pl.DataFrame:
+    """doc_id, method, the author that it names, and its probability of the joint answer."""
+    authors, rows = pl.Series(known.authors), np.arange(questions.height)
+    best = votes.joint[:, : len(authors)].argmax(1)
+    found = {name: (one.argmax(1), one[rows, best]) for name, one in votes.by_method.items()}
+    if (nearest := _by_delta(known, questions, settings)) is not None:
+        found[f"{settings['distance']} Delta"] = nearest, np.full(len(rows), np.nan)
+    frames = (
+        questions.select(
+            "doc_id",
+            method=pl.lit(method),
+            author=authors.gather(named),
+            answer=authors.gather(best),
+            probability_of_answer=pl.Series(chances).fill_nan(None),
+        ).with_row_index("row")
+        for method, (named, chances) in found.items()
+    )
+    return pl.concat(frames).sort("row", maintain_order=True).drop("row")
+
+
+def _by_delta(known: Known, questions: pl.DataFrame, settings: DeltaSettings) -> np.ndarray | None:
+    """The author whose passages are nearest on average; none where there are no words to count."""
+    try:
+        delta = Delta.fitted(known.rows["text"], settings)
+    except BlackgramError:
+        if settings["culling"]:
+            raise
+        return None
+    members = np.eye(len(known.authors))[known.labels] / np.bincount(known.labels)
+    parts = questions.iter_slices(TEXTS_AT_ONCE)
+    return np.concatenate([(delta.distances(one["text"]) @ members).argmin(1) for one in parts])
+
+
+def disagreements(opinions: pl.DataFrame) -> list[str]:
+    """One method of many may be weak on these texts, so it takes a third of them."""
+    dissent = (pl.col("author") != pl.col("answer")).mean().over("doc_id")
+    ids = opinions.filter(3 * dissent >= 1)["doc_id"].unique(maintain_order=True)
+    warning = (
+        f"The methods disagree about the author of: {listed(ids.to_list())}.\n"
+        "The report (--html) lists what each one says, under Reasons."
+    )
+    return [warning] * bool(len(ids))

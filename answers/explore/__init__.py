@@ -1,0 +1,1 @@
+"""Looking at texts with no model: their groups, their favourite words, a phrase in context."""

@@ -1,0 +1,157 @@
+"""Craig's Zeta: the words that one set of texts keeps using, and another keeps clear of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from ...errors import BlackgramError
+from ...etl.readers.columns import listed
+from ...settings.exploration import ZetaSettings
+from ...wording import counted, tallies
+from ..documents import Sources, in_one_typography, numbered_batches
+from ..provenance import provenance
+from ..word_counts import word_batches
+from .author_names import check_authors
+
+SETS = ("primary", "secondary")
+NEITHER = "neither"
+FEWEST_SEGMENTS, FEW_SEGMENTS = 2, 10
+MARKER_WORDS = 500  # of each kind, by which a segment is placed
+
+
+@dataclass(frozen=True)
+class Contrast:
+    rows: pl.DataFrame  # kind (preferred or avoided), rank and the columns of `words`, for the top
+    words: pl.DataFrame  # word, zeta, primary_share, secondary_share, for every word of the sets
+    segments: pl.DataFrame  # segment, set, doc_id, author, preferred_share, avoided_share
+    authors: dict[str, list[str]]  # of each set
+    n_segments: dict[str, int]
+    segment_words: int
+    provenance: dict[str, str]
+    warnings: list[str]
+
+
+def zeta(
+    sources: Sources, primary: Sequence[str], secondary: Sequence[str], settings: ZetaSettings
+) -> Contrast:
+    warnings: list[str] = []
+    given = pl.concat(numbered_batches(sources, settings, warnings))
+    given = given.select("doc_id", pl.col("author").replace("", None), "text")
+    authors = _sets(given["author"].drop_nulls().unique().sort().to_list(), primary, secondary)
+    set_of = {author: name for name in SETS for author in authors[name]}
+    texts = (
+        in_one_typography(given.sort("author", "doc_id", "text"), settings)
+        .with_columns(set=pl.col("author").replace_strict(set_of, default=NEITHER))
+        .with_row_index("row")
+    )
+    size = settings["segment_words"]
+    segments, uses = _segments(texts, size)
+    n_segments = {name: segments.filter(set=name).height for name in SETS}
+    _check_sizes(n_segments, size, warnings)
+    unplaced = texts.filter(set=NEITHER).join(segments, on="row", how="anti")
+    why = "Texts of neither set that are too short to place, unless you lower --segment-words"
+    warnings += tallies({why: unplaced.height})
+    words = _weighed(uses.join(segments, on="segment"), n_segments)
+    chosen = {name: ", ".join(names) for name, names in authors.items()}
+    return Contrast(
+        rows=_markers(words, settings["top"]),
+        words=words,
+        segments=_placed(segments, uses, _markers(words, MARKER_WORDS)),
+        authors=authors,
+        n_segments=n_segments,
+        segment_words=size,
+        provenance=provenance(chosen | dict(settings), {"the texts": given}),
+        warnings=warnings,
+    )
+
+
+def _sets(
+    present: list[str], primary: Sequence[str], secondary: Sequence[str]
+) -> dict[str, list[str]]:
+    if not primary:
+        raise BlackgramError("Zeta contrasts some authors with others.\nName them with --primary.")
+    check_authors([*primary, *secondary], present)
+    if both := sorted({*primary} & {*secondary}):
+        raise BlackgramError(
+            f"These authors are in both sets: {listed(both)}.\nName each in only one of them."
+        )
+    if not (others := sorted({*secondary} or {*present} - {*primary})):
+        raise BlackgramError(
+            "Every author is in --primary, so there is nobody to contrast them with.\n"
+            "Leave one out, or add texts by another."
+        )
+    return {"primary": sorted({*primary}), "secondary": others}
+
+
+def _segments(texts: pl.DataFrame, size: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Each segment with the text in which it begins, and the distinct words of each.
+
+    A set's texts are joined, so that short ones count too. A text of neither set is cut alone.
+    """
+    alone = pl.when(pl.col("set") == NEITHER).then("row")
+    streams = texts.select("row", stream=pl.struct("set", alone).rank("dense"))
+    words = pl.concat(
+        batch.with_columns(pl.col("word").cast(pl.Categorical))
+        for batch in word_batches(texts["text"])
+    )
+    cut = (
+        words.join(streams, on="row", maintain_order="left")
+        .group_by("stream", part=pl.int_range(pl.len()).over("stream") // size)
+        .agg(pl.col("row").first(), pl.col("word").unique(), n_words=pl.len())
+        .filter(n_words=size)
+        .sort("row", "part")
+        .with_row_index("segment", 1)
+    )
+    segments = cut.select("segment", "row").join(texts.drop("text"), on="row")
+    uses = cut.select("segment", "word").explode("word").cast({"word": pl.String})
+    return segments, uses
+
+
+def _check_sizes(n_segments: dict[str, int], size: int, warnings: list[str]) -> None:
+    for name, count in n_segments.items():
+        has = f"The {name} set has {counted(count, 'segment')} of {size:,} words"
+        cure = "Lower --segment-words, or add texts."
+        if count < FEWEST_SEGMENTS:
+            raise BlackgramError(f"{has}, and Zeta takes {FEWEST_SEGMENTS}.\n{cure}")
+        if count < FEW_SEGMENTS:
+            warnings.append(f"{has}, so many words will stand out by chance.\n{cure}")
+
+
+def _weighed(uses: pl.DataFrame, n_segments: dict[str, int]) -> pl.DataFrame:
+    shares = {f"{name}_share": (pl.col("set") == name).sum() / n_segments[name] for name in SETS}
+    # Rounded, so that equal values tie.
+    score = (pl.col("primary_share") + 1 - pl.col("secondary_share")).round(12)
+    return (
+        uses.filter(pl.col("set") != NEITHER)
+        .group_by("word")
+        .agg(**shares)
+        .select("word", score.alias("zeta"), *shares)
+        .sort("zeta", "word", descending=[True, False])
+    )
+
+
+def _markers(words: pl.DataFrame, top: int) -> pl.DataFrame:
+    kinds = {
+        "preferred": words.filter(pl.col("zeta") > 1),
+        "avoided": words.filter(pl.col("zeta") < 1).sort("zeta", "word"),
+    }
+    return pl.concat(
+        rows.head(top)
+        .with_row_index("rank", 1)
+        .select(pl.lit(kind).alias("kind"), pl.col("rank").cast(pl.Int64), *words.columns)
+        for kind, rows in kinds.items()
+    )
+
+
+def _placed(segments: pl.DataFrame, uses: pl.DataFrame, markers: pl.DataFrame) -> pl.DataFrame:
+    shares = (
+        uses.join(markers, on="word", how="left")
+        .group_by("segment")
+        .agg(
+            pl.col("kind").eq_missing(kind).mean().alias(f"{kind}_share")
+            for kind in ("preferred", "avoided")
+        )
+    )
+    named = segments.select("segment", "set", "doc_id", "author")
+    return named.join(shares, on="segment").sort("segment")

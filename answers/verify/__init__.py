@@ -1,0 +1,1 @@
+"""Whether one author wrote two texts."""

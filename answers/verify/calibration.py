@@ -1,0 +1,150 @@
+"""The texts, by authors whom a model has not met, that turn its similarities into probabilities."""
+
+import os
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from ... import sql
+from ...data.demo import addresses
+from ...errors import BlackgramError
+from ...etl.readers.columns import listed
+from ...etl.store.corpora import find_corpus
+from ...etl.store.warehouse import Warehouse
+from ...settings import resolved
+from ...settings.answers import GroupedTexts
+from ...settings.etl import ReadSettings
+from ...training.data.copies import with_copies_grouped
+from ...training.data.texts import StyleModel
+from ...wording import some
+from ..documents import Sources, as_list, is_on_disk, labelled_documents, without_repeats
+
+FEWEST_AUTHORS = 5
+MOST_AUTHORS = 100
+TEXTS_PER_AUTHOR = 12
+ADDRESSES = "the State of the Union addresses"
+
+
+@dataclass(frozen=True)
+class CalibrationTexts:
+    name: str
+    rows: pl.DataFrame  # author, text, group
+    is_chosen: bool  # by the user, who then vouches that they are like the pairs
+
+
+def chosen_texts(
+    model: StyleModel,
+    sources: Sources | None,
+    warehouse: Warehouse,
+    settings: GroupedTexts,
+    warnings: list[str],
+    reads_files: bool = False,
+) -> CalibrationTexts | None:
+    """Sources, or the name of a corpus in the database; nothing if the user chose nothing."""
+    group_by = settings["group_by"]
+    if sources is None or not as_list(sources):
+        for_the_case = {"encoding": None, "drop_quotes": None} if reads_files else {}
+        reading = resolved(ReadSettings, {**settings, **for_the_case})
+        if group_by is not None or reading != resolved(ReadSettings):
+            raise BlackgramError(
+                "--group-by and the reading flags are for the texts to calibrate on.\n"
+                "Add --calibrate-on, or leave them out. The pairs are always JSON in UTF-8."
+            )
+        return None
+    first, *others = as_list(sources)
+    is_name = isinstance(first, str) and not others and first != "-" and not is_on_disk(first)
+    corpora = _new_authors(model, warehouse) if is_name else {}
+    if corpora and first not in corpora:
+        raise BlackgramError(
+            f"{first} is neither a file nor a corpus.\n"
+            f"Give --calibrate-on a path, or one of: {listed(list(corpora))}."
+        )
+    if is_name and first in corpora:
+        name = f"the corpus {first}"
+        documents = _stored(warehouse, first, corpora[first], group_by)
+    else:
+        paths = [os.fspath(one) for one in (first, *others) if isinstance(one, str | os.PathLike)]
+        name = some(paths) or "a table"
+        documents = labelled_documents(sources, settings, warnings)
+    rows = _sampled(_unmet(model, documents))
+    if (n_authors := rows["author"].n_unique()) < FEWEST_AUTHORS:
+        raise BlackgramError(
+            f"Calibration takes {FEWEST_AUTHORS} authors, with two texts or groups each, that "
+            f"{model.name} was not trained on, and {name} has {n_authors}.\n"
+            "Give --calibrate-on texts by other authors, or leave it out."
+        )
+    return CalibrationTexts(name, rows, is_chosen=True)
+
+
+def default_texts(model: StyleModel, warehouse: Warehouse) -> CalibrationTexts:
+    """The stored corpus with most new authors, else the demo's."""
+    corpora = _new_authors(model, warehouse)
+    corpus = max(corpora, key=lambda name: min(len(corpora[name]), MOST_AUTHORS), default=None)
+    options = {ADDRESSES: addresses().select("doc_id", "author", "text", group="doc_id")}
+    if corpus is not None:
+        options = {f"the corpus {corpus}": _stored(warehouse, corpus, corpora[corpus])} | options
+    for name, documents in options.items():
+        rows = _sampled(_unmet(model, documents))
+        if rows["author"].n_unique() >= FEWEST_AUTHORS:
+            return CalibrationTexts(name, rows, is_chosen=False)
+    raise BlackgramError(
+        f"There are no texts at hand by {FEWEST_AUTHORS} authors that {model.name} was not trained "
+        "on.\nGive --calibrate-on a table or folder of texts with their authors."
+    )
+
+
+def _new_authors(model: StyleModel, warehouse: Warehouse) -> dict[str, list[str]]:
+    """Each stored corpus's authors of several documents, less those that the model has met."""
+    if not warehouse.path.exists():
+        return {}
+    with warehouse.read() as connection:
+        corpora = sql.rows(connection, "answers/authors")
+    return {
+        one["corpus"]: sorted(set(one["authors"]) - set(model.overlap(one["authors"], []).authors))
+        for one in corpora
+    }
+
+
+def _stored(
+    warehouse: Warehouse, corpus: str, authors: list[str], group_by: str | None = None
+) -> pl.DataFrame:
+    with warehouse.read() as connection:
+        if group_by is not None and group_by not in find_corpus(connection, corpus).column_types:
+            raise BlackgramError(
+                f"The corpus {corpus} has no column {group_by}.\nGive --group-by one that it has."
+            )
+        return sql.frame(
+            connection,
+            "answers/sample",
+            corpus=corpus,
+            authors=authors,
+            most_authors=MOST_AUTHORS,
+            texts_per_author=TEXTS_PER_AUTHOR,
+            # The passages that `ingest --chunk-tokens` cuts from one work are too alike to pair.
+            group_pointer=sql.json_pointer(group_by or "work"),
+        )
+
+
+def _unmet(model: StyleModel, documents: pl.DataFrame) -> pl.DataFrame:
+    """An author with a text that the model was trained on is known to it under another name."""
+    overlap = model.overlap(documents["author"], documents["text"].to_list())
+    met = overlap.authors + documents["author"].gather(overlap.texts).to_list()
+    return without_repeats(documents.filter(~pl.col("author").is_in(met)), [])
+
+
+def _sampled(documents: pl.DataFrame) -> pl.DataFrame:
+    """Some texts each of some authors who have two groups. A text with no group is its own."""
+    turn = pl.int_range(pl.len())
+    alone = pl.when(pl.col("group").is_null()).then(turn)
+    grouped = with_copies_grouped(documents).select(
+        "author", "text", group=pl.struct("author", "group", alone).rank("dense")
+    )
+    shuffled = grouped[np.random.default_rng(0).permutation(grouped.height)]
+    rows = (
+        shuffled.sort(turn.over("group"), maintain_order=True)
+        .filter(turn.over("author") < TEXTS_PER_AUTHOR)
+        .filter(pl.col("group").n_unique().over("author") > 1)
+    )
+    authors = rows["author"].unique(maintain_order=True).head(MOST_AUTHORS)
+    return rows.filter(pl.col("author").is_in(authors.to_list()))

@@ -1,1 +1,0 @@
-"""The read-only side: queries, explanations and reports."""

@@ -1,0 +1,1 @@
+"""A run, by either rule: its levels, its cut-off, the user's overrides and its verdicts."""

@@ -1,0 +1,198 @@
+"""What a filter run did, and what its user should be warned of."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ... import sql
+from ...settings.etl import Scope
+from ...sql import Connection
+from ...wording import some
+from ..clean.sample import TOO_SMALL
+from ..ingest.scripts import language_advice
+
+TOLERANCE = 0.01  # between the ratio asked for and the one achieved
+
+
+@dataclass(frozen=True)
+class FilterResult:
+    name: str
+    corpus: str
+    ratio: float
+    achieved_ratio: float
+    scope: Scope
+    n_authors: int
+    n_buckets: int
+    n_documents: int
+    n_sentences: int
+    n_tokens: int
+    n_black_ngrams: int
+    n_removed: int
+    n_removed_tokens: int
+    n_emptied: int
+    n_pruned: int
+    n_overrides: int
+    n_forced: int  # sentences that only an override removed
+    n_spared: int  # sentences that only an override kept
+    seconds: float
+    warnings: list[str]
+    n_masked: int = 0  # sentences that lost only some spans
+    n_masked_tokens: int = 0
+    n_furniture: int = 0  # of the removed sentences
+    n_copies: int = 0  # documents removed as near-copies
+    selector: str = "evidence"
+    cut: str = "span"
+    is_auto: bool = False
+    leak_aim: float | None = None
+    # Shares of a sample of the documents. Too small a corpus has only `name_left`.
+    leak_before: float | None = None  # that ten phrases of each author name
+    leak_after: float | None = None
+    leak_chance: float | None = None
+    name_left: float | None = None  # that still hold their author's name or address
+
+    @property
+    def rule(self) -> str:
+        """In words, and as flags."""
+        ratio = "auto" if self.is_auto else f"{self.ratio:g}"
+        flags = f"--selector {self.selector} --cut {self.cut} --ratio {ratio}"
+        name = "the paper's rule" if self.selector == "tfidf" else "the cleaner"
+        return f"{name} ({flags}{f' --scope {self.scope}' * (self.scope != 'corpus')})"
+
+    @property
+    def leak(self) -> str:
+        """In words, how much still leaks."""
+        before, after = self.leak_before, self.leak_after
+        names = f"{self.name_left:.1%} still hold their author's name or address."
+        if after is None:
+            return f"{TOO_SMALL}\nOf the documents, {names}"
+        named = f"name {after:.0%} of the documents now, against {self.leak_chance:.0%} by chance"
+        if before is not None:
+            named = f"named {before:.0%} of the documents before, and name {after:.0%} now"
+        return f"Ten phrases of each author {named}.\n{names}"
+
+    @property
+    def choice(self) -> str | None:
+        """In words, what `--ratio auto` chose and why."""
+        if not self.is_auto:
+            return None
+        if self.leak_aim is None or self.leak_after is None:
+            plain = "Names, addresses and the plainest give-aways were cut all the same."
+            return plain if self.selector == "evidence" else "No n-gram was cut."
+        aim = f"the target of {100 * self.leak_aim:g}% beyond chance"
+        if self.n_overrides:
+            return f"The ratio {self.ratio:.3f} was chosen for {aim}, before the overrides."
+        if self.leak_after - (self.leak_chance or 0) > self.leak_aim:
+            return (
+                f"No cut-off reaches {aim}. The ratio {self.ratio:.3f} takes all that it safely "
+                "can; `blackgram leaks` shows what is left."
+            )
+        return (
+            f"The ratio {self.ratio:.3f} is the least that takes the plain give-aways and meets "
+            f"{aim}."
+        )
+
+
+def summarize(
+    connection: Connection, name: str, started: float, notes: Sequence[str] = ()
+) -> FilterResult:
+    found = sql.row(connection, "store/runs/summary", name=name)
+    found["language_advice"] = []
+    if found["n_removable"] < found["ratio"] * found["n_sentences"]:
+        sample = sql.frame(connection, "runs/sampled_texts", name=name)
+        found["language_advice"] = language_advice(sample["text"], sample["lang"][0])
+    warnings = [*notes, *_warnings(found)]
+    if found["n_overrides"]:
+        warnings += _override_warnings(sql.rows(connection, "runs/overrides/effects", name=name))
+    found |= {"seconds": time.perf_counter() - started, "warnings": warnings}
+    return sql.as_record(FilterResult, found)
+
+
+def _warnings(run: dict[str, Any]) -> Iterator[str]:
+    cut = (run["n_removed"] + run["n_masked"] - run["n_forced"] + run["n_spared"]) / run[
+        "n_sentences"
+    ]
+    is_only_the_ratio = not run["is_auto"] and not run["n_furniture"] + run["n_copies"]
+    if is_only_the_ratio and abs(cut - run["ratio"]) > TOLERANCE:
+        when = " before the overrides" if run["n_overrides"] else ""
+        yield (
+            f"{cut:.1%} of the sentences were removed{when}, not {run['ratio']:.1%}: "
+            + _why_off_ratio(run)
+        )
+    if (hit := run["hardest_hit"]) and not run["is_auto"]:
+        named = some([f"{author} ({share:.0%})" for author, share in hit])
+        yield (
+            f"Some authors lost most of their sentences: {named}.\n"
+            + (
+                "One n-gram takes many of their sentences at once. A lower --ratio spares them."
+                if run["scope"] == "author"
+                else "One cut-off falls hardest on authors who repeat themselves, and on those "
+                "with much or very little text. "
+                "--scope author takes the same share from each."
+            )
+        )
+    if undersized := run["undersized"]:
+        yield (
+            f"Some authors have too little text for a share of a bucket: {some(undersized)}.\n"
+            "They are filtered, but their weights run high: use --scope author, or leave them out."
+            + (
+                " They are so many that --max-df lets common phrases through: lower it."
+                if 2 * len(undersized) >= run["n_authors"]
+                else ""
+            )
+        )
+    if peerless := run["peerless"]:
+        yield (
+            f"Some authors have far more text than anyone else: {some(peerless)}.\n"
+            "With little to compare them with, even their common phrases turn black. "
+            "Add text by the others, or take less of theirs."
+        )
+    if run["n_unbalanced"]:
+        yield (
+            f"{run['n_unbalanced']:,} of {run['n_buckets']:,} buckets are not balanced: a share "
+            "holds so few sentences that they cannot come out even.\n"
+            "Raise --variation or --bucket-tokens."
+        )
+
+
+def _override_warnings(effects: list[dict[str, Any]]) -> Iterator[str]:
+    if idle := [one for one in effects if not one["n_sentences"]]:
+        named = some([f"{one['override']} ({one['action']} {_target(one)})" for one in idle])
+        yield (
+            f"Some overrides decide no sentence: {named}.\n"
+            "`blackgram audit --ngram` shows who uses an n-gram, and where it is black."
+        )
+    if inside := [one for one in effects if one["longer"]]:
+        named = some([f"“{one['ngram']}” in “{one['longer']}”" for one in inside])
+        yield (
+            f"Some kept n-grams are still inside longer black ones: {named}.\n"
+            "To cover those too, give the overrides a column `match`, and write overlap in it."
+        )
+
+
+def _target(override: dict[str, Any]) -> str:
+    if override["ngram"] is None:
+        return f"sentence {override['position']} of {override['doc_id']}"
+    return f"“{override['ngram']}”"
+
+
+def _why_off_ratio(run: dict[str, Any]) -> str:
+    removable = run["n_removable"] / run["n_sentences"]
+    if run["language_advice"]:
+        return "the language seems to be the cause. " + run["language_advice"][0]
+    if removable < run["ratio"] and run["selector"] == "evidence":
+        return f"only {removable:.1%} hold a give-away.\nLower --ratio, or use --ratio auto."
+    if removable < run["ratio"]:
+        return (
+            f"only {removable:.1%} hold an n-gram that their author repeats and few others use.\n"
+            "Add text, lower --ratio or --min-count, or raise --max-df."
+        )
+    if run["scope"] == "bucket" and run["n_buckets"] > 1:
+        return (
+            "each bucket is cut at the ratio, and an n-gram that is black in one bucket is black "
+            "in all its author's text.\n--scope corpus meets the ratio overall."
+        )
+    return (
+        "n-grams of one level remove all their sentences together, and no level comes nearer.\n"
+        "More text gives finer steps; or try another --ratio."
+    )

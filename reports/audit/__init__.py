@@ -1,0 +1,1 @@
+"""What a run or an experiment did, and why."""
