@@ -79,6 +79,8 @@ def without_quotes(batches: Iterable[Batch], request: Request) -> Iterator[Batch
             continue
         marked = written.gather(places)
         own = marked.str.replace_all(_QUOTED, "") if drops else _unquoted(marked)
+        if drops is None and not request.need_author:  # a text in question may come as a quotation
+            own = own.zip_with(own.str.contains(r"\S"), marked)
         places, own = (one.filter(own != marked) for one in (places, own.str.strip_chars()))
         texts = written.clone().scatter(places, own)
         n_quoting += len(places)

@@ -156,7 +156,7 @@ def test_train_says_what_overlaps(trained_db):
 
 def test_a_stale_run_is_refused_but_the_raw_arm_needs_no_run(db):
     db.ingest(styled_corpus(1, 3, prefix="late"))
-    with pytest.raises(BlackgramError, match="has changed since the run base"):
+    with pytest.raises(BlackgramError, match="The run base is stale"):
         db.train("m", **QUICK)
     assert len(db.train("m", arm="raw", **QUICK).card.authors) == 7
 
