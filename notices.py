@@ -1,6 +1,5 @@
 """What a job has to tell its user beside its result."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 
@@ -15,13 +14,18 @@ class Notice:
         return self.cause if self.cure is None else f"{self.cause}\n{self.cure}"
 
 
-def tally(code: str, what: str, count: int, cure: str | None = None) -> list[Notice]:
-    """A notice of how often something happened, if it happened at all."""
-    return [Notice(code, f"{what}: {count:,}.", cure, count)] if count else []
+class Notices(list[Notice]):
+    def add(self, code: str, cause: str, cure: str | None = None, count: int | None = None) -> None:
+        if (notice := Notice(code, cause, cure, count)) not in self:
+            self.append(notice)
 
-
-def as_warnings(notices: Iterable[Notice]) -> list[str]:
-    return list(dict.fromkeys(map(str, notices)))
+    def tally(self, code: str, what: str, count: int, cure: str | None = None) -> None:
+        """How often something has happened so far, if at all."""
+        for earlier in [one for one in self if one.cause.startswith(f"{what}: ")]:
+            self.remove(earlier)
+            count += earlier.count or 0
+        if count:
+            self.add(code, f"{what}: {count:,}.", cure, count)
 
 
 @dataclass(frozen=True)
@@ -32,4 +36,4 @@ class Noticed:
 
     @property
     def warnings(self) -> list[str]:
-        return as_warnings(self.notices)
+        return list(dict.fromkeys(map(str, self.notices)))

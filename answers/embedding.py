@@ -1,6 +1,6 @@
 """A style vector for each of a user's texts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,39 +9,36 @@ from scipy import sparse
 
 from ..errors import BlackgramError
 from ..etl.output.table_files import write_table
+from ..notices import Noticed, Notices
 from ..progress import Progress
-from ..settings.answers import EmbedSettings
 from ..training.data.texts import StyleModel, Texts
 from ..training.models.baselines import Untrained
-from ..wording import tallies
-from .documents import IS_BLANK, Sources, numbered_batches
+from .documents import IS_BLANK
 
 TEXTS_AT_ONCE = 500
 MOST_BASELINE_CELLS = 2_000_000_000
 
 
 @dataclass(frozen=True)
-class Embeddings:
+class Embeddings(Noticed):
     rows: pl.DataFrame  # doc_id, author, and vector unless that went to a file
     width: int
-    warnings: list[str]
 
 
 def embed(
     model: StyleModel,
-    sources: Sources,
+    batches: Iterable[pl.DataFrame],
     out: Path | None,
-    settings: EmbedSettings,
+    lang: str | None,
+    notices: Notices,
     progress: Progress,
 ) -> Embeddings:
     """In the sources' order. A trained model's vectors go to `out` a batch at a time."""
-    warnings: list[str] = []
-    batches, lang = numbered_batches(sources, settings, warnings), settings["lang"]
     is_csv = out is not None and out.suffix.lower() == ".csv"
     if isinstance(model, Untrained):
-        batches = iter([documents := pl.concat(batches)])
+        batches = [documents := pl.concat(batches)]
         texts = Texts(documents["text"], lang)
-        warnings += model.warnings(texts)
+        notices += model.notices(texts)
         model = _fitted_baseline(model, texts)
         model = with_names(model, texts) if is_csv else model
     listed: list[pl.DataFrame] = []
@@ -65,8 +62,8 @@ def embed(
             compression="zstd",
         )
     rows = pl.concat(frames() if out is None else listed)
-    warnings += tallies({"Blank texts, whose vectors are zeros": n_blank})
-    return Embeddings(rows, width, warnings)
+    notices.tally("blank-texts", "Blank texts, whose vectors are zeros", n_blank)
+    return Embeddings(rows, width, notices=notices)
 
 
 def with_names(fitted: StyleModel, texts: Texts) -> StyleModel:

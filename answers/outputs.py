@@ -10,7 +10,7 @@ from ..errors import BlackgramError
 from ..etl.output.targets import check_run_target
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path, written_whole
-from .documents import as_list, is_on_disk
+from .sources import as_list, is_on_disk
 from .verify.pairs import Id
 
 

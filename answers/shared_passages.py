@@ -3,6 +3,7 @@
 import polars as pl
 
 from ..etl.text.normal_forms import UNSPACED
+from ..notices import Notice, Notices
 from ..settings.months import MONTHS
 from ..settings.training import Typography
 from ..wording import counted, some
@@ -20,8 +21,8 @@ _NUMBERS = rf"\d+|\b(?:{'|'.join(MONTHS)})\b|\b[a-z]+day\b"
 _PIECE = rf"\W*(?:{_WORD})[^\w\s]*(?:\s*$)?"
 
 
-def set_aside(texts: pl.DataFrame, settings: Typography) -> tuple[pl.Series, list[str]]:
-    """The texts in one typography and without those passages, and a warning that names them.
+def set_aside(texts: pl.DataFrame, settings: Typography, notices: Notices) -> pl.Series:
+    """The texts in one typography and without those passages, which a notice names.
 
     Each row has a `text`, the `case` within which it is compared, a boolean `is_unknown`, and a
     `writer` or null. A passage goes if both sides of a case have it, or if a writer's texts keep
@@ -42,7 +43,8 @@ def set_aside(texts: pl.DataFrame, settings: Typography) -> tuple[pl.Series, lis
     kept = changed.group_by("doc").agg(kept=pl.col("piece").filter(~pl.col("is_shared")).str.join())
     rows = texts.join(kept, "doc", "left", maintain_order="left")
     left = pl.col("kept").str.strip_chars().replace("", None)
-    return rows.select(text=left.fill_null(pl.col("text"))).to_series(), _named(lines, changed)
+    notices += _named(lines, changed)
+    return rows.select(text=left.fill_null(pl.col("text"))).to_series()
 
 
 def _is_shared(key: str) -> pl.Expr:
@@ -123,7 +125,7 @@ def _marked(words: pl.DataFrame, runs: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _named(lines: pl.DataFrame, marked: pl.DataFrame) -> list[str]:
+def _named(lines: pl.DataFrame, marked: pl.DataFrame) -> list[Notice]:
     runs = (
         marked.filter("is_shared")
         .group_by("stretch", "doc", maintain_order=True)
@@ -148,10 +150,16 @@ def _named(lines: pl.DataFrame, marked: pl.DataFrame) -> list[str]:
         for text, n_texts in passages.head(NAMED).iter_rows()
     ]
     more = f", and {passages.height - NAMED:,} more" if passages.height > NAMED else ""
-    return [f"Passages that texts share word for word were set aside: {', '.join(named)}{more}."]
+    return [
+        Notice(
+            "shared-passages",
+            f"Passages that texts share word for word were set aside: {', '.join(named)}{more}.",
+            count=passages.height,
+        )
+    ]
 
 
-def telltale_marks(known: pl.DataFrame, unknown: pl.DataFrame) -> list[str]:
+def telltale_marks(known: pl.DataFrame, unknown: pl.DataFrame) -> list[Notice]:
     """A warning of what nearly all the unknown texts share with one author alone."""
     token = pl.col("text").str.extract_all(r"\w+|[^\w\s]").list.unique().alias("token")
 
@@ -167,8 +175,12 @@ def telltale_marks(known: pl.DataFrame, unknown: pl.DataFrame) -> list[str]:
     is_alone = pl.col("share").sum().over("token") - pl.col("share") < 1 - NEARLY_ALL
     found = shares.filter(pl.col("share") >= NEARLY_ALL, is_alone).sort("author", "token")
     return [
-        f"Nearly all the unknown texts have {some([f'“{one}”' for one in tokens])}, and of "
-        f"the known ones only {author}'s do.\nIf that comes from a website or a converter, it "
-        "decides the answers: remove it."
+        Notice(
+            "telltale-marks",
+            f"Nearly all the unknown texts have {some([f'“{one}”' for one in tokens])}, and of "
+            f"the known ones only {author}'s do.",
+            "If that comes from a website or a converter, it decides the answers: remove it.",
+            count=len(tokens),
+        )
         for author, tokens in found.group_by("author", maintain_order=True).agg("token").iter_rows()
     ]

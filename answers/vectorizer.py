@@ -45,8 +45,8 @@ class StyleVectorizer(TransformerMixin, BaseEstimator):
         texts = self._texts(X)
         model = load_model(self.model, Warehouse.at(self.db), self.device)
         self.model_ = with_names(model.fitted(texts), texts)
-        for warning in model.warnings(texts) if isinstance(model, Untrained) else ():
-            warnings.warn(warning, stacklevel=2)
+        for notice in model.notices(texts) if isinstance(model, Untrained) else ():
+            warnings.warn(str(notice), stacklevel=2)
         return self
 
     def transform(self, X: Iterable[str]) -> Vectors:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from ..errors import BlackgramError
 from ..files import user_path
+from ..notices import Notices
 from ..settings import resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
 from ..settings.encoders import BEST_BASELINE
@@ -19,8 +20,9 @@ from .base import Base, flat, with_settings
 if TYPE_CHECKING:
     from ..answers.attribute.attribution import Attribution
     from ..answers.attribute.pan import PanResult
-    from ..answers.documents import Sources
+    from ..answers.cases import Case
     from ..answers.embedding import Embeddings
+    from ..answers.sources import Reader, Sources
     from ..answers.verify.pairs import Records, VerificationScores
     from ..answers.verify.verification import Verification
     from ..etl.readers import Source
@@ -39,12 +41,17 @@ class AnswerMethods(Base):
     ) -> "Embeddings":
         """Each text's style vector, in the result or, given `out`, in that file."""
         from ..answers import embedding, outputs
+        from ..answers.sources import Reader
         from ..training.models.registry import load_model
 
         chosen = resolved(EmbedSettings, settings)
         path = None if out is None else outputs.target(out, self._warehouse, *sources)
         loaded = load_model(model, self._warehouse, chosen["device"])
-        return embedding.embed(loaded, flat(sources), path, chosen, self._progress)
+        reader = Reader(self._warehouse)
+        batches = reader.numbered(flat(sources), chosen)
+        return embedding.embed(
+            loaded, batches, path, chosen["lang"], reader.notices, self._progress
+        )
 
     @with_settings
     def attribute(
@@ -61,10 +68,11 @@ class AnswerMethods(Base):
         """The known authors, or the `top` ones, ranked with probabilities for each unknown text.
 
         `where` selects among the known rows, and `unknown_where` among the unknown. `html` is a
-        report, and `figures` a folder for its pictures and tables.
+        report, and `figures` a folder for its pictures and tables. `name` keeps it as a case.
         """
         from ..answers import outputs
         from ..answers.attribute import attribution
+        from ..answers.sources import Reader
         from ..etl.output.table_files import write_table
 
         if known is None or unknown is None:
@@ -75,7 +83,17 @@ class AnswerMethods(Base):
         path = None if out is None else outputs.target(out, self._warehouse, known, unknown)
         destination = self._destination("attribution", html, figures, path, known, unknown)
         loaded = self._model(model, chosen)
-        found = attribution.attribute_sources(loaded, known, unknown, chosen, self._progress)
+        reader, sources = Reader(self._warehouse), {"known": known, "unknown": unknown}
+        texts = (
+            reader.labelled("known", known, chosen),
+            reader.unlabelled("unknown", unknown, chosen),
+        )
+        case = self._case("attribute", model, sources, settings, reader)
+        found = attribution.attribute(loaded, *texts, chosen, reader.notices, self._progress)
+        if case:
+            results = {"attributions": found.intervals, "answer_reasons": found.reasons}
+            case.keep(loaded.description, found.warnings, **results)
+            found = replace(found, command=case.command)
         if destination:
             from ..reports.attribution import page_values, pictures
 
@@ -119,36 +137,43 @@ class AnswerMethods(Base):
         the reading settings are for `calibrate_on`.
         """
         from ..answers import outputs
+        from ..answers.sources import Reader
         from ..answers.verify import calibration, suspect, verification
-        from ..answers.verify.pairs import read_pairs, read_truth, score, unmatched_ids
+        from ..answers.verify.pairs import check_ids, pairs_of, read_truth, score
 
         if [known is None, unknown is None] != [pairs is not None] * 2:
             raise BlackgramError(
                 "Verification takes pairs of texts, or one suspect.\n"
                 "Give pairs=, or both known= and unknown=."
             )
-        chosen, inputs = (
-            resolved(VerifySettings, settings),
-            (pairs, truth, calibrate_on, known, unknown),
-        )
+        chosen = resolved(VerifySettings, settings)
+        if pairs is not None and (chosen["known_where"] or chosen["unknown_where"]):
+            raise BlackgramError(
+                "--known-where and --unknown-where are for one suspect.\nLeave them out for pairs."
+            )
+        inputs = pairs, truth, calibrate_on, known, unknown
         path = None if out is None else outputs.answers_target(out, self._warehouse, *inputs)
         destination = self._destination("verification", html, figures, path, *inputs)
-        asked = {} if pairs is None else read_pairs(pairs)
-        true = None if truth is None else read_truth(truth)
-        notes = unmatched_ids(asked, true) if true else []
+        reader = Reader(self._warehouse)
+        asked = {} if pairs is None else pairs_of(pairs, reader)
+        if true := None if truth is None else read_truth(truth):
+            check_ids(asked, true, reader.notices)
         loaded = self._model(model, chosen)
-        others = calibration.chosen_texts(
-            loaded, calibrate_on, self._warehouse, chosen, notes, pairs is None
-        )
-        rest = others or self._warehouse, chosen, self._progress
-        if pairs is None:
-            found = suspect.verify_suspect(loaded, known, unknown, *rest)
+        others = calibration.chosen_texts(loaded, calibrate_on, reader, chosen, pairs is None)
+        texts = suspect.texts_of(known, unknown, reader, chosen) if pairs is None else None
+        sources = {"pairs": pairs, "known": known, "unknown": unknown, "calibration": calibrate_on}
+        case = self._case("verify", model, sources, settings, reader)
+        rest = others or self._warehouse, chosen, reader.notices, self._progress
+        if texts:
+            found = suspect.verify_suspect(loaded, texts[0], texts[1], *rest)
         else:
             found = verification.verify(loaded, asked, *rest)
         answers = dict(zip(asked or found.rows["id"], found.rows["value"], strict=True))
-        found = replace(
-            found, scores=score(answers, true) if true else None, warnings=notes + found.warnings
-        )
+        found = replace(found, scores=score(answers, true) if true else None)
+        if case:
+            results = {"verifications": found.evidence, "answer_reasons": found.reasons}
+            case.keep(loaded.description, found.warnings, **results)
+            found = replace(found, command=case.command)
         if destination:
             from ..reports.verification import page_values, pictures
 
@@ -159,11 +184,20 @@ class AnswerMethods(Base):
 
     def score_answers(self, answers: "Records", truth: "Records") -> "VerificationScores":
         """PAN's measures of any system's answers. A pair with no answer counts as an abstention."""
-        from ..answers.verify.pairs import read_answers, read_truth, score, unmatched_ids
+        from ..answers.verify.pairs import check_ids, read_answers, read_truth, score
 
         given, true = read_answers(answers), read_truth(truth)
-        unmatched_ids(given, true)
+        check_ids(given, true, Notices())
         return score(given, true)
+
+    def _case(
+        self, kind: str, model: str | Path | None, sources: Any, given: Any, reader: "Reader"
+    ) -> "Case | None":
+        from ..answers.cases import Case
+
+        if given.get("name") is None:
+            return None
+        return Case.opened(kind, model or BEST_BASELINE, sources, given, reader)
 
     def _destination(
         self,
@@ -175,7 +209,7 @@ class AnswerMethods(Base):
     ) -> "Destination | None":
         if html is None and figures is None:
             return None
-        from ..answers.documents import as_list
+        from ..answers.sources import as_list
         from ..reports.destination import Destination
 
         sources = [one for given in inputs for one in as_list(given)]

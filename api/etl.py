@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from ..etl.runs.summary import FilterResult
     from ..etl.store.drop import DropResult
 
-Kind = Literal["run", "model", "corpus"]
+Kind = Literal["run", "model", "corpus", "case"]
 
 
 @dataclass(frozen=True)
@@ -138,13 +138,16 @@ class EtlMethods(Base):
         return apply_run(self._warehouse, flat(sources), *targets, run, reading, self._progress)
 
     def drop(self, kind: Kind, name: str, *, force: bool = False) -> "DropResult":
-        """Delete a run, a model or a corpus. While something depends on it, that takes `force`."""
+        """Delete a run, a model, a corpus or a case. If others depend on it, that takes `force`."""
+        from ..answers.cases import drop_case
         from ..etl.store.drop import drop_corpus, drop_run
         from ..training.models.registry import drop_model
 
         check_choice("The kind", kind, get_args(Kind))
         check_unicode("The name", name)
-        drop = {"run": drop_run, "model": drop_model, "corpus": drop_corpus}[kind]
+        drop = {"run": drop_run, "model": drop_model, "corpus": drop_corpus, "case": drop_case}[
+            kind
+        ]
         return drop(self._warehouse, name, force)
 
     def _checked(

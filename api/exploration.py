@@ -5,9 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
+import polars as pl
+
 from ..errors import BlackgramError
+from ..etl.store.corpora import find_corpus
 from ..settings import resolved, several
-from ..settings.etl import ReadSettings
 from ..settings.exploration import ConcordanceSettings, ExploreSettings, ZetaSettings
 from ..wording import some
 from .base import Base, flat, with_settings
@@ -33,12 +35,16 @@ class ExplorationMethods(Base):
         `html` is a page of the pictures, and `figures` a folder for each as SVG, PDF and CSV.
         """
         from ..answers.explore.exploration import explore
+        from ..answers.sources import Reader
         from ..reports.destination import Destination
         from ..reports.exploration import pictures
 
         chosen = resolved(ExploreSettings, settings)
         destination = Destination.checked("explore", html, figures, self._warehouse, flat(sources))
-        found = explore(flat(sources), chosen, self._progress)
+        reader = Reader(self._warehouse)
+        found = explore(
+            reader.numbered(flat(sources), chosen), chosen, reader.notices, self._progress
+        )
         destination.write(pictures(found), found=found)
         return found
 
@@ -54,12 +60,15 @@ class ExplorationMethods(Base):
     ) -> "Contrast":
         """The words that `primary` authors prefer and avoid, against the rest or `secondary`."""
         from ..answers.explore.zeta import zeta
+        from ..answers.sources import Reader
         from ..reports.destination import Destination
         from ..reports.zeta import pictures
 
         chosen = resolved(ZetaSettings, settings)
         destination = Destination.checked("zeta", html, figures, self._warehouse, flat(sources))
-        found = zeta(flat(sources), several(primary), several(secondary or ()), chosen)
+        reader = Reader(self._warehouse)
+        texts = pl.concat(reader.numbered(flat(sources), chosen))
+        found = zeta(texts, several(primary), several(secondary or ()), chosen, reader.notices)
         destination.write(pictures(found), found=found, some=some)
         return found
 
@@ -72,22 +81,22 @@ class ExplorationMethods(Base):
         **settings: Unpack[ConcordanceSettings],
     ) -> "Concordance":
         """Each use of the phrase, and each author's rate: in the sources, else a stored corpus."""
-        from ..answers.documents import numbered_batches
-        from ..answers.explore.concordance import concordance, stored_documents
+        from ..answers.explore.concordance import concordance
+        from ..answers.sources import Reader
 
         chosen, given = resolved(ConcordanceSettings, settings), flat(sources)
-        warnings: list[str] = []
         if given and chosen["corpus"] is not None:
             raise BlackgramError("Both a source and --corpus are given.\nLeave one of them out.")
-        if not given and resolved(ReadSettings, chosen) != resolved(ReadSettings):
-            raise BlackgramError(
-                "The reading flags are for sources, and none is given.\n"
-                "Name a source after the phrase, or leave them out."
-            )
-        batches = (
-            numbered_batches(given, chosen, warnings)
-            if given
-            else stored_documents(self._warehouse, chosen["corpus"])
-        )
+        reader = Reader(self._warehouse)
+        if not given:
+            if not self.path.exists():
+                raise BlackgramError(
+                    f"No source is given, and there is no database at {self.path}.\n"
+                    "Name a table or a folder after the phrase, or a database with --db."
+                )
+            with self._warehouse.read() as connection:
+                name = find_corpus(connection, chosen["corpus"]).name
+            given = [reader.stored(name)]
+        batches = reader.numbered(given, chosen)
         found = concordance(batches, phrase, chosen["limit"], several(author or ()))
-        return replace(found, warnings=warnings)
+        return replace(found, notices=reader.notices)

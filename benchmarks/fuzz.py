@@ -24,8 +24,10 @@ import xlsxwriter
 
 from blackgram.answers.verify.pairs import read_answers, read_pairs, read_truth
 from blackgram.errors import BlackgramError
-from blackgram.etl.readers import read_batches
+from blackgram.etl.readers import Request, read_batches
 from blackgram.etl.runs.given_overrides import read_overrides
+from blackgram.settings import resolved
+from blackgram.settings.etl import ReadSettings
 
 SLOW_SECONDS = 10
 TEXT = "Zoë said “no”; then, at last, she left."
@@ -161,15 +163,16 @@ def samples():
 
 
 def read_source(path, options):
-    for batch in read_batches([path], options):
+    request = Request(resolved(ReadSettings, options))
+    for batch in read_batches([path], request):
         for frame in (batch.documents, batch.other_columns):
             frame.to_arrow().validate(full=True)
-        "".join(batch.notes).encode()
+    "".join(map(str, request.notices)).encode()
 
 
 def read_where(path, options):
     rows = pl.DataFrame({"author": "ann", "text": TEXT, "year": "2004"})
-    list(read_batches([rows], {"where": path.read_bytes().decode(errors="replace")}))
+    read_source(rows, {"where": path.read_bytes().decode(errors="replace")})
 
 
 READERS = {

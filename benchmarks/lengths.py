@@ -12,7 +12,7 @@ import polars as pl
 from sklearn.metrics import roc_auc_score
 
 from blackgram import Database
-from blackgram.answers.strength import cllr
+from blackgram.answers.verify.strength import cllr
 from blackgram.commands.output import print_rows
 
 N_PAIRS, N_SUSPECTS = 80, 30  # every other case is by one author

@@ -9,8 +9,9 @@ from ..settings import resolved
 from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
 from ..settings.encoders import BASELINES, BEST_BASELINE, MODEL_NAMES
 from ..wording import counted
-from .options import Figures, Format, Html, Job, OutFile, Sources, argument, flag, opened, watched
+from .options import Figures, Format, Html, Job, OutFile, argument, flag, opened, watched
 from .output import print_rows, say, warn
+from .summaries import print_written
 
 if TYPE_CHECKING:
     import polars as pl
@@ -18,23 +19,34 @@ if TYPE_CHECKING:
     from ..answers.attribute.attribution import Attribution
     from ..answers.attribute.pan import PanResult
     from ..answers.verify.pairs import VerificationScores
+    from ..api import Database
 
 TABLE_RANKS = 3
 EXPLAINED = 3  # texts, in the terminal
 
-Model = Annotated[str, argument("MODEL", MODEL_NAMES)]
-AnyModel = Annotated[
-    str | None,
-    argument("[MODEL]", f"{MODEL_NAMES} With none, {BEST_BASELINE}: it needs no training."),
-]
+Model = Annotated[str | None, flag("MODEL", MODEL_NAMES, f"{BEST_BASELINE}, with no training")]
+SOURCES = "Tables, folders or stored corpora."
 TRUTH = 'JSON lines of {"id", "same"}.'
 
 
-def embed(model: Model, sources: Sources, out: OutFile, settings: EmbedSettings, job: Job) -> None:
+def embed(
+    sources: Annotated[
+        list[str], argument("[MODEL] SOURCE", f"The model, unless --model names it. {SOURCES}")
+    ],
+    *,
+    model: Annotated[str | None, flag("MODEL", MODEL_NAMES)] = None,
+    out: OutFile,
+    settings: EmbedSettings,
+    job: Job,
+) -> None:
     """Write a style vector for each text.
 
-    Example: blackgram embed first posts.csv --out vectors.parquet
+    Example: blackgram embed posts.csv --model first --out vectors.parquet
     """
+    if model is None:
+        model, *sources = sources
+    if not sources:
+        raise BlackgramError("Embedding takes a model and texts.\nName the model with --model.")
     with watched(job) as database:
         result = database.embed(model, *sources, out=out, **settings)
     warn(result.warnings)
@@ -42,9 +54,12 @@ def embed(model: Model, sources: Sources, out: OutFile, settings: EmbedSettings,
 
 
 def attribute(
-    model: AnyModel = None,
+    first: Annotated[str | None, argument("[MODEL]", "The same as --model.")] = None,
     *,
-    known: Annotated[list[str] | None, flag("SOURCE...", "Texts with their authors.")] = None,
+    model: Model = None,
+    known: Annotated[
+        list[str] | None, flag("SOURCE...", f"Texts with their authors. {SOURCES}")
+    ] = None,
     unknown: Annotated[list[str] | None, flag("SOURCE...", "The texts to attribute.")] = None,
     pan: Annotated[Path | None, flag("DIR", "A PAN collection, in place of those two.")] = None,
     out: Annotated[
@@ -61,13 +76,16 @@ def attribute(
 
     Example: blackgram attribute --known authors/ --unknown disputed/
     """
+    if first and model:
+        raise BlackgramError(f"Both {first} and --model {model} name a model.\nLeave one out.")
+    model = model or first
     if pan is not None:
         solving = resolved(ClassifierSettings, settings)
         asks_more = resolved(AttributeSettings, settings) != resolved(AttributeSettings, solving)
         if out is None or known or unknown or asks_more or html or figures:
             raise BlackgramError(
                 "--pan needs --out, and the collection says how its texts are read.\n"
-                "Run it like: blackgram attribute [MODEL] --pan DIR --out DIR [--open-set]"
+                "Run it like: blackgram attribute --pan DIR --out DIR [--open-set]"
             )
         with watched(job) as database:
             solved = database.attribute_pan(model, pan, out, **solving)
@@ -83,7 +101,8 @@ def attribute(
             model, known, unknown, out=out, html=html, figures=figures, **settings
         )
     _print_attribution(result, out, format)
-    _print_written(format, html, figures)
+    print_written(format, html, figures)
+    _print_kept(settings.get("name"), result.command, format)
 
 
 def _print_attribution(result: "Attribution", out: Path | None, format: str) -> None:
@@ -145,9 +164,9 @@ def _print_reasons(reasons: "pl.DataFrame") -> None:
         say("--html has the reasons for more texts.\n", "dim")
 
 
-def _print_written(format: str, *paths: Path | None) -> None:
-    if written := [str(path) for path in paths if path]:
-        say(f"Wrote {' and '.join(written)}.", beside=format)
+def _print_kept(name: str | None, command: str | None, format: str) -> None:
+    if command:
+        say(f"Kept the case {name}. This gives its answers again:\n  {command}", beside=format)
 
 
 def _print_problems(result: "PanResult", out: Path, format: str) -> None:
@@ -162,17 +181,15 @@ def _print_problems(result: "PanResult", out: Path, format: str) -> None:
 
 
 def verify(
-    model: AnyModel = None,
-    pairs: Annotated[
-        Path | None,
+    sources: Annotated[
+        list[str] | None,
         argument(
-            "PAIRS|KNOWN", 'JSON lines of {"id", "pair"}; or a file or folder by one suspect.'
+            "PAIRS | KNOWN UNKNOWN",
+            'JSON lines of {"id", "pair"}; or one suspect\'s texts, and the text to try them on.',
         ),
     ] = None,
-    unknown: Annotated[
-        Path | None, argument("[UNKNOWN]", "The text to try the suspect on.")
-    ] = None,
     *,
+    model: Model = None,
     out: Annotated[Path | None, flag("FILE", 'A .jsonl file for {"id", "value"}.')] = None,
     html: Html = None,
     figures: Figures = None,
@@ -195,19 +212,17 @@ def verify(
     """
     from ..reports.verdicts import of_verification
 
-    if model is None or (pairs is None and model in BASELINES):
-        raise BlackgramError("Verification takes texts.\nName two files, or a file of PAIRS.")
+    sources = sources or []
     with watched(job) as database:
-        paths = [path for path in (pairs, unknown) if path]
-        if not paths or (len(paths) == 1 and _holds_texts(model, paths[0])):
-            model, paths = BEST_BASELINE, [Path(model), *paths]
-        elif paths[1:] and Path(model).is_file():
+        if model is None and _starts_with_model(sources, database):
+            model, *sources = sources
+        if len(sources) not in (1, 2):
             raise BlackgramError(
-                "These are three texts.\nName the known ones' folder, and one file."
+                "Verification takes a file of PAIRS, or two texts.\n"
+                "For several known texts, name their folder, and then one file."
             )
-        asked: dict[str, Any] = dict(
-            zip(("known", "unknown") if paths[1:] else ("pairs",), paths, strict=True)
-        )
+        roles = ("known", "unknown") if sources[1:] else ("pairs",)
+        asked: dict[str, Any] = dict(zip(roles, sources, strict=True))
         outputs = {"out": out, "html": html, "figures": figures}
         result = database.verify(
             model, truth=truth, calibrate_on=calibrate_on, **asked | outputs, **settings
@@ -219,27 +234,32 @@ def verify(
     used = result.calibration
     say(
         f"Calibrated on {used.source}: {used.n_texts:,} texts by {used.n_authors:,} authors that "
-        f"{model} was not trained on, where its AUC is {used.auc:.3f} "
+        f"{model or BEST_BASELINE} was not trained on, where its AUC is {used.auc:.3f} "
         f"and its Cllr {used.cllr:.3f}.",
         beside=format,
     )
     if out is not None:
         say(f"Wrote {counted(result.rows.height, 'answer')} to {out}.", beside=format)
-    _print_written(format, html, figures)
+    print_written(format, html, figures)
+    _print_kept(settings.get("name"), result.command, format)
     if result.scores:
         _print_scores(result.scores, format)
 
 
-def _holds_texts(first: str, second: Path) -> bool:
-    """Whether two arguments are KNOWN and UNKNOWN, rather than MODEL and PAIRS."""
+def _starts_with_model(words: list[str], database: "Database") -> bool:
+    """A model may stand before the texts, in the place of --model."""
     from ..training.models.card import CARD_FILE
 
-    is_model = first in BASELINES or (Path(first) / CARD_FILE).exists()
-    return (
-        not is_model
-        and not {".jsonl", ".json", ".ndjson"} & set(second.suffixes)
-        and (Path(first).exists() or bool(Path(first).suffix) or second.suffix == ".txt")
-    )
+    if not words or words[0] in BASELINES or (Path(words[0]) / CARD_FILE).exists():
+        return bool(words)
+    if words[1:] and database.path.exists() and words[0] in database.status().models["name"]:
+        return True
+    # What is neither texts nor a corpus may be a mistyped model, and gets that error.
+    is_before_pairs = len(words) == 2 and {".jsonl", ".json", ".ndjson"} & {
+        *Path(words[1]).suffixes
+    }
+    is_corpus = database.path.exists() and words[0] in database.status().corpora["corpus"]
+    return bool(is_before_pairs or words[2:]) and not (is_corpus or Path(words[0]).exists())
 
 
 def score_answers(

@@ -133,13 +133,15 @@ def apply(
 
 
 def drop(
-    kind: Annotated[Literal["run", "model", "corpus"], argument("KIND", "run, model or corpus.")],
+    kind: Annotated[
+        Literal["run", "model", "corpus", "case"], argument("KIND", "run, model, corpus or case.")
+    ],
     name: Annotated[str, argument("NAME", "As `blackgram status` shows it.")],
     *,
     force: Annotated[bool, Option("--force", help="Even if something depends on it.")] = False,
     job: Job,
 ) -> None:
-    """Delete a filter run, a model or a corpus.
+    """Delete a filter run, a model, a corpus or a case.
 
     Example: blackgram drop run gentle
     """

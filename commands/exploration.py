@@ -9,6 +9,7 @@ from ..settings.exploration import ConcordanceSettings, ExploreSettings, ZetaSet
 from ..wording import counted, some
 from .options import Figures, Format, Html, Job, Sources, argument, flag, opened, watched
 from .output import console, print_rows, say, warn
+from .summaries import print_written
 
 if TYPE_CHECKING:
     import polars as pl
@@ -71,10 +72,7 @@ def zeta(
 
 
 def _say_written(html: Path | None, figures: Path | None, format: str) -> None:
-    if html:
-        say(f"Wrote {html}.", beside=format)
-    if figures:
-        say(f"Wrote the figures into {figures}.", beside=format)
+    print_written(format, html, figures)
     if not html and not figures:
         say("For the pictures, add --html FILE.", beside=format)
 

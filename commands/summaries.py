@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..settings.resources import DEFAULT_DATABASE
-from ..wording import counted, some, tallies
+from ..wording import counted, some
 from .options import Job
 from .output import say, warn
 
@@ -46,8 +46,9 @@ def print_filter(result: "FilterResult") -> None:
         "Sentences of shared furniture": result.n_furniture,
         "Near-copies of other documents": result.n_copies,
     }
-    for line in tallies({f"{what} among those": count for what, count in set_aside.items()}):
-        say(line)
+    for what, count in set_aside.items():
+        if count:
+            say(f"{what} among those: {count:,}.")
     if result.n_overrides:
         verb = "cut into" if result.n_masked else "removed"
         say(
@@ -98,3 +99,8 @@ def print_next_steps(job: Job, *commands: str) -> None:
     say("\nNext:", "bold")
     for command in commands:
         say(f"  blackgram {command}{flag}")
+
+
+def print_written(format: str, *paths: Path | None) -> None:
+    if written := [str(path) for path in paths if path]:
+        say(f"Wrote {' and '.join(written)}.", beside=format)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..answers.documents import is_on_disk
+from ..answers.sources import is_on_disk
 from ..errors import BlackgramError
 from ..etl.output.targets import protected_paths
 from ..etl.readers import Source, source_files

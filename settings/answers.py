@@ -1,6 +1,6 @@
 """The settings of embedding, attribution and verification."""
 
-from typing import Annotated
+from typing import Annotated, TypedDict
 
 from ..errors import BlackgramError
 from . import Setting, rule
@@ -8,7 +8,6 @@ from .etl import ReadSettings
 from .exploration import DeltaSettings
 from .training import OnDevice, Typography
 
-EVEN_ODDS = 0.5
 STRANGER_PRIOR = 0.25
 NGRAMS_HELP = "Join n-grams of characters, words and shapes."
 
@@ -24,6 +23,13 @@ class GroupedTexts(EmbedSettings, total=False):
         str | None,
         Setting("Never test a text against one with its value, as of a work.", metavar="COLUMN"),
     ]
+
+
+class CaseSettings(TypedDict, total=False):
+    name: Annotated[
+        str | None, Setting("Keep the texts and the answers in the database.", metavar="CASE")
+    ]
+    replace: Annotated[bool, Setting("Overwrite a case of this name.", False)]
 
 
 class ClassifierSettings(OnDevice, Typography, total=False):
@@ -47,7 +53,7 @@ class ClassifierSettings(OnDevice, Typography, total=False):
     ]
 
 
-class AttributeSettings(ClassifierSettings, GroupedTexts, DeltaSettings, total=False):
+class AttributeSettings(CaseSettings, ClassifierSettings, GroupedTexts, DeltaSettings, total=False):
     top: Annotated[
         int | None, Setting("Authors for each text.", None, 1, unset="3 in a table, else all")
     ]
@@ -62,7 +68,9 @@ class AttributeSettings(ClassifierSettings, GroupedTexts, DeltaSettings, total=F
     ]
 
 
-class VerifySettings(GroupedTexts, Typography, total=False):
+class VerifySettings(CaseSettings, GroupedTexts, Typography, total=False):
+    known_where: Annotated[str | None, Setting("Selects the suspect's rows.", metavar="SQL")]
+    unknown_where: Annotated[str | None, Setting("Selects the unknown row.", metavar="SQL")]
     abstain: Annotated[
         float,
         Setting("Answer 0.5 for a value that is within this margin of 0.5.", 0, 0, 0.5, "MARGIN"),
@@ -72,8 +80,7 @@ class VerifySettings(GroupedTexts, Typography, total=False):
 
 @rule(ClassifierSettings)
 def _strangers_are_allowed(settings: ClassifierSettings) -> None:
-    # Programs that spell out every setting may give even odds.
-    if not settings["open_set"] and settings["stranger_prior"] not in (STRANGER_PRIOR, EVEN_ODDS):
+    if not settings["open_set"] and settings["stranger_prior"] != STRANGER_PRIOR:
         raise BlackgramError(
             '--stranger-prior is the chance of "none of them", which is not allowed yet.\n'
             "Add --open-set."

@@ -95,7 +95,7 @@ def row(connection: Connection, name: str, /, **values: Any) -> dict[str, Any]:
 
 def as_record(kind: type[Record], row: dict[str, Any]) -> Record:
     """A dataclass of those of a row's columns that are its fields."""
-    return kind(**{name: row[name] for name in kind.__annotations__})
+    return kind(**{name: row[name] for name in kind.__dataclass_fields__})  # type: ignore[attr-defined]
 
 
 def quoted(name: str) -> str:

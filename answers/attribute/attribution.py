@@ -7,22 +7,14 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
+from ...etl.text.passages import PASSAGE_CHARS, n_passages
+from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings import LARGEST_COUNT
 from ...settings.answers import AttributeSettings, ClassifierSettings
 from ...training.data.texts import StyleModel
 from ..abstention import FOREIGN, SHORT, UsualWords
-from ..documents import (
-    IS_BLANK,
-    PASSAGE_CHARS,
-    PLAIN_TEXT,
-    Sources,
-    labelled_documents,
-    lost_authors,
-    n_passages,
-    unknown_documents,
-    without_repeats,
-)
+from ..documents import IS_BLANK, PLAIN_TEXT, without_repeats
 from ..provenance import provenance
 from ..reasons import reasons_for
 from ..shared_passages import set_aside, telltale_marks
@@ -37,12 +29,11 @@ SPAN = ("doc_id", "start_char", "end_char")
 
 
 @dataclass(frozen=True)
-class Attribution:
+class Attribution(Noticed):
     # doc_id, rank, author (null for none of them), probability; if rolling, a window's span too
     rows: pl.DataFrame
     authors: list[str]
     reliability: Reliability
-    warnings: list[str]
     intervals: pl.DataFrame = field(default_factory=pl.DataFrame)  # `rows`, with low and high
     # The best answer for each text; if rolling, for each stretch of one hand.
     answers: pl.DataFrame = field(default_factory=pl.DataFrame)
@@ -50,6 +41,7 @@ class Attribution:
     rates: pl.DataFrame = field(default_factory=pl.DataFrame)
     opinions: pl.DataFrame = field(default_factory=pl.DataFrame)
     provenance: dict[str, str] = field(default_factory=dict)
+    command: str | None = None  # that repeats it, if it was kept as a case
 
 
 @dataclass(frozen=True)
@@ -58,7 +50,6 @@ class Hearing:
     questions: pl.DataFrame  # the unknown texts that are not blank, as they were read
     votes: Votes
     reliability: Reliability
-    warnings: list[str]
 
     def ranked(self, *ids: str) -> pl.DataFrame:
         """`low` and `high` are the extremes, as each fold of the known texts is left out."""
@@ -73,28 +64,35 @@ class Hearing:
         )
 
 
-def attribute_sources(
+def attribute(
     model: StyleModel,
-    known: Sources,
-    unknown: Sources,
+    labelled: pl.DataFrame,
+    asked: pl.DataFrame,
     settings: AttributeSettings,
+    notices: Notices,
     progress: Progress,
 ) -> Attribution:
-    notes: list[str] = []
-    labelled = labelled_documents(known, settings, notes)
-    asked = unknown_documents(unknown, settings, notes)
+    ids = asked["doc_id"]
+    if shared := ids.filter(ids.is_duplicated()).unique(maintain_order=True).to_list():
+        notices.add(
+            "duplicate-ids",
+            f"Several unknown texts have these ids: {listed(shared)}. Their answers come in the "
+            "sources' order.",
+            "Give one folder that holds them all, or an --id-column.",
+            len(shared),
+        )
     if settings["rolling"]:
-        if asked["doc_id"].is_duplicated().any():
+        if shared:
             raise BlackgramError(
                 "--rolling names a window by its text's id, and some ids repeat.\n"
                 "Give one folder that holds the texts, or an --id-column."
             )
-        heard, summed = _heard_in_windows(model, labelled, asked, settings, progress)
+        heard, summed = _heard_in_windows(model, labelled, asked, settings, notices, progress)
         ranked, answers = heard.ranked(*SPAN), summed.ranked(*SPAN).filter(rank=1)
         named = pl.format("{}, characters {} to {}", *SPAN)
         explained = summed.questions.with_columns(doc_id=named)
     else:
-        heard = summed = hear(model, labelled, asked, settings, settings["lang"], progress)
+        heard = summed = hear(model, labelled, asked, settings, settings["lang"], notices, progress)
         nth = pl.int_range(1, pl.len() + 1).over("doc_id")
         apart = pl.when(nth > 1).then(pl.format("{} ({})", "doc_id", nth)).otherwise("doc_id")
         ranked, explained = heard.ranked("doc_id"), heard.questions.with_columns(doc_id=apart)
@@ -113,7 +111,7 @@ def attribute_sources(
         rows=ranked.drop("low", "high"),
         authors=heard.known.authors,
         reliability=heard.reliability,
-        warnings=notes + heard.warnings + disagreements(opinions),
+        notices=notices + disagreements(opinions),
         intervals=ranked,
         answers=answers.drop("rank"),
         reasons=reasons.rows,
@@ -129,34 +127,36 @@ def hear(
     unknown: pl.DataFrame,
     settings: ClassifierSettings,
     lang: str | None,
+    notices: Notices,
     progress: Progress,
     passage_chars: int = PASSAGE_CHARS,
 ) -> Hearing:
-    """`documents` are the known texts, from `labelled_documents`; `unknown` has doc_id and text."""
-    notes: list[str] = []
+    """`documents` are the known texts, with their groups; `unknown` has doc_id and text."""
     questions = _not_blank(unknown).with_columns(PLAIN_TEXT)
-    alike, questions = _without_shared_passages(documents, questions, settings, notes)
+    alike, questions = _without_shared_passages(documents, questions, settings, notices)
     # Texts that differed only in their formatting are repeats now.
-    alike = without_repeats(alike, notes)
-    notes += lost_authors(documents["author"], alike)
-    known = Known.of(alike, passage_chars)
+    alike = without_repeats(alike, notices, documents["author"])
+    known = Known.of(alike, notices, passage_chars)
     if settings["open_set"] and len(known.authors) < 3:
         raise BlackgramError(
             "--open-set takes at least three known authors: each in turn plays the stranger.\n"
             "Add another author's texts, or use `blackgram verify`."
         )
     if settings["open_set"] and len(known.authors) < FEW_FOR_STRANGERS:
-        notes.append(
+        notices.add(
+            "few-authors",
             "With so few known authors, a stranger often passes for the nearest of them, whatever "
-            "the check on the known texts says.\nAdd authors who surely did not write the texts."
+            "the check on the known texts says.",
+            "Add authors who surely did not write the texts.",
+            count=len(known.authors),
         )
     jury = Jury(model, known, settings, lang, progress)
     if settings["open_set"] and len(jury.methods) == 1:
-        notes.append(f"{model.name} alone sees few strangers.\nAdd --ngrams.")
+        notices.add("one-method", f"{model.name} alone sees few strangers.", "Add --ngrams.")
     trust = jury.reliability()
-    notes += known.warnings + _about_the_known(model, documents, trust.held_out)
-    notes += _about_the_unknown(unknown, questions, alike, passage_chars)
-    return Hearing(known, questions, jury.votes(questions), trust, notes)
+    notices += _about_the_known(model, documents, trust.held_out)
+    notices += _about_the_unknown(unknown, questions, alike, passage_chars)
+    return Hearing(known, questions, jury.votes(questions), trust)
 
 
 def _heard_in_windows(
@@ -164,6 +164,7 @@ def _heard_in_windows(
     documents: pl.DataFrame,
     unknown: pl.DataFrame,
     settings: AttributeSettings,
+    notices: Notices,
     progress: Progress,
 ) -> tuple[Hearing, Hearing]:
     """Of each window, and of each stretch of one hand. The known texts are cut to the same size."""
@@ -175,13 +176,14 @@ def _heard_in_windows(
         rolling.windows_of(unknown, size).filter(~IS_BLANK),
         settings,
         settings["lang"],
+        notices,
         progress,
         size,
     )
     votes = heard.votes.changed(lambda one: rolling.smoothed(one, heard.questions["whole"]))
     spans, stretch_of = rolling.stretches_of(heard.questions, votes.joint)
     stretches = rolling.with_text(spans, unknown)
-    _, stretches = _without_shared_passages(documents, stretches, settings, [])
+    _, stretches = _without_shared_passages(documents, stretches, settings, Notices())
     means = votes.changed(lambda one: by_owner(one, pl.Series(stretch_of))[0])
     return replace(heard, votes=votes), replace(heard, questions=stretches, votes=means)
 
@@ -198,59 +200,69 @@ def _ids(texts: pl.DataFrame) -> list[str]:
 
 
 def _without_shared_passages(
-    known: pl.DataFrame, unknown: pl.DataFrame, settings: ClassifierSettings, warnings: list[str]
+    known: pl.DataFrame, unknown: pl.DataFrame, settings: ClassifierSettings, notices: Notices
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     sides = [
         known.select("text", writer="author", is_unknown=False),
         unknown.select("text", writer=pl.lit(None, pl.String), is_unknown=True),
     ]
-    texts, notes = set_aside(pl.concat(sides).with_columns(case=0), settings)
-    warnings += notes
+    texts = set_aside(pl.concat(sides).with_columns(case=0), settings, notices)
     return known.with_columns(texts[: known.height], written="text"), unknown.with_columns(
         texts[known.height :]
     )
 
 
-def _about_the_known(
-    model: StyleModel, documents: pl.DataFrame, held_out: pl.DataFrame
-) -> list[str]:
-    warnings = []
+def _about_the_known(model: StyleModel, documents: pl.DataFrame, held_out: pl.DataFrame) -> Notices:
+    notices = Notices()
     if overlap := model.overlap(documents["author"], documents["text"].to_list()):
-        warnings.append(
+        notices.add(
+            "trained-on",
             f"{model.name} was trained on {len(overlap.authors):,} of the known authors and "
             f"{len(overlap.texts):,} of their texts, which may flatter the accuracy and the "
-            "probabilities.\nCompare with the baseline char-ngrams."
+            "probabilities.",
+            "Compare with the baseline char-ngrams.",
+            count=len(overlap.texts),
         )
     if held_out.height < FEW_TESTS:
-        warnings.append(
-            f"The accuracy and the probabilities rest on only {held_out.height} held-out texts.\n"
-            "Add known texts."
+        notices.add(
+            "few-tests",
+            f"The accuracy and the probabilities rest on only {held_out.height} held-out texts.",
+            "Add known texts.",
+            count=held_out.height,
         )
-    return warnings
+    return notices
 
 
 def _about_the_unknown(
     unknown: pl.DataFrame, questions: pl.DataFrame, documents: pl.DataFrame, passage_chars: int
-) -> list[str]:
-    warnings = telltale_marks(documents, questions)
+) -> Notices:
+    notices = Notices(telltale_marks(documents, questions))
     if blank := _ids(unknown.filter(IS_BLANK)):
-        warnings.append(f"Blank texts get no answer: {listed(blank)}.")
+        notices.add("blank-texts", f"Blank texts get no answer: {listed(blank)}.", count=len(blank))
     if copies := questions.join(documents, "text", "semi", maintain_order="left")[
         "doc_id"
     ].to_list():
-        warnings.append(f"These unknown texts are among the known ones: {listed(copies)}.")
+        notices.add(
+            "known-copies",
+            f"These unknown texts are among the known ones: {listed(copies)}.",
+            count=len(copies),
+        )
     faults = UsualWords(documents["text"]).faults_of(questions["text"])
     has_no_letters = (faults == SHORT) & ~questions["text"].str.contains(r"\pL")
     if foreign := _ids(questions.filter((faults == FOREIGN) | has_no_letters)):
-        warnings.append(
-            f"These texts are not in the language of the known ones: {listed(foreign)}.\n"
-            "Their answers mean nothing."
+        notices.add(
+            "other-language",
+            f"These texts are not in the language of the known ones: {listed(foreign)}.",
+            "Their answers mean nothing.",
+            count=len(foreign),
         )
     length = pl.col("text").str.len_chars() // n_passages(passage_chars)
     too_short = documents.select(length.quantile(0.05) / 2).item() or 0
     if short := _ids(questions.filter(length < too_short)):
-        warnings.append(
-            f"These texts are far shorter than the known ones: {listed(short)}.\n"
-            "Neither the accuracy nor the calibration holds for them."
+        notices.add(
+            "short-texts",
+            f"These texts are far shorter than the known ones: {listed(short)}.",
+            "Neither the accuracy nor the calibration holds for them.",
+            count=len(short),
         )
-    return warnings
+    return notices

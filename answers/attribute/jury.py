@@ -7,12 +7,12 @@ import numpy as np
 import polars as pl
 from scipy import special
 
+from ...etl.text.passages import n_passages, passages
 from ...progress import Progress
 from ...settings.answers import ClassifierSettings
 from ...training.data.texts import StyleModel, Texts
 from ...training.models.baselines import Untrained
 from ..classifier import Classifier, has_other_groups, softmax_weights
-from ..documents import n_passages, passages
 from ..similarities import Views
 from .known import Known
 from .strangers import StrangerDetector

@@ -7,10 +7,11 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
+from ...etl.text.passages import n_passages, passages
+from ...notices import Notices
 from ...training.data.copies import with_copies_grouped
 from ...training.evaluation import metrics
 from ..classifier import has_other_groups, rank_within_author
-from ..documents import PASSAGE_CHARS, n_passages, passages
 
 MOST_AUTHORS = 1000
 MOST_PASSAGES = 6000  # each is compared with every other
@@ -22,29 +23,30 @@ class Known:
     authors: list[str]
     # doc_id, author, text, label, group; owner, the text that it is of; and that text as `written`
     rows: pl.DataFrame
-    warnings: list[str]
     passage_chars: int
 
     @classmethod
-    def of(cls, documents: pl.DataFrame, passage_chars: int = PASSAGE_CHARS) -> "Known":
+    def of(cls, documents: pl.DataFrame, notices: Notices, passage_chars: int) -> "Known":
         """`documents` have doc_id, author, text, written and group, and are sorted by author."""
         authors = documents["author"].unique(maintain_order=True).to_list()
         _check_authors(authors)
-        rows, warnings = _in_groups(
-            with_copies_grouped(documents).with_row_index("document"), passage_chars
+        rows = _in_groups(
+            with_copies_grouped(documents).with_row_index("document"), passage_chars, notices
         )
         if rows.height > MOST_PASSAGES:
             sample = _even_sample(rows)
-            warnings.append(
+            notices.add(
+                "sampled-passages",
                 f"Only {sample.height:,} of the {rows.height:,} known passages are used: those of "
-                "the authors who have most are sampled.\nChoose others with --where."
+                "the authors who have most are sampled.",
+                "Choose others with --where.",
+                count=sample.height,
             )
             rows = sample
         label = pl.col("author").rle_id().cast(pl.Int64)
         known = cls(
             authors,
             rows.select("doc_id", "author", "text", "group", "owner", "written", label=label),
-            warnings,
             passage_chars,
         )
         if not has_other_groups(known.labels, known.groups).any():
@@ -88,7 +90,7 @@ def _check_authors(authors: list[str]) -> None:
         )
 
 
-def _in_groups(documents: pl.DataFrame, passage_chars: int) -> tuple[pl.DataFrame, list[str]]:
+def _in_groups(documents: pl.DataFrame, passage_chars: int, notices: Notices) -> pl.DataFrame:
     """For an author who has one group, every passage counts as a text and a group of its own."""
     alone = pl.when(pl.col("group").is_null()).then("document")
     marked = documents.with_columns(group=pl.struct("group", alone).rank("dense")).with_columns(
@@ -105,13 +107,15 @@ def _in_groups(documents: pl.DataFrame, passage_chars: int) -> tuple[pl.DataFram
         owner=pl.struct("document", part).rle_id(),
         written=pl.when(~pl.col("undivided") | (pl.len().over("document") == 1)).then("written"),
     )
-    undivided = marked.filter("undivided")["author"].unique(maintain_order=True).to_list()
-    warning = (
-        f"These authors have one known text or group: {listed(undivided)}. Its parts are tested "
-        "against each other, which flatters the accuracy and the probabilities.\n"
-        "Add another work by each."
-    )
-    return rows, [warning] * bool(undivided)
+    if undivided := marked.filter("undivided")["author"].unique(maintain_order=True).to_list():
+        notices.add(
+            "one-work",
+            f"These authors have one known text or group: {listed(undivided)}. Its parts are "
+            "tested against each other, which flatters the accuracy and the probabilities.",
+            "Add another work by each.",
+            len(undivided),
+        )
+    return rows
 
 
 def _even_sample(rows: pl.DataFrame) -> pl.DataFrame:

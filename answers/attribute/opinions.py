@@ -5,6 +5,7 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
+from ...notices import Notice
 from ...settings.exploration import DeltaSettings
 from ..delta import Delta
 from .jury import Votes
@@ -48,12 +49,14 @@ def _by_delta(known: Known, questions: pl.DataFrame, settings: DeltaSettings) ->
     return np.concatenate([(delta.distances(one["text"]) @ members).argmin(1) for one in parts])
 
 
-def disagreements(opinions: pl.DataFrame) -> list[str]:
+def disagreements(opinions: pl.DataFrame) -> list[Notice]:
     """One method of many may be weak on these texts, so it takes a third of them."""
     dissent = (pl.col("author") != pl.col("answer")).mean().over("doc_id")
     ids = opinions.filter(3 * dissent >= 1)["doc_id"].unique(maintain_order=True)
-    warning = (
-        f"The methods disagree about the author of: {listed(ids.to_list())}.\n"
-        "The report (--html) lists what each one says, under Reasons."
+    notice = Notice(
+        "disagreement",
+        f"The methods disagree about the author of: {listed(ids.to_list())}.",
+        "The report (--html) lists what each one says, under Reasons.",
+        count=len(ids),
     )
-    return [warning] * bool(len(ids))
+    return [notice] * bool(len(ids))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,11 @@ from ...etl.readers import limits
 from ...etl.readers.folders import files_under
 from ...etl.readers.streams import InputFile, as_text, check_encoding, format_of
 from ...files import written_whole
+from ...notices import Noticed, Notices
 from ...progress import Progress, silent
 from ...settings.answers import ClassifierSettings
 from ...training.data.texts import StyleModel
-from ..documents import IS_BLANK, PLAIN_TEXT, lost_authors, without_repeats
+from ..documents import IS_BLANK, PLAIN_TEXT, without_repeats
 from .attribution import hear
 
 NONE_OF_THEM = "<UNK>"
@@ -26,10 +27,9 @@ LANGUAGE_CODES = {"sp": "es"}
 
 
 @dataclass(frozen=True)
-class PanResult:
+class PanResult(Noticed):
     problems: pl.DataFrame  # problem, language, n_authors, n_unknown, cross_validated, macro_f1
     macro_f1: float | None  # the mean over the problems that have ground truth
-    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -50,17 +50,17 @@ def attribute_collection(
     if out.exists() and not out.is_dir():
         raise BlackgramError(f"{out} is a file.\nWith --pan, give --out a folder.")
     out.mkdir(parents=True, exist_ok=True)
-    rows, warnings = [], []
+    rows, notices = [], []
     for done, problem in enumerate(problems):
         progress("Attributing", done, len(problems), problem.name)
         try:
-            answers, accuracy, notes = _solved(model, problem, settings)
+            answers, accuracy = _solved(model, problem, settings, own := Notices())
         except BlackgramError as error:
             raise BlackgramError(f"{problem.name}: {error}") from error
         listing = [{"unknown-text": name, "predicted-author": one} for name, one in answers.items()]
         with written_whole(out / f"answers-{problem.name}.json") as partial:
             partial.write_text(json.dumps(listing, indent=2) + "\n")
-        warnings += [f"{problem.name}: {note}" for note in notes]
+        notices += [replace(one, cause=f"{problem.name}: {one.cause}") for one in own]
         rows.append(
             {
                 "problem": problem.name,
@@ -72,7 +72,7 @@ def attribute_collection(
             }
         )
     frame = pl.DataFrame(rows, schema_overrides={"language": pl.String, "macro_f1": pl.Float64})
-    return PanResult(frame, frame.select(pl.mean("macro_f1")).item(), warnings)
+    return PanResult(frame, frame.select(pl.mean("macro_f1")).item(), notices=notices)
 
 
 def macro_f1(truth: Mapping[str, str], answers: Mapping[str, str]) -> float | None:
@@ -87,23 +87,21 @@ def macro_f1(truth: Mapping[str, str], answers: Mapping[str, str]) -> float | No
 
 
 def _solved(
-    model: StyleModel, problem: Problem, settings: ClassifierSettings
-) -> tuple[dict[str, str], float, list[str]]:
-    notes: list[str] = []
+    model: StyleModel, problem: Problem, settings: ClassifierSettings, notices: Notices
+) -> tuple[dict[str, str], float]:
     known = pl.concat(
         _documents(paths, problem.encoding).with_columns(author=pl.lit(author))
         for author, paths in problem.known.items()
     )
     known = known.filter(~IS_BLANK).with_columns(PLAIN_TEXT, group=pl.lit(None, pl.String))
     unknown = _documents(problem.unknown, problem.encoding)
-    known = without_repeats(known, notes)
-    notes += lost_authors(problem.known, known)
-    found = hear(model, known, unknown, settings, problem.language, silent)
+    known = without_repeats(known, notices, problem.known)
+    found = hear(model, known, unknown, settings, problem.language, notices, silent)
     best = dict(found.ranked("doc_id").filter(rank=1).select("doc_id", "author").iter_rows())
     answers = {name: best.get(name) or NONE_OF_THEM for name in unknown["doc_id"]}
     if NONE_OF_THEM in problem.truth.values() and not settings["open_set"]:
-        notes.append("Some texts are by none of the candidates.\nAdd --open-set.")
-    return answers, found.reliability.accuracy, notes + found.warnings
+        notices.add("strangers", "Some texts are by none of the candidates.", "Add --open-set.")
+    return answers, found.reliability.accuracy
 
 
 def _documents(paths: list[Path], encoding: str | None) -> pl.DataFrame:

@@ -2,32 +2,28 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
-from ... import sql
 from ...errors import BlackgramError
-from ...etl.store.corpora import find_corpus
 from ...etl.store.names import check_unicode
-from ...etl.store.warehouse import Warehouse
 from ...etl.text.normal_forms import UNSPACED
+from ...notices import Noticed
 from ..word_counts import N_WORDS
 from .author_names import check_authors
 
 CONTEXT_CHARS = 40
 LONGEST_PHRASE = 500
-STORED_AT_ONCE = 2000
 _ALIKE = ("'’‘ʼ＇", '"“”„')
 _WORD = rf"[\w--[{UNSPACED}ʼ]]+"
 
 
 @dataclass(frozen=True)
-class Concordance:
+class Concordance(Noticed):
     rows: pl.DataFrame  # doc_id, author, start_char, left, match, right
     counts: pl.DataFrame  # author, n_uses, per_1000_words, n_texts_using, n_texts, n_words
-    warnings: list[str]
 
 
 def concordance(
@@ -55,22 +51,7 @@ def concordance(
         if limit is not None:
             lines = [_in_turns(pl.concat(lines), limit)]
     check_authors(authors, sorted(present))
-    return Concordance(_in_turns(pl.concat(lines), limit), _counts(pl.concat(tallied)), [])
-
-
-def stored_documents(warehouse: Warehouse, corpus: str | None) -> Iterator[pl.DataFrame]:
-    if not warehouse.path.exists():
-        raise BlackgramError(
-            f"No source is given, and there is no database at {warehouse.path}.\n"
-            "Name a table or a folder after the phrase, or a database with --db."
-        )
-    with warehouse.read() as connection:
-        rows = sql.relation(
-            connection, "answers/texts", corpus=find_corpus(connection, corpus).name
-        )
-        with rows.to_arrow_reader(STORED_AT_ONCE) as reader:
-            yield pl.DataFrame(reader.schema.empty_table())
-            yield from map(pl.DataFrame, reader)
+    return Concordance(_in_turns(pl.concat(lines), limit), _counts(pl.concat(tallied)))
 
 
 def _pattern(phrase: str) -> str:

@@ -1,5 +1,6 @@
 """How a set of texts falls into groups by Delta, whoever is said to have written them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +9,11 @@ from sklearn.decomposition import PCA
 
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
+from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings.exploration import ExploreSettings
-from ...wording import tallies
 from ..delta import Delta
-from ..documents import Sources, in_one_typography, numbered_batches
+from ..documents import in_one_typography
 from ..provenance import provenance
 from ..word_counts import N_WORDS
 from . import trees
@@ -23,7 +24,7 @@ CONSENSUS_TREES = 10
 
 
 @dataclass(frozen=True)
-class Exploration:
+class Exploration(Noticed):
     neighbours: pl.DataFrame  # doc_id, author, n_words, nearest_id, nearest_author, distance
     distances: pl.DataFrame  # doc_id, author, other_id, other_author, distance
     dendrogram: pl.DataFrame  # node, parent, n_texts, position, height, doc_id, author
@@ -34,7 +35,6 @@ class Exploration:
     consensus_mfw: list[int]  # the number of words behind each of its trees
     distance: str
     provenance: dict[str, str]
-    warnings: list[str]
 
     @property
     def agreement(self) -> tuple[int, int]:
@@ -43,12 +43,13 @@ class Exploration:
         return could.filter(pl.col("author") == pl.col("nearest_author")).height, could.height
 
 
-def explore(sources: Sources, settings: ExploreSettings, progress: Progress) -> Exploration:
-    warnings: list[str] = []
+def explore(
+    batches: Iterable[pl.DataFrame], settings: ExploreSettings, notices: Notices, progress: Progress
+) -> Exploration:
     progress("Reading", 0)
-    given = _read(sources, settings, warnings)
+    given = _read(batches)
     progress("Counting words", 0)
-    texts = _comparable(in_one_typography(given, settings), warnings)
+    texts = _comparable(in_one_typography(given, settings), notices)
     widest = Delta.fitted(texts["text"], settings | {"mfw": 2 * settings["mfw"]})
     delta, names = widest.of_first(settings["mfw"]), texts.select("doc_id", "author")
     if not delta.scores.any():
@@ -56,7 +57,11 @@ def explore(sources: Sources, settings: ExploreSettings, progress: Progress) -> 
             "The texts all use these words equally often.\nGive texts that differ, or raise --mfw."
         )
     if len(delta.words) < settings["mfw"]:
-        warnings.append(f"Only {len(delta.words):,} words can be compared, fewer than --mfw.")
+        notices.add(
+            "few-words",
+            f"Only {len(delta.words):,} words can be compared, fewer than --mfw.",
+            count=len(delta.words),
+        )
     progress("Clustering", 0)
     steps = np.arange(1, CONSENSUS_TREES + 1) * len(widest.words) // CONSENSUS_TREES
     counts = np.unique(steps.clip(min=2)).tolist()
@@ -83,15 +88,15 @@ def explore(sources: Sources, settings: ExploreSettings, progress: Progress) -> 
         consensus_mfw=counts,
         distance=settings["distance"],
         provenance=provenance(settings, {"the texts": given}),
-        warnings=warnings,
+        notices=notices,
     )
 
 
-def _read(sources: Sources, settings: ExploreSettings, warnings: list[str]) -> pl.DataFrame:
+def _read(given: Iterable[pl.DataFrame]) -> pl.DataFrame:
     """Sorted, so that the order of rows is no matter."""
     batches = []
-    for batch in numbered_batches(sources, settings, warnings):
-        batches.append(batch.select("doc_id", pl.col("author").replace("", None), "text"))
+    for batch in given:
+        batches.append(batch)
         if sum(map(len, batches)) > MOST_TEXTS:
             raise BlackgramError(
                 f"There are over {MOST_TEXTS} texts, and a tree of more cannot be read.\n"
@@ -100,7 +105,7 @@ def _read(sources: Sources, settings: ExploreSettings, warnings: list[str]) -> p
     return pl.concat(batches).sort("author", "doc_id", "text", nulls_last=True)
 
 
-def _comparable(documents: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
+def _comparable(documents: pl.DataFrame, notices: Notices) -> pl.DataFrame:
     """Those that have words, each with an id of its own."""
     texts = documents.with_columns(n_words=N_WORDS).filter(pl.col("n_words") > 0)
     if texts.height < FEWEST_TEXTS:
@@ -108,17 +113,13 @@ def _comparable(documents: pl.DataFrame, warnings: list[str]) -> pl.DataFrame:
             f"It takes {FEWEST_TEXTS} texts with words to find groups, and the sources have "
             f"{texts.height}.\nGive more texts."
         )
-    is_short = pl.col("n_words") < SHORT_WORDS
-    warnings += tallies(
-        {
-            "Texts left out for having no words": documents.height - texts.height,
-            f"Texts of under {SHORT_WORDS:,} words, whose places owe much to chance": (
-                texts.filter(is_short).height
-            ),
-        }
-    )
+    notices.tally("no-words", "Texts left out for having no words", len(documents) - len(texts))
+    why = f"Texts of under {SHORT_WORDS:,} words, whose places owe much to chance"
+    notices.tally("short-texts", why, texts.filter(pl.col("n_words") < SHORT_WORDS).height)
     if copies := texts.filter(pl.col("text").is_duplicated())["doc_id"].to_list():
-        warnings.append(f"These texts are copies of each other: {listed(copies)}.")
+        notices.add(
+            "copies", f"These texts are copies of each other: {listed(copies)}.", count=len(copies)
+        )
     doc_id = pl.col("doc_id")
     numbered = pl.format("{} ({})", doc_id, pl.int_range(1, pl.len() + 1).over(doc_id))
     while texts["doc_id"].is_duplicated().any():

@@ -7,9 +7,10 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
+from ...notices import Noticed, Notices
 from ...settings.exploration import ZetaSettings
-from ...wording import counted, tallies
-from ..documents import Sources, in_one_typography, numbered_batches
+from ...wording import counted
+from ..documents import in_one_typography
 from ..provenance import provenance
 from ..word_counts import word_batches
 from .author_names import check_authors
@@ -21,7 +22,7 @@ MARKER_WORDS = 500  # of each kind, by which a segment is placed
 
 
 @dataclass(frozen=True)
-class Contrast:
+class Contrast(Noticed):
     rows: pl.DataFrame  # kind (preferred or avoided), rank and the columns of `words`, for the top
     words: pl.DataFrame  # word, zeta, primary_share, secondary_share, for every word of the sets
     segments: pl.DataFrame  # segment, set, doc_id, author, preferred_share, avoided_share
@@ -29,15 +30,15 @@ class Contrast:
     n_segments: dict[str, int]
     segment_words: int
     provenance: dict[str, str]
-    warnings: list[str]
 
 
 def zeta(
-    sources: Sources, primary: Sequence[str], secondary: Sequence[str], settings: ZetaSettings
+    given: pl.DataFrame,
+    primary: Sequence[str],
+    secondary: Sequence[str],
+    settings: ZetaSettings,
+    notices: Notices,
 ) -> Contrast:
-    warnings: list[str] = []
-    given = pl.concat(numbered_batches(sources, settings, warnings))
-    given = given.select("doc_id", pl.col("author").replace("", None), "text")
     authors = _sets(given["author"].drop_nulls().unique().sort().to_list(), primary, secondary)
     set_of = {author: name for name in SETS for author in authors[name]}
     texts = (
@@ -48,10 +49,10 @@ def zeta(
     size = settings["segment_words"]
     segments, uses = _segments(texts, size)
     n_segments = {name: segments.filter(set=name).height for name in SETS}
-    _check_sizes(n_segments, size, warnings)
+    _check_sizes(n_segments, size, notices)
     unplaced = texts.filter(set=NEITHER).join(segments, on="row", how="anti")
     why = "Texts of neither set that are too short to place, unless you lower --segment-words"
-    warnings += tallies({why: unplaced.height})
+    notices.tally("short-texts", why, unplaced.height)
     words = _weighed(uses.join(segments, on="segment"), n_segments)
     chosen = {name: ", ".join(names) for name, names in authors.items()}
     return Contrast(
@@ -62,7 +63,7 @@ def zeta(
         n_segments=n_segments,
         segment_words=size,
         provenance=provenance(chosen | dict(settings), {"the texts": given}),
-        warnings=warnings,
+        notices=notices,
     )
 
 
@@ -108,14 +109,16 @@ def _segments(texts: pl.DataFrame, size: int) -> tuple[pl.DataFrame, pl.DataFram
     return segments, uses
 
 
-def _check_sizes(n_segments: dict[str, int], size: int, warnings: list[str]) -> None:
+def _check_sizes(n_segments: dict[str, int], size: int, notices: Notices) -> None:
     for name, count in n_segments.items():
         has = f"The {name} set has {counted(count, 'segment')} of {size:,} words"
         cure = "Lower --segment-words, or add texts."
         if count < FEWEST_SEGMENTS:
             raise BlackgramError(f"{has}, and Zeta takes {FEWEST_SEGMENTS}.\n{cure}")
         if count < FEW_SEGMENTS:
-            warnings.append(f"{has}, so many words will stand out by chance.\n{cure}")
+            notices.add(
+                "few-segments", f"{has}, so many words will stand out by chance.", cure, count=count
+            )
 
 
 def _weighed(uses: pl.DataFrame, n_segments: dict[str, int]) -> pl.DataFrame:

@@ -9,16 +9,17 @@ import polars as pl
 from ... import sql
 from ...data.demo import addresses
 from ...errors import BlackgramError
-from ...etl.readers.columns import listed
 from ...etl.store.corpora import find_corpus
 from ...etl.store.warehouse import Warehouse
+from ...notices import Notices
 from ...settings import resolved
 from ...settings.answers import GroupedTexts
 from ...settings.etl import ReadSettings
 from ...training.data.copies import with_copies_grouped
 from ...training.data.texts import StyleModel
 from ...wording import some
-from ..documents import Sources, as_list, is_on_disk, labelled_documents, without_repeats
+from ..documents import without_repeats
+from ..sources import Reader, Sources, as_list, is_name
 
 FEWEST_AUTHORS = 5
 MOST_AUTHORS = 100
@@ -36,9 +37,8 @@ class CalibrationTexts:
 def chosen_texts(
     model: StyleModel,
     sources: Sources | None,
-    warehouse: Warehouse,
+    reader: Reader,
     settings: GroupedTexts,
-    warnings: list[str],
     reads_files: bool = False,
 ) -> CalibrationTexts | None:
     """Sources, or the name of a corpus in the database; nothing if the user chose nothing."""
@@ -53,20 +53,15 @@ def chosen_texts(
             )
         return None
     first, *others = as_list(sources)
-    is_name = isinstance(first, str) and not others and first != "-" and not is_on_disk(first)
-    corpora = _new_authors(model, warehouse) if is_name else {}
-    if corpora and first not in corpora:
-        raise BlackgramError(
-            f"{first} is neither a file nor a corpus.\n"
-            f"Give --calibrate-on a path, or one of: {listed(list(corpora))}."
-        )
-    if is_name and first in corpora:
+    is_whole = not others and resolved(ReadSettings, settings) == resolved(ReadSettings)
+    corpora = _new_authors(model, reader.warehouse) if is_whole and is_name(first) else {}
+    if corpora and first in corpora:  # only a sample of it is read
         name = f"the corpus {first}"
-        documents = _stored(warehouse, first, corpora[first], group_by)
+        documents = _stored(reader.warehouse, first, corpora[first], group_by)
     else:
         paths = [os.fspath(one) for one in (first, *others) if isinstance(one, str | os.PathLike)]
         name = some(paths) or "a table"
-        documents = labelled_documents(sources, settings, warnings)
+        documents = reader.labelled("calibration", sources, settings)
     rows = _sampled(_unmet(model, documents))
     if (n_authors := rows["author"].n_unique()) < FEWEST_AUTHORS:
         raise BlackgramError(
@@ -130,7 +125,7 @@ def _unmet(model: StyleModel, documents: pl.DataFrame) -> pl.DataFrame:
     """An author with a text that the model was trained on is known to it under another name."""
     overlap = model.overlap(documents["author"], documents["text"].to_list())
     met = overlap.authors + documents["author"].gather(overlap.texts).to_list()
-    return without_repeats(documents.filter(~pl.col("author").is_in(met)), [])
+    return without_repeats(documents.filter(~pl.col("author").is_in(met)), Notices())
 
 
 def _sampled(documents: pl.DataFrame) -> pl.DataFrame:

@@ -15,7 +15,8 @@ from ...errors import BlackgramError
 from ...etl.readers.records import json_objects
 from ...etl.readers.streams import InputFile, whole_characters
 from ...files import user_path
-from ...wording import tallies
+from ...notices import Notices
+from ..sources import Reader, is_name
 from .strength import cllr
 
 ABSTENTION = 0.5
@@ -47,6 +48,18 @@ def read_pairs(source: Records | Iterable[Sequence[str]]) -> dict[Id, tuple[str,
             for number, one in enumerate(source, 1)
         ]
     return _read(source, "pair", _two_texts, '["a text", "another"]')
+
+
+def pairs_of(
+    source: Records | Iterable[Sequence[str]], reader: Reader
+) -> dict[Id, tuple[str, str]]:
+    """From a file, a frame or a list, or as a case kept them."""
+    if is_name(source) and source.endswith("/pairs") and (kept := reader.stored(source)):
+        source = pl.concat(kept.parts).group_by(id="doc_id", maintain_order=True).agg(pair="text")
+    pairs = read_pairs(source)
+    texts = pl.DataFrame({"doc_id": map(str, pairs), "text": map(list, pairs.values())})
+    reader.texts["pairs"] = texts.explode("text")
+    return pairs
 
 
 def read_truth(source: Records) -> dict[str, bool]:
@@ -108,16 +121,15 @@ def _objects(file: InputFile, cure: str) -> Iterator[Mapping[str, Any]]:
         raise BlackgramError(f"{error.cause}\nGive a file of JSON lines. {cure}") from None
 
 
-def unmatched_ids(ids: Iterable[Id], truth: Mapping[str, bool]) -> list[str]:
-    """Warnings, or a refusal if the truth is of other pairs altogether."""
+def check_ids(ids: Iterable[Id], truth: Mapping[str, bool], notices: Notices) -> None:
+    """Refuses a truth that is of other pairs altogether."""
     answered = set(map(str, ids))
     if not answered & truth.keys():
         raise BlackgramError("The truth has none of these pairs' ids.\nGive the truth that does.")
-    unanswered, unscored = len(truth.keys() - answered), len(answered - truth.keys())
-    warnings = tallies(
-        {"Pairs of the truth with no answer, which count as abstentions": unanswered}
-    )
-    return warnings + tallies({"Pairs that the truth lacks, which are not scored": unscored})
+    why = "Pairs of the truth with no answer, which count as abstentions"
+    notices.tally("unanswered", why, len(truth.keys() - answered))
+    why = "Pairs that the truth lacks, which are not scored"
+    notices.tally("unscored", why, len(answered - truth.keys()))
 
 
 def score(answers: Mapping[Id, float], truth: Mapping[str, bool]) -> VerificationScores:

@@ -9,10 +9,10 @@ import polars as pl
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.svm import LinearSVC
 
+from ...etl.text.passages import passages
 from ...settings import resolved
 from ...settings.exploration import DeltaSettings
 from ..delta import Delta
-from ..documents import passages
 
 N_WORDS, ROUNDS, DROPPED = 250, 15, 3  # for each side, in each round
 FEWEST_CHUNKS, MOST_CHUNKS, CHUNK_CHARS = 8, 20, 2500

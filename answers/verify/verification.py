@@ -12,6 +12,7 @@ from scipy import special
 
 from ...errors import BlackgramError
 from ...etl.store.warehouse import Warehouse
+from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings.answers import VerifySettings
 from ...training.data.texts import StyleModel
@@ -49,11 +50,10 @@ class Calibration:
 
 
 @dataclass(frozen=True)
-class Verification:
+class Verification(Noticed):
     rows: pl.DataFrame  # id, value
     calibration: Calibration
     scores: VerificationScores | None
-    warnings: list[str]
     # id, value, likelihood_ratio, support (in words), impostors, and why_not if it abstains
     evidence: pl.DataFrame = field(default_factory=pl.DataFrame)
     tippett: pl.DataFrame = field(
@@ -62,6 +62,7 @@ class Verification:
     reasons: pl.DataFrame = field(default_factory=pl.DataFrame)  # these two are for one suspect
     unmasking: pl.DataFrame = field(default_factory=pl.DataFrame)
     provenance: dict[str, str] = field(default_factory=dict)
+    command: str | None = None  # that repeats it, if it was kept as a case
 
 
 class Scales:
@@ -157,7 +158,7 @@ class Scales:
         )
 
     def verification(
-        self, weighed: pl.DataFrame, crowd: Crowd, warnings: list[str], asked: pl.DataFrame
+        self, weighed: pl.DataFrame, crowd: Crowd, notices: Notices, asked: pl.DataFrame
     ) -> Verification:
         """`weighed` has an id for each answer, and `asked` has each `text`."""
         judged, why_not = weighed["rung"].drop_nulls().sort(), pl.col("why_not")
@@ -167,7 +168,7 @@ class Scales:
         scale, known = self._scale(usual), self.known.rows
         counts = known["author"].n_unique(), known.height
         calibration = Calibration(self.known.name, *counts, *scale.figures(), int(RUNGS[usual]))
-        warnings = warnings + self._warnings(calibration, asked["text"], crowd)
+        notices += self._doubts(calibration, asked["text"], crowd)
         # A strange genre only makes texts more alike, so it cannot explain a difference.
         unlike = pl.when((pl.col("is_unlike") >= 0.5) & (pl.col("log_ratio") > 0)).then(
             pl.lit(abstention.UNLIKE)
@@ -197,9 +198,8 @@ class Scales:
         for why, count in (
             rows.drop_nulls("why_not").group_by("why_not", maintain_order=True).len().iter_rows()
         ):
-            warnings.append(
-                f"Pairs that get {ABSTENTION}, since {why}: {count:,}.\n{abstention.CURES[why]}"
-            )
+            what = f"Pairs that get {ABSTENTION}, since {why}"
+            notices.tally("abstention", what, count, abstention.CURES[why])
         texts = {
             "the texts in question": asked,
             "the calibration's texts": self.known.rows.select("author", "text"),
@@ -209,40 +209,52 @@ class Scales:
             evidence.select("id", "value"),
             calibration,
             None,
-            warnings,
             evidence,
             scale.tippett(),
             provenance=facts,
+            notices=notices,
         )
 
-    def _warnings(self, calibration: Calibration, written: pl.Series, crowd: Crowd) -> list[str]:
-        warnings, model, known = [], self.model, self.known
+    def _doubts(self, calibration: Calibration, written: pl.Series, crowd: Crowd) -> Notices:
+        notices, model, known = Notices(), self.model, self.known
         cure = abstention.CURES[abstention.UNLIKE]
         if crowd is self.crowd and not known.is_chosen:
-            warnings.append(
+            notices.add(
+                "few-pairs",
                 "The pairs are too few to show what is usual for their kind of text, so "
-                f"{known.name} stood in.\n{cure}"
+                f"{known.name} stood in.",
+                cure,
             )
         elif crowd is not self.crowd and crowd.rows.height < AMPLE_CROWD:
-            warnings.append(
+            notices.add(
+                "small-crowd",
                 "Each pair is measured against the others' texts, and there are only "
-                f"{crowd.rows.height}. If most are by one author, the values are too low.\n{cure}"
+                f"{crowd.rows.height}. If most are by one author, the values are too low.",
+                cure,
+                count=crowd.rows.height,
             )
         if calibration.n_authors < AMPLE_AUTHORS:
-            warnings.append(
-                f"The calibration rests on only {calibration.n_authors} authors.\n{cure}"
+            notices.add(
+                "few-authors",
+                f"The calibration rests on only {calibration.n_authors} authors.",
+                cure,
+                count=calibration.n_authors,
             )
         if calibration.auc < POOR_AUC:
-            warnings.append(
+            notices.add(
+                "poor-calibration",
                 f"{model.name} hardly tells the authors of {known.name} apart, so the values say "
-                f"little.\n{cure}"
+                f"little.",
+                cure,
             )
         if trained_on := model.overlap([], written.unique().to_list()).texts:
-            warnings.append(
+            notices.add(
+                "trained-on",
                 f"{model.name} was trained on {len(trained_on):,} of the pairs' texts, and the "
-                "calibration is for authors new to it."
+                "calibration is for authors new to it.",
+                count=len(trained_on),
             )
-        return warnings
+        return notices
 
 
 def verify(
@@ -250,6 +262,7 @@ def verify(
     pairs: dict[Id, tuple[str, str]],
     known: CalibrationTexts | Warehouse,
     settings: VerifySettings,
+    notices: Notices,
     progress: Progress,
 ) -> Verification:
     strings = pl.DataFrame({"text": [text for pair in pairs.values() for text in pair]})
@@ -257,7 +270,7 @@ def verify(
     sides = written.with_columns(
         case=place // 2, is_unknown=place % 2 == 1, writer=pl.lit(None, pl.String)
     )
-    texts, warnings = set_aside(sides, settings)
+    texts = set_aside(sides, settings, notices)
     if (texts == "").all():
         raise BlackgramError("Every text of the pairs is blank.\nGive each pair two texts.")
     scales = Scales(model, known, texts, settings, progress)
@@ -272,7 +285,7 @@ def verify(
             crowd = scales.crowd_of(drawn.to_frame("text"), top)
     weighed = scales.weighed(crowd, texts.gather_every(2), texts.gather_every(2, 1))
     weighed = weighed.with_columns(id=pl.Series(list(map(str, pairs))))
-    return scales.verification(weighed, crowd, warnings, sides.select("case", "text"))
+    return scales.verification(weighed, crowd, notices, sides.select("case", "text"))
 
 
 def averaged() -> list[pl.Expr]:

@@ -45,7 +45,6 @@ class ArmDocuments:
     corpus_key: int
     last_doc_key: int
     run: Run | None
-    warnings: list[str]
 
     @classmethod
     def find(cls, connection: Connection, settings: ArmSettings) -> "ArmDocuments":
@@ -53,14 +52,12 @@ class ArmDocuments:
         arm, name = ARMS[settings["arm"]], settings["corpus"] or None
         if arm.cuts or settings["run"] is not None:
             run = find_run(connection, settings["run"], name)
-            return cls(
-                arm, settings, run.corpus, run.corpus_key, run.last_doc_key, run, run.warnings
-            )
+            return cls(arm, settings, run.corpus, run.corpus_key, run.last_doc_key, run)
         latest = [one for one in stored_runs(connection).values() if name in (None, one.corpus)][
             -1:
         ]
         corpus = find_corpus(connection, latest[0].corpus if latest else name)
-        return cls(arm, settings, corpus.name, corpus.key, corpus.last_doc_key, None, [])
+        return cls(arm, settings, corpus.name, corpus.key, corpus.last_doc_key, None)
 
     def learn(self, connection: Connection) -> Learned | None:
         if self.arm.rewriter is None:

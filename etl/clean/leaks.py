@@ -11,13 +11,14 @@ import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
+from ...notices import Noticed, Notices
 from ...progress import Progress, silent
 from ...settings import resolved, several
 from ...settings.arms import ARMS
-from ...settings.etl import ArmSettings, DistortionSettings, LeakSettings
+from ...settings.etl import ArmSettings, DistortionSettings, LeakSettings, ReadSettings
 from ...sql import Connection
 from ..arms.documents import ArmDocuments
-from ..readers import Source, read_batches
+from ..readers import Request, Source, read_batches
 from ..readers.streams import as_text
 from ..store.corpora import Corpus, changed_meanwhile, check_unchanged, find_corpus, stored_corpora
 from ..store.lease import leased
@@ -39,12 +40,11 @@ MOSTLY_RARE = (
 
 
 @dataclass(frozen=True)
-class Leaks:
+class Leaks(Noticed):
     corpus: str | None  # none if files were measured on their own
     versions: pl.DataFrame  # as in the view `leaks`
     phrases: pl.DataFrame  # as in the view `leak_phrases`
     judged: list[str]  # the versions that were asked about, or else the last
-    warnings: list[str]
     gaps: dict[str, str] = field(default_factory=dict)  # why a version was not measured whole
 
     @property
@@ -111,16 +111,15 @@ def find_leaks(
         lease = stack.enter_context(leased(warehouse, "leaks", progress)) if has_database else None
         connection = lease.connection if lease else stack.enter_context(sql.connect())
         corpus = _corpus_of(connection, files, settings) if has_database else None
-        notes: list[str] = []
+        notices = Notices()
         gaps: dict[str, str] = {}
-        foreign = list(_of_files(connection, files, corpus, settings, notes))
+        foreign = list(_of_files(connection, files, corpus, settings, notices))
         is_asked = not files or settings["run"] or settings["corpus"] is not None
         if not is_asked and not any(one.is_of_corpus for one in foreign):
             corpus = None
-        stored, warnings = (
-            _stored_versions(connection, corpus, settings, bool(files)) if corpus else ([], [])
-        )
+        stored = _stored_versions(connection, corpus, settings, bool(files)) if corpus else []
         runs = [find_run(connection, one.run) for one in stored if one.run]
+        notices += [notice for run in runs for notice in run.notices]
         stale = [run.name for run in runs if run.stale]
         if not has_database:
             for macro in ("copies_in", "addresses_in", "labels_of", "ordinary_words_in"):
@@ -180,7 +179,7 @@ def find_leaks(
     names = versions["version"].to_list()
     judged = names[bool(corpus) :] if files or settings["run"] else names[-1:]
     name = corpus.name if corpus else None
-    return Leaks(name, versions, listed, judged or names, warnings + notes, gaps)
+    return Leaks(name, versions, listed, judged or names, gaps, notices=notices)
 
 
 def _check_basis(connection: Connection, corpus: Corpus | None, runs: list[Run]) -> None:
@@ -203,7 +202,7 @@ def _corpus_of(
 
 def _stored_versions(
     connection: Connection, corpus: Corpus, settings: LeakSettings, has_files: bool
-) -> tuple[list[Version], list[str]]:
+) -> list[Version]:
     runs = [find_run(connection, name, corpus.name) for name in several(settings["run"])]
     if not runs and not has_files:
         runs = [one for one in stored_runs(connection).values() if one.corpus == corpus.name]
@@ -224,7 +223,7 @@ def _stored_versions(
         ):
             yield pl.DataFrame(rows.select(["doc_id", "author", "text", "metadata"]))
 
-    versions = [
+    return [
         Version(
             arm if run is None else run if arm == "filtered" else f"{run} {arm}",
             run,
@@ -232,7 +231,6 @@ def _stored_versions(
         )
         for arm, run in asked
     ]
-    return versions, [warning for run in runs for warning in run.warnings]
 
 
 def _of_files(
@@ -240,18 +238,16 @@ def _of_files(
     files: Sequence[Source],
     corpus: Corpus | None,
     settings: LeakSettings,
-    notes: list[str],
+    notices: Notices,
 ) -> Iterator[Version]:
     """Each is read into the table `filed`, as it stands: a name within a quotation leaks too."""
-    reading = settings | {
-        "drop_quotes": bool(settings["drop_quotes"]),
-        "drop_placeholders": bool(settings["drop_placeholders"]),
-    }
+    as_written = {"drop_quotes": False, "drop_placeholders": False}
+    reading = resolved(ReadSettings, settings, as_written)
+    request = Request(reading, remembered=corpus.reading if corpus else {}, notices=notices)
     sql.run(connection, "clean/leaks/files/begin")
     for number, source in enumerate(files, 1):
         name = as_text(Path(source)) if isinstance(source, str | PathLike) else f"table {number}"
-        for batch in read_batches([source], reading, remembered=corpus.reading if corpus else None):
-            notes += [note for note in batch.notes if note not in notes]
+        for batch in read_batches([source], request):
             connection.register("part", batch.documents.to_arrow())
             sql.run(connection, "clean/leaks/files/add", file=number)
         is_of_corpus = (

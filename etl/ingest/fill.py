@@ -1,10 +1,9 @@
 """Sources into a stored corpus: read, give ids, skip what is stored, tokenize the rest."""
 
 import json
-import re
 import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,11 +12,12 @@ import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
+from ...notices import Notice, Noticed, Notices
 from ...progress import Progress
 from ...settings import check_name, declared, flag_of, resolved
 from ...settings.etl import WHOSE_WORDS, ApplySettings, IngestSettings, TextSettings
 from ...sql import Connection
-from ...wording import counted, tallies
+from ...wording import counted
 from ..readers import Source, source_files
 from ..store.corpora import (
     Corpus,
@@ -28,20 +28,21 @@ from ..store.corpora import (
     stored_corpora,
 )
 from ..store.lease import Lease, leased
+from ..store.runs import stale_runs, staleness
 from ..store.warehouse import Warehouse
 from ..tasks.exchange import streaming, write_mapped
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
 from ..text.normal_forms import beyond_ascii, ngram_terms
-from .staging import Staged, deal_batches, left_out, merge_types, stage_rows, tokenize_staged
+from .staging import Staged, deal_batches, merge_types, stage_rows, tallied, tokenize_staged
 
 OUTPUTS = ("sentences.arrow", "documents.arrow")
-# Advice to read the same rows in another way, which cannot change those that are stored.
-_READ_ANEW = re.compile(r"[Aa]dd --((no-)?(join-authors|drop-quotes)|lang \w+)(?=\.$)")
+# Their cures read the same rows in another way, which cannot change those that are stored.
+_TAKE_REPLACE = {"language", "quotations", "joined-authors", "alike-authors"}
 
 
 @dataclass(frozen=True)
-class IngestResult:
+class IngestResult(Noticed):
     """What became of the rows that were read, and the corpus's totals after that."""
 
     corpus: str
@@ -60,26 +61,8 @@ class IngestResult:
     n_tokens: int
     new_authors: tuple[str, ...]
     stale_runs: tuple[str, ...]
-    notes: tuple[str, ...]  # from the readers
     seconds: float
     n_relabelled: int = 0  # rows of rare authors that took the fallback column's value
-
-    @property
-    def warnings(self) -> list[str]:
-        warnings = [_READ_ANEW.sub(r"\g<0> and --replace", one) for one in left_out(vars(self))]
-        warnings += tallies({"Rows with a duplicate text, all kept": self.n_duplicate_texts})
-        if self.n_not_updated:
-            warnings.append(
-                f"Rows already stored, but with other values in their other columns: "
-                f"{self.n_not_updated:,}.\nThey were left as they are. To update them, ingest "
-                "every source again with --replace; if they are different documents, give them ids."
-            )
-        if self.stale_runs:
-            warnings.append(
-                f"The corpus has changed, so these runs are stale: {', '.join(self.stale_runs)}.\n"
-                "Run `blackgram filter` again to cover the new documents."
-            )
-        return warnings
 
 
 def ingest(
@@ -96,7 +79,7 @@ def ingest(
     """
     started = time.perf_counter()
     settings = resolved(IngestSettings, given)
-    name, replace = settings["corpus"], settings["replace"]
+    name = settings["corpus"]
     check_name("--corpus", name)
     with (
         leased(warehouse, "ingest", progress, create=True) as lease,
@@ -104,7 +87,7 @@ def ingest(
     ):
         connection = lease.connection
         before = stored_corpora(connection).get(name)
-        corpus = _corpus_to_fill(None if replace else before, name, given)
+        corpus = _corpus_to_fill(None if settings["replace"] else before, name, given)
         reading = corpus.reading_for(given)
         rows = stage_rows(
             connection, staged, sources, settings | reading, corpus.settings, corpus, progress
@@ -116,8 +99,7 @@ def ingest(
             rows.recognise(connection, corpus.key)
         else:
             corpus, counts = _as_the_sources(connection, rows, corpus)
-        counts |= sql.row(connection, "ingest/tally", corpus_key=corpus.key)
-        counts["notes"] += inherited
+        counts = tallied(connection, counts, corpus.key)
         column_types = {} if check else dict(corpus.column_types)
         merge_types(column_types, rows.column_types.items())
         _refuse_conflicts(counts["n_conflicts"], counts["first_conflict"], name)
@@ -148,11 +130,29 @@ def ingest(
             try:
                 check(connection, corpus)
             except BlackgramError as error:  # nothing is stored, so no warning would be shown
-                advice = [note for note in counts["notes"] if "--lang" in note]
+                advice = [one for one in counts["notices"] if one.code == "language"]
                 raise BlackgramError(f"{error.cause} {advice[0]}") if advice else error from None
-        stale = sql.rows(connection, "ingest/stale_runs", corpus=name) if counts["n_new"] else []
-    counts |= {"corpus": name, "stale_runs": tuple(run["name"] for run in stale), **corpus.totals}
+        stale = stale_runs(connection, name) if counts["n_new"] else []
+    counts |= {"corpus": name, "stale_runs": tuple(stale), **corpus.totals}
+    counts["notices"] = [*_notices(counts), *inherited, *staleness(name, stale)]
     return sql.as_record(IngestResult, counts | {"seconds": time.perf_counter() - started})
+
+
+def _notices(counts: dict[str, Any]) -> Notices:
+    notices = Notices(
+        replace(one, cure=f"{one.cure[:-1]} and --replace.") if one.code in _TAKE_REPLACE else one
+        for one in dict.fromkeys(counts["notices"])
+    )
+    why = "Rows with a duplicate text, all kept"
+    notices.tally("duplicate-texts", why, counts["n_duplicate_texts"])
+    notices.tally(
+        "not-updated",
+        "Rows already stored, but with other values in their other columns",
+        counts["n_not_updated"],
+        "They were left as they are. To update them, ingest every source again with --replace; if "
+        "they are different documents, give them ids.",
+    )
+    return notices
 
 
 def _as_the_sources(
@@ -175,10 +175,9 @@ def _as_the_sources(
             "`blackgram ingest` and `blackgram filter`."
         )
     counts = rows.identify(connection, None)
-    counts["notes"] += (
-        f"Documents whose id, label or other columns have changed: {n_unlike:,}.\n"
-        "The corpus was stored anew, with all its text.",
-    )
+    why = "Documents whose id, label or other columns have changed"
+    cure = "The corpus was stored anew, with all its text."
+    counts["notices"].tally("stored-anew", why, n_unlike, cure)
     return Corpus.unstored(corpus.name, corpus.settings), counts
 
 
@@ -188,7 +187,7 @@ def _to_remember(given: Mapping[str, Any], is_first: bool) -> Any:
     return {name: one for name, one in given.items() if name in names and one is not None}
 
 
-def _inherited(corpus: Corpus, given: Mapping[str, Any], is_run: bool) -> tuple[str, ...]:
+def _inherited(corpus: Corpus, given: Mapping[str, Any], is_run: bool) -> list[Notice]:
     flags = [
         f"--no-{flag_of(name)[2:]}"
         for name in WHOSE_WORDS
@@ -196,11 +195,12 @@ def _inherited(corpus: Corpus, given: Mapping[str, Any], is_run: bool) -> tuple[
     ]
     if is_run and (size := corpus.settings["chunk_tokens"]) and given.get("chunk_tokens") is None:
         flags.append(f"--chunk-tokens {size}")
-    note = (
-        f"The corpus {corpus.name} was read as with {' '.join(flags)}, and so are these rows.\n"
-        "To read all of it in the default way, give all its sources and --replace."
+    note = Notice(
+        "inherited-reading",
+        f"The corpus {corpus.name} was read as with {' '.join(flags)}, and so are these rows.",
+        "To read all of it in the default way, give all its sources and --replace.",
     )
-    return (note,) * bool(flags)
+    return [note] * bool(flags)
 
 
 def _corpus_to_fill(stored: Corpus | None, name: str, given: TextSettings) -> Corpus:

@@ -1,16 +1,17 @@
 """A dry run: what an ingest would read from some sources, with no database opened."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
+from ...notices import Noticed
+from ...settings import resolved
 from ...settings.etl import ReadSettings, TextSettings
-from ...wording import tallies
-from ..readers import Batch, Source, read_batches
-from ..readers.emptiness import Emptiness
+from ..readers import Batch, Request, Source, read_batches
 from ..text.sentences import split_sentences
 from ..text.tokenizer import SPACE, check_language, is_written
+from .intake import Intake
 from .scripts import language_advice
 
 SAMPLED_AUTHORS = 3
@@ -19,7 +20,7 @@ SAMPLED_CHARS = 50_000  # enough lines to tell whether a text is hard-wrapped
 
 
 @dataclass(frozen=True)
-class Preview:
+class Preview(Noticed):
     """Documents are the rows with an author and a text, before any is cut into passages."""
 
     sources: pl.DataFrame  # source, n_rows, author, text, doc_id, other_columns
@@ -31,17 +32,6 @@ class Preview:
     n_without_text: int
     n_duplicate_ids: int
     n_duplicate_texts: int
-    notes: tuple[str, ...]
-
-    @property
-    def warnings(self) -> list[str]:
-        odd_rows = {
-            "Rows with no author": self.n_without_author,
-            "Rows with no text": self.n_without_text,
-            "Rows with a duplicate id": self.n_duplicate_ids,
-            "Rows with a duplicate text": self.n_duplicate_texts,
-        }
-        return [*self.notes, *tallies(odd_rows)]
 
 
 def preview(
@@ -54,24 +44,25 @@ def preview(
     check_language(text_settings["lang"])
     described, digests = [], []
     samples = pl.DataFrame(schema=dict.fromkeys(("doc_id", "author", "text"), pl.String))
-    notes: dict[str, None] = {}
-    n_rows, n_with_author, is_first = 0, 0, pl.col("author").is_first_distinct()
-    emptiness = Emptiness()
-    for batch in read_batches(sources, read_settings, stored_authors=stored_authors):
-        emptiness.see(batch)
-        with_author = batch.documents.filter(is_written("author"))
-        documents = with_author.filter(is_written("text"))
-        n_rows += batch.documents.height
-        n_with_author += with_author.height
-        notes.update(dict.fromkeys(batch.notes))
-        notes.update(dict.fromkeys(language_advice(documents["text"], text_settings["lang"])))
-        described.append(_described(batch))
-        digests.append(_digests(documents))
-        samples = pl.concat([samples, documents]).filter(is_first).head(SAMPLED_AUTHORS)
-    if samples.is_empty():
-        raise emptiness.error()
+    request = Request(resolved(ReadSettings, read_settings))
+    intake, notices = Intake(request.notices), request.notices
+    is_first = pl.col("author").is_first_distinct()
+
+    def as_read() -> Iterator[Batch]:
+        for batch in read_batches(sources, request, stored_authors=stored_authors):
+            described.append(_described(batch))
+            yield batch
+
+    for batch in intake.complete(as_read()):
+        notices += language_advice(batch.documents["text"], text_settings["lang"])
+        digests.append(_digests(batch.documents))
+        samples = pl.concat([samples, batch.documents]).filter(is_first).head(SAMPLED_AUTHORS)
     read = pl.concat(digests)
     ids = read["id_hash"].drop_nulls()
+    n_duplicate_ids = ids.len() - ids.n_unique()
+    n_duplicate_texts = read.height - read["text_hash"].n_unique()
+    notices.tally("duplicate-ids", "Rows with a duplicate id", n_duplicate_ids)
+    notices.tally("duplicate-texts", "Rows with a duplicate text", n_duplicate_texts)
     return Preview(
         sources=pl.concat(described)
         .group_by("source", maintain_order=True)
@@ -80,13 +71,11 @@ def preview(
         .agg(n_documents=pl.len(), n_characters=pl.sum("n_characters"))
         .sort("n_characters", "author", descending=[True, False]),
         sentences=_first_sentences(samples, text_settings),
-        n_rows=n_rows,
         n_documents=read.height,
-        n_without_author=n_rows - n_with_author,
-        n_without_text=n_with_author - read.height,
-        n_duplicate_ids=ids.len() - ids.n_unique(),
-        n_duplicate_texts=read.height - read["text_hash"].n_unique(),
-        notes=tuple(notes),
+        n_duplicate_ids=n_duplicate_ids,
+        n_duplicate_texts=n_duplicate_texts,
+        notices=list(dict.fromkeys(notices)),
+        **intake.counts,
     )
 
 

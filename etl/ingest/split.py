@@ -2,24 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
+from ...notices import Noticed, Notices
 from ...settings.etl import DEFAULT_CORPUS, SplitSettings
 from ...sql import Connection
-from ...wording import tallies
 from ..store.corpora import Corpus, find_corpus, set_reading, stored_corpora
+from ..store.runs import stale_runs, staleness
 from ..store.warehouse import Warehouse
 
 
 @dataclass(frozen=True)
-class SplitResult:
+class SplitResult(Noticed):
     corpora: pl.DataFrame  # a row for each corpus of the split, with its totals
-    warnings: list[str]
 
 
 def split(warehouse: Warehouse, name: str, settings: SplitSettings) -> SplitResult:
@@ -35,7 +34,10 @@ def split(warehouse: Warehouse, name: str, settings: SplitSettings) -> SplitResu
             )
         keys = {"corpus_key": source.key, "reference": DEFAULT_CORPUS}
         counts = sql.row(connection, "ingest/split/assign", **settings, **keys)
-        warnings = _check(counts, source, settings)
+        _check(counts, source, settings)
+        notices = Notices()
+        why = "Documents left out for all but repeating a text, or sharing it with another author"
+        notices.tally("near-copies", why, counts["n_copies"])
         for target in targets:
             if target in stored and _is_stored(connection, stored[target], source):
                 continue
@@ -45,21 +47,23 @@ def split(warehouse: Warehouse, name: str, settings: SplitSettings) -> SplitResu
                     "Add --replace to overwrite it."
                 )
             _copy(connection, source, target)
-            warnings += _staleness(connection, target)
+            notices += staleness(target, stale_runs(connection, target))
         sql.run(connection, "store/corpora/sweep")
         if others := [
             one for one in stored if re.fullmatch(r"unseen-\d+", one) and one not in targets
         ]:
-            warnings.append(
-                f"These are not of this split, and may overlap it: {', '.join(others)}.\n"
-                "Remove them with `blackgram drop`."
+            notices.add(
+                "other-splits",
+                f"These are not of this split, and may overlap it: {', '.join(others)}.",
+                "Remove them with `blackgram drop`.",
+                count=len(others),
             )
         stored = stored_corpora(connection)
     totals = [{"corpus": target} | stored[target].totals for target in targets]
-    return SplitResult(pl.DataFrame(totals), warnings)
+    return SplitResult(pl.DataFrame(totals), notices=notices)
 
 
-def _check(counts: dict[str, int], source: Corpus, settings: SplitSettings) -> list[str]:
+def _check(counts: dict[str, int], source: Corpus, settings: SplitSettings) -> None:
     wanted = settings["unseen_sets"] * settings["authors"]
     if counts["n_unseen_authors"] < wanted:
         raise BlackgramError(
@@ -74,16 +78,6 @@ def _check(counts: dict[str, int], source: Corpus, settings: SplitSettings) -> l
             f"The reference corpus needs {needed:,} authors, and the unseen sets leave {n_left:,} "
             "with enough documents.\n"
             "Lower --authors, --unseen-sets, --min-docs or --reference-authors."
-        )
-    why = "Documents left out for all but repeating a text, or sharing it with another author"
-    return tallies({why: counts["n_copies"]})
-
-
-def _staleness(connection: Connection, corpus: str) -> Iterator[str]:
-    if stale := [run["name"] for run in sql.rows(connection, "ingest/stale_runs", corpus=corpus)]:
-        yield (
-            f"The corpus {corpus} has changed, so these runs are stale: {', '.join(stale)}.\n"
-            f"Run `blackgram filter --corpus {corpus}` again."
         )
 
 

@@ -5,7 +5,7 @@ DuckDB holds 2048 values of a column at once, which is too many if they are nove
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -18,20 +18,20 @@ import polars as pl
 import pyarrow as pa
 
 from ... import sql
+from ...notices import Notices
 from ...progress import Progress
 from ...settings import resolved
 from ...settings.etl import FallbackSettings, ReadSettings, TextSettings
 from ...sql import Connection
-from ...wording import tallies
-from ..readers import Batch, Source, read_batches
+from ..readers import Batch, Request, Source, read_batches
 from ..readers.batch import in_groups
-from ..readers.emptiness import Emptiness
 from ..readers.spellings import Spellings
 from ..store.corpora import Corpus
 from ..tasks.exchange import read_partition, write_partitions
 from ..text.documents import tokenize
 from ..text.tokenizer import is_written, loading_language
 from .fallback import with_fallback
+from .intake import Intake
 from .scripts import language_advice
 
 BATCH_BYTES = 4_000_000
@@ -41,7 +41,7 @@ BATCH_BYTES = 4_000_000
 class Staged:
     """What is known of the rows in the table `incoming`."""
 
-    counts: dict[str, Any]
+    intake: Intake
     column_types: dict[str, str]  # of the other columns
     spellings: Spellings
     settings: ReadSettings
@@ -60,8 +60,9 @@ class Staged:
         fallback = resolved(FallbackSettings, self.settings)
         relabelled = sql.row(connection, "ingest/label", **fallback, **keys)
         sql.run(connection, "ingest/identify", corpus_key=corpus_key)
-        notes = (*self.counts["notes"], *self.spellings.notes(stored, join))
-        return self.counts | relabelled | {"notes": notes}
+        notices = Notices(self.intake.notices)
+        self.spellings.note(stored, join, notices)
+        return self.intake.counts | relabelled | {"notices": notices}
 
     def recognise(self, connection: Connection, corpus_key: int) -> None:
         """Mark the rows that the corpus has under another reading of whose words they are."""
@@ -82,15 +83,15 @@ def stage_rows(
 ) -> Staged:
     """Fill `incoming` and `folder`."""
     sql.run(connection, "ingest/begin")
-    counts: dict[str, Any] = {"n_rows": 0, "n_without_author": 0, "n_without_text": 0, "notes": ()}
+    request = Request(resolved(ReadSettings, settings), remembered=remembered or {})
     column_types: dict[str, str] = {}
     known_columns = corpus.column_types if corpus else {}
     fallback_column = resolved(FallbackSettings, settings)["fallback_column"]
     progress("Reading", 0)
-    emptiness, spellings = Emptiness(), Spellings()
+    intake, spellings = Intake(request.notices), Spellings()
 
     def labelled() -> Iterator[Batch]:
-        for batch in read_batches(sources, settings, remembered=remembered, joins=False):
+        for batch in read_batches(sources, request, joins=False):
             spellings.see(batch)
             other = pl.lit(None, pl.String) if batch.other_texts is None else batch.other_texts
             documents = batch.documents.with_columns(other_text=other)
@@ -99,26 +100,18 @@ def stage_rows(
     with loading_language(text["lang"]) as check_language, ThreadPoolExecutor(1) as beside:
         # A part is hashed and written while the next is read.
         staged: Future[list[tuple[str, str]]] = beside.submit(list)
-        for part, batch in enumerate(_joined(labelled())):
+        for part, batch in enumerate(intake.complete(_joined(labelled()))):
             check_language()
             merge_types(column_types, staged.result())
-            emptiness.see(batch)
             rows = _with_other_columns(batch, text, [*column_types, *known_columns])
-            with_author = rows.filter(is_written("author"))
-            complete = with_author.filter(is_written("text"))
-            advice = language_advice(complete["text"], text["lang"]) if corpus else []
-            counts["notes"] = tuple(dict.fromkeys([*counts["notes"], *batch.notes, *advice]))
-            counts["n_rows"] += rows.height
-            counts["n_without_author"] += rows.height - with_author.height
-            counts["n_without_text"] += with_author.height - complete.height
-            staged = beside.submit(_stage_part, connection, complete, folder, part)
-            progress("Reading", counts["n_rows"])
+            if corpus:
+                intake.notices += language_advice(rows["text"], text["lang"])
+            staged = beside.submit(_stage_part, connection, rows, folder, part)
+            progress("Reading", intake.n_rows)
         merge_types(column_types, staged.result())
-    if counts["n_rows"] == counts["n_without_author"] + counts["n_without_text"]:
-        raise emptiness.error()
     if text["chunk_tokens"]:
         column_types["work"] = "VARCHAR"
-    return Staged(counts, column_types, spellings, settings)
+    return Staged(intake, column_types, spellings, settings)
 
 
 def _joined(batches: Iterable[Batch]) -> Iterator[Batch]:
@@ -131,7 +124,6 @@ def _joined(batches: Iterable[Batch]) -> Iterator[Batch]:
                 group[-1],
                 documents=pl.concat(one.documents for one in group).with_columns(source),
                 other_columns=pl.concat(one.other_columns for one in group),
-                notes=tuple(note for one in group for note in one.notes),
             )
 
 
@@ -159,14 +151,16 @@ def stored_authors(connection: Connection, corpus_key: int | None) -> list[str]:
     return sql.frame(connection, "ingest/stored_authors", corpus_key=corpus_key)["author"].to_list()
 
 
-def left_out(counts: Mapping[str, Any]) -> list[str]:
-    odd_rows = {
-        "Rows left out for having no author": counts["n_without_author"],
-        "Rows left out for having no text": counts["n_without_text"],
-        "Rows left out for repeating another's id, author and text": counts["n_repeated_rows"],
-        "Rows with a duplicate id, kept with a suffix after ~": counts["n_duplicate_ids"],
-    }
-    return [*counts["notes"], *tallies(odd_rows)]
+def tallied(
+    connection: Connection, counts: dict[str, Any], corpus_key: int | None
+) -> dict[str, Any]:
+    """The counts, with what becomes of the rows in `identified`."""
+    tally, notices = sql.row(connection, "ingest/tally", corpus_key=corpus_key), counts["notices"]
+    why = "Rows left out for repeating another's id, author and text"
+    notices.tally("repeated-rows", why, tally["n_repeated_rows"])
+    why = "Rows with a duplicate id, kept with a suffix after ~"
+    notices.tally("duplicate-ids", why, tally["n_duplicate_ids"])
+    return counts | tally
 
 
 def deal_batches(connection: Connection, folder: Path) -> range:

@@ -14,6 +14,7 @@ import pyarrow as pa
 from ... import sql
 from ...errors import BlackgramError
 from ...files import written_whole
+from ...notices import Noticed
 from ...progress import Progress
 from ...settings import digest, resolved
 from ...settings.etl import WHOSE_WORDS, ApplySettings, TextSettings
@@ -21,7 +22,7 @@ from ...sql import Connection, schema
 from ...wording import some
 from ..clean.evidence import lexicon_of, spans_in
 from ..clean.masks import masked
-from ..ingest.staging import Staged, deal_batches, left_out, stage_rows, tokenize_staged
+from ..ingest.staging import Staged, deal_batches, stage_rows, tallied, tokenize_staged
 from ..readers import Source, source_files
 from ..readers.columns import key_of
 from ..store.runs import Run, find_run, text_settings_of
@@ -42,7 +43,7 @@ _RULE_FILES = ("rules", "named", "clues", "furniture")
 
 
 @dataclass(frozen=True)
-class ApplyResult:
+class ApplyResult(Noticed):
     path: Path
     run: str
     n_documents: int
@@ -52,7 +53,6 @@ class ApplyResult:
     n_removed_tokens: int
     n_emptied: int
     unknown_authors: list[str]  # the run has no black n-grams of theirs
-    warnings: list[str]
     seconds: float
     n_masked: int = 0  # sentences that lost only some spans
     n_masked_tokens: int = 0
@@ -107,8 +107,7 @@ def apply_run(
         text = text_settings_of(connection, run)
         stage = partial(stage_rows, connection, staged, sources, text=text, corpus=None)
         rows = _read_like(run, reading, partial(stage, progress=progress, remembered=run.reading))
-        counts = rows.identify(connection, None, run.corpus_key)
-        counts |= sql.row(connection, "ingest/tally", corpus_key=None)
+        counts = tallied(connection, rows.identify(connection, None, run.corpus_key), None)
         authors = sql.frame(connection, "output/apply/authors", **vars(run))
         if authors["is_unknown"].all() and not reading.get("author_column"):
             _check_labels(run, rows)
@@ -139,15 +138,17 @@ def apply_run(
             )
             files = files_of(tasks, "documents")
             totals = sql.row(connection, "output/apply/totals", documents=files)
-    warnings = left_out(counts)
+    notices = counts["notices"]
     if unknown := authors.filter("is_unknown")["author"].to_list():
-        warnings.append(
-            f"The run {run.name} does not know these authors: {some(unknown, MOST_NAMED)}.\n"
+        notices.add(
+            "unknown-authors",
+            f"The run {run.name} does not know these authors: {some(unknown, MOST_NAMED)}.",
             "Their text is written unfiltered, but for overrides that hold for all authors. "
-            "Check the names, or ingest their text and filter again."
+            "Check the names, or ingest their text and filter again.",
+            count=len(unknown),
         )
     totals["seconds"] = time.perf_counter() - started
-    return ApplyResult(out, run.name, **totals, unknown_authors=unknown, warnings=warnings)
+    return ApplyResult(out, run.name, **totals, unknown_authors=unknown, notices=notices)
 
 
 def _read_like(run: Run, given: ApplySettings, stage: Callable[[Any], Staged]) -> Staged:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from ... import sql
+from ...notices import Noticed
 from ...progress import Progress
 from ...settings.etl import ArmSettings
 from ...sql import Connection
@@ -19,13 +20,12 @@ from .targets import check_target, protected_paths
 
 
 @dataclass(frozen=True)
-class ExportResult:
+class ExportResult(Noticed):
     path: Path
     arm: str
     n_documents: int
     n_tokens: int
     n_emptied: int  # documents that the arm leaves nothing of, and that are not in the file
-    warnings: list[str]
 
 
 def export(
@@ -49,7 +49,7 @@ def export(
         )
         corpus = sql.row(connection, "store/corpora/row", corpus_key=documents.corpus_key)
         write_documents(connection, path, counted(batches), json.loads(corpus["column_types"]))
-    return ExportResult(path, settings["arm"], **totals, warnings=documents.warnings)
+    return ExportResult(path, settings["arm"], **totals, notices=[])
 
 
 def write_documents(

@@ -12,9 +12,7 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...files import user_path
-from ...settings import resolved
-from ...settings.etl import ReadSettings
-from ...wording import tallies
+from ...notices import Notice
 from . import blogs, spellings, whatsapp
 from .batch import Batch
 from .columns import Columns, Request, listed
@@ -27,42 +25,39 @@ from .folders import (
     read_documents,
 )
 from .formats import DOCUMENT_FORMATS, FORMATTED, TABLE_FORMATS, known_formats, read_piped
-from .frames import read_frame
+from .frames import StoredTexts, read_frame, read_stored
 from .screening import without_placeholders, without_quotes
 from .streams import STDIN, InputFile, as_text, check_encoding, format_of, without_compression
 from .subsets import KNOWN, UNKNOWN, subsets_among, top_folders
 from .tei import may_be_tei
 from .tweets import with_whole_texts
 
-__all__ = ["Batch", "Columns", "Source", "read_batches", "source_files", "would_be_read"]
+__all__ = ["Batch", "Columns", "Request", "Source", "read_batches", "source_files", "would_be_read"]
 
 Source = str | Path | Any  # a path, "-" for standard input, or a Polars, pandas or Arrow table
 
-_AUTHOR_FOLDERS = (
-    "Authors were read from the files' names, up to the first _.\n"
-    "If each folder is one author's, give the folder that holds them instead."
+_AUTHOR_FOLDERS = Notice(
+    "authors-from-names",
+    "Authors were read from the files' names, up to the first _.",
+    "If each folder is one author's, give the folder that holds them instead.",
 )
 
 
 def read_batches(
     sources: Sequence[Source],
-    given: ReadSettings,
+    request: Request,
     *,
-    need_author: bool = True,
     flag: str = "--where",
     uses_authors: bool = True,
     stored_authors: Sequence[str] = (),
-    remembered: ReadSettings | None = None,
     joins: bool = True,
 ) -> Iterator[Batch]:
     """Every source's rows that `where` selects, in batches that are never empty.
 
-    A mistyped path or setting is refused before any source is read. Errors in the
-    condition name it by `flag`. Authors' spellings are joined with the `stored_authors` too,
-    unless the caller `joins` none here. A `remembered` column is used where a source has it.
+    A mistyped path or setting is refused before any source is read. Errors in the condition name it
+    by `flag`. Authors' spellings are joined with the `stored_authors` too, if it `joins` at all.
     """
-    settings = resolved(ReadSettings, given)
-    request = Request(settings, need_author, remembered or {})
+    settings = request.settings
     if settings["encoding"] is not None:
         check_encoding(settings["encoding"])
     if settings["author_pattern"] is not None:
@@ -82,7 +77,7 @@ def read_batches(
         batches = without_placeholders(batches, request)
     if is_joining and joins:
         batches = spellings.joined(batches, stored_authors, request)
-    return _with_notes(without_quotes(batches, request), request)
+    return without_quotes(batches, request)
 
 
 def _joined_for(where: str, batches: Iterator[Batch], request: Request) -> Iterator[Batch]:
@@ -96,22 +91,9 @@ def _joined_for(where: str, batches: Iterator[Batch], request: Request) -> Itera
 
 def _counting_coauthored(batches: Iterator[Batch], request: Request) -> Iterator[Batch]:
     for batch in batches:
-        request.tallies["Rows that name several authors, and so count as having none"] += (
-            batch.n_coauthored
-        )
+        why = "Rows that name several authors, and so count as having none"
+        request.notices.tally("several-authors", why, batch.n_coauthored)
         yield batch
-
-
-def _with_notes(batches: Iterator[Batch], request: Request) -> Iterator[Batch]:
-    """One batch behind, since some things are known only after the last."""
-    waiting = None
-    for batch in batches:
-        if waiting:
-            yield waiting
-        waiting = replace(batch, notes=tuple(request.notes))
-        request.notes.clear()
-    if waiting:
-        yield replace(waiting, notes=(*waiting.notes, *request.notes, *tallies(request.tallies)))
 
 
 def source_files(sources: Sequence[Source]) -> list[Path]:
@@ -134,7 +116,9 @@ def would_be_read(path: Path, folder: Path) -> bool:
 def _readers(sources: Sequence[Source], request: Request) -> list[Iterator[Batch]]:
     readers, loose = [], []
     for source in sources:
-        if not isinstance(source, str | os.PathLike):
+        if isinstance(source, StoredTexts):
+            readers.append(read_stored(source, request))
+        elif not isinstance(source, str | os.PathLike):
             readers.append(read_frame(source, request))
         elif (path := _existing(source)) != STDIN and path.is_dir():
             readers.append(_read_folder(path, request, len(sources) > 1))
@@ -182,9 +166,12 @@ def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Ite
     cure = _to_read_too(folder, unread[0]) if unread else ""
     for batch in _with_cure(batches, cure if len(unread) > len(read) else ""):
         if others:
-            request.notes.append(
+            request.notices.add(
+                "passed-over",
                 f"Passed over {len(others):,} of the {len(files):,} files in {as_text(folder)}: "
-                f"{listed(others[:5])}{', …' * (len(others) > 5)}." + f"\n{cure}" * bool(cure)
+                f"{listed(others[:5])}{', …' * (len(others) > 5)}.",
+                cure or None,
+                len(others),
             )
             others = []
         if (
@@ -193,7 +180,7 @@ def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Ite
             and batch.columns.author == BY_FILE_NAME
             and request.need_author
         ):
-            request.notes.append(_AUTHOR_FOLDERS)  # as a shell expands corpus/*
+            request.notices.append(_AUTHOR_FOLDERS)  # as a shell expands corpus/*
         yield batch
 
 

@@ -24,7 +24,6 @@ class Batch:
     documents: pl.DataFrame  # doc_id, author, text: all String, and null where the row has none
     other_columns: pl.DataFrame  # the same rows' other columns; may have no columns
     columns: Columns
-    notes: tuple[str, ...] = ()  # what the user should hear, such as files that were passed over
     n_coauthored: int = 0  # rows that have no author because they name several
     other_texts: pl.Series | None = None  # where the other choice of --drop-quotes differs
 

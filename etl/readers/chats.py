@@ -1,10 +1,10 @@
 """The JSON exports of Telegram, Facebook Messenger and Instagram: what each person typed."""
 
 import re
-from collections import Counter
 from contextlib import suppress
 from typing import Any
 
+from ...notices import Notices
 from ..text.normal_forms import composed
 
 Record = dict[str, Any]
@@ -28,7 +28,7 @@ _META_DEED = re.compile(
 )
 
 
-def chat_messages(export: Record, tallies: Counter[str]) -> list[Record] | None:
+def chat_messages(export: Record, notices: Notices) -> list[Record] | None:
     """None if the object is no such export."""
     listed = (export.get(key) for key in ("chats", "left_chats"))
     chats = [chat for one in listed if isinstance(one, dict) for chat in _objects(one.get("list"))]
@@ -46,7 +46,7 @@ def chat_messages(export: Record, tallies: Counter[str]) -> list[Record] | None:
         found = [_meta(_ungarbled(message | {"chat": title})) for message in messages]
     else:
         return None
-    tallies[NOT_TYPED] += found.count(None)
+    notices.tally("not-typed", NOT_TYPED, found.count(None))
     return [message for message in found if message]
 
 

@@ -2,12 +2,12 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from ...errors import BlackgramError
+from ...notices import Notices
 from ...settings.etl import ReadSettings
 from .streams import whole_characters
 
@@ -40,6 +40,7 @@ class Columns:
     text: str
     doc_id: str | None
     in_table: bool = True  # they are columns' names; or else a few words, like "the folder's name"
+    work: str | None = None  # the column that tells which rows are passages of one text
 
 
 @dataclass(frozen=True)
@@ -48,13 +49,9 @@ class Request:
 
     settings: ReadSettings
     need_author: bool = True
+    is_evidence: bool = False  # the texts of a case, and not a corpus
     remembered: ReadSettings = field(default_factory=ReadSettings)  # columns to prefer
-    notes: list[str] = field(default_factory=list)  # they go out with the next batch
-    tallies: Counter[str] = field(default_factory=Counter)  # and these with the last
-
-    def note_once(self, note: str) -> None:
-        if note not in self.notes:
-            self.notes.append(note)
+    notices: Notices = field(default_factory=Notices)
 
     @property
     def named(self) -> dict[str, str]:
@@ -76,9 +73,11 @@ class Request:
                 chosen[role] = found[0]
                 was = self.named.get(role, found[0])
                 if key_of(found[0]) not in (key_of(was), "author", "text", "docid"):
-                    self.note_once(
+                    self.notices.add(
+                        "other-column",
                         f"{source} has no column {was}, as the run's source had, so the {role} is "
-                        f"read from {found[0]}.\nName another with --{role}-column."
+                        f"read from {found[0]}.",
+                        f"Name another with --{role}-column.",
                     )
             elif role in required:
                 raise _unclear(source, role, found) if found else self._lacks(source, role, names)
@@ -88,6 +87,10 @@ class Request:
                 "Name two different columns."
             )
         return Columns(chosen.get("author"), chosen["text"], chosen.get("id"))
+
+    def note_idle_columns(self, source: str, roles: Iterable[str]) -> None:
+        for role in roles:
+            self.notices.add("idle-flag", f"--{role}-column does not apply to {source}.")
 
     def n_named(self, cells: Sequence[str]) -> int:
         """How many of the author and the text a row names."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from ...errors import BlackgramError
+from ...notices import Notices
 from . import limits
 from .batch import Batch
 from .columns import Request
@@ -22,11 +23,11 @@ def read_delimited(
     table = CsvRows(file.name, pieces, request.n_named, request.settings["quoting"])
     if not table.header.separator:
         raise empty_table(file.name)
-    rows = _filled_columns(table, request.notes)
+    rows = _filled_columns(table, request.notices)
     yield from read_grid(file.name, next(rows), rows, request)
 
 
-def _filled_columns(table: "CsvRows", notes: list[str]) -> Iterator[list[str]]:
+def _filled_columns(table: "CsvRows", notices: Notices) -> Iterator[list[str]]:
     """The header, then the rows, without the empty cells that trail past its last name."""
     width, may_be_unquoted = None, table.header.separator == "\t"
     for line, cells in table:
@@ -34,9 +35,10 @@ def _filled_columns(table: "CsvRows", notes: list[str]) -> Iterator[list[str]]:
             width = max((n for n, cell in enumerate(cells, 1) if cell.strip()), default=0)
         if may_be_unquoted and _holds_rows(cells):
             may_be_unquoted = False
-            notes.append(
-                f"{table.place(line)} has a quoted cell that runs over lines that look like rows.\n"
-                "If this file never quotes its cells, add --no-quoting."
+            notices.add(
+                "maybe-unquoted",
+                f"{table.place(line)} has a quoted cell that runs over lines that look like rows.",
+                "If this file never quotes its cells, add --no-quoting.",
             )
         yield table.trimmed(line, cells, width)
 

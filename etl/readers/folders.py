@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from ...errors import BlackgramError
+from ...notices import Notice
 from ...wording import some
 from . import blogs, limits, mail
 from .batch import MAIN, Batch, batch_of, in_groups
@@ -80,9 +81,7 @@ def read_documents(
     def rows() -> Iterator[Row]:
         unreadable = []
         for path, name, (subset, inner) in zip(paths, names, places, strict=True):
-            file = InputFile(
-                path, request.settings["encoding"], tallies=request.tallies, notes=request.notes
-            )
+            file = InputFile(path, request.settings["encoding"], notices=request.notices)
             try:
                 read = list(_rows_of(file, name))
             except mail.UnreadableMessageError as error:
@@ -101,16 +100,14 @@ def read_documents(
         if len(unreadable) == len(paths):
             raise unreadable[0]
         if unreadable:
-            request.notes.append(mail.left_out(unreadable))
+            request.notices.append(mail.left_out(unreadable))
 
-    request.notes.extend(
-        f"--{role}-column does not apply to {source}, which is not a table."
-        for role in request.given
-    )
+    request.note_idle_columns(source, request.given)
     if len(levels := sorted(filter(LEVEL.fullmatch, subsets))) > 1:
-        request.notes.append(
-            f"{source} has {' and '.join(levels)}, which may hold the same works.\n"
-            f"To read each work once, give {source}/{levels[-1]} or another of them."
+        request.notices.add(
+            "several-levels",
+            f"{source} has {' and '.join(levels)}, which may hold the same works.",
+            f"To read each work once, give {source}/{levels[-1]} or another of them.",
         )
     keys, is_any_read = dict.fromkeys(MAIN), False
     for group in in_groups(rows(), lambda row: len(row["text"] or "") + limits.CELL_BYTES):
@@ -121,7 +118,7 @@ def read_documents(
         is_any_read = True
         yield batch_of(source, frame, columns)
     if request.need_author and _BY_FOLDER in origins:
-        request.notes.extend(_doubtful_folders(source, places, headers))
+        request.notices.extend(_doubtful_folders(source, places, headers))
     if request.need_author and not origins and is_any_read:
         raise _no_author(source, names[0], pattern)
 
@@ -167,22 +164,25 @@ def _author(
 
 def _doubtful_folders(
     source: str, places: Sequence[tuple[str | None, str]], headers: dict[str, set[str | None]]
-) -> Iterator[str]:
+) -> Iterator[Notice]:
     """An archive unpacks into one more folder, which would pass for the only author."""
     folders = {(subset, name.partition("/")[0]) for subset, name in places if "/" in name}
     mixed = [folder for folder, authors in headers.items() if len(authors) > 1]
     if len(folders) == 1:
         ((subset, folder),) = folders
         path = "/".join(filter(None, (source, subset, folder)))
-        yield (
-            f"{source} has one folder of texts, so {folder} is their author.\n"
-            f"If the authors are inside it, give {path}."
+        yield Notice(
+            "one-author-folder",
+            f"{source} has one folder of texts, so {folder} is their author.",
+            f"If the authors are inside it, give {path}.",
         )
     elif mixed:
-        yield (
+        yield Notice(
+            "mixed-folders",
             f"These folders are taken for authors, but the TEI headers in each name several: "
-            f"{some(mixed)}.\nTo go by the headers, give the folders themselves, like "
-            f"{source}/{mixed[0]}."
+            f"{some(mixed)}.",
+            f"To go by the headers, give the folders themselves, like {source}/{mixed[0]}.",
+            count=len(mixed),
         )
 
 

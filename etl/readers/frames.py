@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -11,12 +12,31 @@ import pyarrow as pa
 from ...errors import BlackgramError, first_line
 from . import limits
 from .batch import Batch, as_strings, batch_of
-from .columns import USUAL_NAMES, Request, distinct, storable
+from .columns import USUAL_NAMES, Columns, Request, distinct, storable
 from .streams import InputFile
 from .values import author_column, text_column, typed_column
 
 FRAME = "the frame"
 MOST_ROWS = 65_536
+
+
+@dataclass(frozen=True)
+class StoredTexts:
+    """Documents that a database holds, with doc_id, author, text and their other columns."""
+
+    name: str
+    parts: Iterable[pl.DataFrame]
+    work: str | None
+
+
+def read_stored(source: StoredTexts, request: Request) -> Iterator[Batch]:
+    """A flag may name another of its columns, or be meant for another source."""
+    for rows in source.parts:
+        own = {role: name for role, name in request.given.items() if name in rows.columns}
+        request.note_idle_columns(source.name, request.given.keys() - own.keys())
+        names = {"author": "author", "text": "text", "id": "doc_id"} | own
+        batch = batch_of(source.name, rows, Columns(names["author"], names["text"], names["id"]))
+        yield replace(batch, columns=replace(batch.columns, in_table=False, work=source.work))
 
 
 def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...errors import BlackgramError
+from ...notices import Notice
 from . import limits, webpages
 from .layout import LINE, Element, running_text
 from .replies import own_words
@@ -27,8 +28,12 @@ class UnreadableMessageError(BlackgramError):
     """Among other messages, it is only left out."""
 
 
-def left_out(errors: list[UnreadableMessageError]) -> str:
-    return f"Messages left out as unreadable: {len(errors):,}. The first: {errors[0]}"
+def left_out(errors: list[UnreadableMessageError]) -> Notice:
+    return Notice(
+        "unreadable-messages",
+        f"Messages left out as unreadable: {len(errors):,}. The first: {errors[0]}",
+        count=len(errors),
+    )
 
 
 def read_eml(file: InputFile) -> list[dict[str, str | None]]:
@@ -48,7 +53,7 @@ def read_mbox(file: InputFile) -> list[dict[str, str | None]]:
     if not any(rows):
         raise errors[0] if errors else file.empty()
     if errors:
-        file.notes.append(left_out(errors))
+        file.notices.append(left_out(errors))
     return rows
 
 

@@ -33,7 +33,7 @@ def read_records(
 
     def sized() -> Iterator[tuple[Record, int]]:
         for outer, size in json_objects(source, pieces):
-            messages = chat_messages(outer, request.tallies)
+            messages = chat_messages(outer, request.notices)
             records = _unwrapped(outer, request) if messages is None else messages
             for record in records:
                 record = owner | _out_of_its_wrapper(record, request)

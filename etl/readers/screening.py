@@ -54,17 +54,16 @@ def without_placeholders(batches: Iterable[Batch], request: Request) -> Iterator
         somebody = pl.when(~author.is_in(names["author"].implode())).then(author)
         kept = batch.documents.with_columns(somebody, pl.when(~GONE).then("text"))
         yield replace(batch, documents=kept)
-    if n_gone:
-        request.notes.append(
-            f"Texts that only say [deleted] or [removed], and count as none: {n_gone:,}.\n"
-            "To keep them, add --no-drop-placeholders."
-        )
+    why = "Texts that only say [deleted] or [removed], and count as none"
+    request.notices.tally("deleted-texts", why, n_gone, "To keep them, add --no-drop-placeholders.")
     if found:
         ranked = sorted(found, key=lambda name: (-found[name], name))
         shown = [f"{name} ({counted(found[name], 'row')})" for name in ranked]
-        request.notes.append(
-            f"These look like placeholders, not people, and count as no author: {some(shown, 5)}.\n"
-            "To keep them, add --no-drop-placeholders."
+        request.notices.add(
+            "placeholders",
+            f"These look like placeholders, not people, and count as no author: {some(shown, 5)}.",
+            "To keep them, add --no-drop-placeholders.",
+            count=found.total(),
         )
 
 
@@ -79,7 +78,7 @@ def without_quotes(batches: Iterable[Batch], request: Request) -> Iterator[Batch
             continue
         marked = written.gather(places)
         own = marked.str.replace_all(_QUOTED, "") if drops else _unquoted(marked)
-        if drops is None and not request.need_author:  # a text in question may come as a quotation
+        if drops is None and request.is_evidence:  # it may have come as one quotation
             own = own.zip_with(own.str.contains(r"\S"), marked)
         places, own = (one.filter(own != marked) for one in (places, own.str.strip_chars()))
         texts = written.clone().scatter(places, own)
@@ -87,11 +86,10 @@ def without_quotes(batches: Iterable[Batch], request: Request) -> Iterator[Batch
         texts, other = (written, texts) if drops is False else (texts, written)
         others = written.clear(len(written)).scatter(places, other.gather(places))
         yield replace(batch, documents=batch.documents.with_columns(texts), other_texts=others)
-    if n_quoting and drops is not False:
-        request.notes.append(
-            f"Texts that lost a retweet, or lines quoted with >: {n_quoting:,}.\n"
-            "If those words are the author's own, add --no-drop-quotes."
-        )
+    if drops is not False:
+        cure = "If those words are the author's own, add --no-drop-quotes."
+        why = "Texts that lost a retweet, or lines quoted with >"
+        request.notices.tally("quotations", why, n_quoting, cure)
 
 
 def _unquoted(texts: pl.Series) -> pl.Series:

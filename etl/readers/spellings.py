@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import polars as pl
 
+from ...notices import Notices
 from ...wording import counted, some
 from .batch import Batch
 from .columns import Request
@@ -74,16 +75,18 @@ class Spellings:
             )
         )
 
-    def notes(self, stored: Sequence[str], join: bool | None) -> list[str]:
-        chosen, notes = self.chosen(stored, join), []
+    def note(self, stored: Sequence[str], join: bool | None, notices: Notices) -> None:
+        chosen = self.chosen(stored, join)
         if (moved := chosen.filter(pl.col("chosen") != _AUTHOR)).height:
             pairs = [
                 f"{old[:60]!r} as {new[:60]!r}" for old, new in moved["author", "chosen"].rows()
             ]
-            notes.append(
+            notices.add(
+                "joined-authors",
                 f"Joined names that differ only in case or spacing, in "
-                f"{counted(int(moved['n_rows'].sum()), 'row')}: {some(pairs)}.\n"
-                "If they are different people, add --no-join-authors."
+                f"{counted(int(moved['n_rows'].sum()), 'row')}: {some(pairs)}.",
+                "If they are different people, add --no-join-authors.",
+                count=int(moved["n_rows"].sum()),
             )
         groups = chosen.group_by("folded", maintain_order=True).agg(
             pl.col("chosen").unique(maintain_order=True)
@@ -94,11 +97,13 @@ class Spellings:
             if len(names) > 1
         ]
         if apart and join is not False:
-            notes.append(
+            notices.add(
+                "alike-authors",
                 "These authors differ only in case or spacing, and count as different people: "
-                f"{some(apart)}.\nIf each is one person, add --join-authors."
+                f"{some(apart)}.",
+                "If each is one person, add --join-authors.",
+                count=len(apart),
             )
-        return notes
 
 
 def joined(batches: Iterable[Batch], stored: Sequence[str], request: Request) -> Iterator[Batch]:
@@ -108,8 +113,7 @@ def joined(batches: Iterable[Batch], stored: Sequence[str], request: Request) ->
         for batch in batches:
             spellings.see(batch)
             pickle.dump(batch, waiting)
-        for note in spellings.notes(stored, join):
-            request.note_once(note)
+        spellings.note(stored, join, request.notices)
         names = spellings.chosen(stored, join)
         chosen = _AUTHOR.replace(names["author"], names["chosen"])
         waiting.seek(0)

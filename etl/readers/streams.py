@@ -4,7 +4,6 @@ import io
 import os
 import re
 import sys
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from typing import BinaryIO
 import pyarrow as pa
 
 from ...errors import BlackgramError, first_line
+from ...notices import Notices
 from ..text.normal_forms import composed
 from . import limits
 
@@ -61,8 +61,7 @@ class InputFile:
         "Name its encoding, such as --encoding cp1252 (Windows), latin-1 or utf-16."
     )
     content: bytes | None = None  # of a part of the file, to be read in its place
-    tallies: Counter[str] = field(default_factory=Counter)  # of what the user should hear of
-    notes: list[str] = field(default_factory=list)
+    notices: Notices = field(default_factory=Notices)
 
     @property
     def name(self) -> str:

@@ -59,13 +59,14 @@ def _completed(batch: Batch, request: Request) -> Batch:
             is_other=is_longer & ~is_taken,
         )
         texts, name = rows["text"], batch.columns.text
-        request.tallies[f"Texts read from {path}, as {name} is cut off"] += int(
-            rows["is_taken"].sum()
-        )
+        why = f"Texts read from {path}, as {name} is cut off"
+        request.notices.tally("completed-texts", why, int(rows["is_taken"].sum()))
         if rows["is_other"].any():
-            request.note_once(
+            request.notices.add(
+                "longer-texts",
                 f"{batch.source} has other and longer texts in {path} than in {name}, which is "
-                f"read.\nChoose with --text-column {path} or --text-column {name}."
+                f"read.",
+                f"Choose with --text-column {path} or --text-column {name}.",
             )
     check_lengths(batch.source, texts)
     if (
@@ -74,7 +75,8 @@ def _completed(batch: Batch, request: Request) -> Batch:
     ):
         is_cut = batch.other_columns["truncated"].cast(pl.String).str.to_lowercase() == "true"
         n_cut = int((is_cut & (texts == given)).sum())
-        request.tallies["Texts marked as truncated, whose whole text is not in the source"] += n_cut
+        why = "Texts marked as truncated, whose whole text is not in the source"
+        request.notices.tally("truncated-texts", why, n_cut)
     return replace(batch, documents=batch.documents.with_columns(text=texts))
 
 

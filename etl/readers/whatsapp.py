@@ -74,8 +74,10 @@ def chat_rows(text: str, file: InputFile) -> list[dict[str, str | None]] | None:
     if not rows or not (is_talk or 2 * len(rows) > len(stamps) or FILE_NAME.search(file.path.name)):
         return None  # a diary
     rows = [row for row in rows if row["text"]]
-    file.tallies["Files read as WhatsApp chats, with a document for each message"] += 1
-    file.tallies[NOT_TYPED] += len(stamps) - len(rows)
+    file.notices.tally(
+        "whatsapp-files", "Files read as WhatsApp chats, with a document for each message", 1
+    )
+    file.notices.tally("not-typed", NOT_TYPED, len(stamps) - len(rows))
     return rows
 
 

@@ -48,7 +48,7 @@ def filter_corpus(
             for step in ("make_latest", "copy_reading"):
                 sql.run(connection, f"store/runs/{step}", run_key=alike.key, corpus_key=corpus.key)
             measure_run(connection, corpus, alike, progress)
-            return summarize(connection, alike.name, started, overrides.warnings)
+            return summarize(connection, alike.name, started, overrides.notices)
 
         if settings["selector"] == "evidence":
             warehouse.leave_room_for_frames(connection)
@@ -84,7 +84,7 @@ def filter_corpus(
         if name in runs:
             delete_run(connection, runs[name])
         measure_run(connection, corpus, find_run(connection, name), progress)
-        return summarize(connection, name, started, overrides.warnings)
+        return summarize(connection, name, started, overrides.notices)
 
 
 def prepare_run(

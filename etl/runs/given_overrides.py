@@ -13,6 +13,7 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...files import user_path
+from ...notices import Notice
 from ..readers.delimited import CsvRows
 from ..readers.streams import STDIN, InputFile
 from ..text.normal_forms import composed
@@ -39,7 +40,7 @@ class Override:
 class Overrides:
     rows: tuple[Override, ...] = ()
     places: tuple[str, ...] = ()  # where each row stands in its file
-    warnings: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
     path: Path | None = None
 
     def place(self, number: int) -> str:
@@ -70,12 +71,11 @@ def read_overrides(source: "OverrideSource | Overrides | None") -> Overrides:
             raise BlackgramError(
                 f"The overrides have a column {name}.\nIs it {meant[0]}? Rename it."
             )
+    cause = f"These columns of the overrides are not used: {', '.join(unused)}."
     return Overrides(
         tuple(_override(place, record) for place, record in records),
         tuple(place for place, _ in records),
-        (f"These columns of the overrides are not used: {', '.join(unused)}.\n{_LAYOUT}",)
-        if unused
-        else (),
+        (Notice("unused-columns", cause, _LAYOUT, len(unused)),) * bool(unused),
         path,
     )
 

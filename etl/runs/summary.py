@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ... import sql
+from ...notices import Notice, Noticed
 from ...settings.etl import Scope
 from ...sql import Connection
 from ...wording import some
@@ -16,7 +17,7 @@ TOLERANCE = 0.01  # between the ratio asked for and the one achieved
 
 
 @dataclass(frozen=True)
-class FilterResult:
+class FilterResult(Noticed):
     name: str
     corpus: str
     ratio: float
@@ -36,7 +37,6 @@ class FilterResult:
     n_forced: int  # sentences that only an override removed
     n_spared: int  # sentences that only an override kept
     seconds: float
-    warnings: list[str]
     n_masked: int = 0  # sentences that lost only some spans
     n_masked_tokens: int = 0
     n_furniture: int = 0  # of the removed sentences
@@ -94,79 +94,90 @@ class FilterResult:
 
 
 def summarize(
-    connection: Connection, name: str, started: float, notes: Sequence[str] = ()
+    connection: Connection, name: str, started: float, given: Sequence[Notice] = ()
 ) -> FilterResult:
     found = sql.row(connection, "store/runs/summary", name=name)
     found["language_advice"] = []
     if found["n_removable"] < found["ratio"] * found["n_sentences"]:
         sample = sql.frame(connection, "runs/sampled_texts", name=name)
         found["language_advice"] = language_advice(sample["text"], sample["lang"][0])
-    warnings = [*notes, *_warnings(found)]
+    notices = [*given, *_notices(found)]
     if found["n_overrides"]:
-        warnings += _override_warnings(sql.rows(connection, "runs/overrides/effects", name=name))
-    found |= {"seconds": time.perf_counter() - started, "warnings": warnings}
+        notices += _override_notices(sql.rows(connection, "runs/overrides/effects", name=name))
+    found |= {"seconds": time.perf_counter() - started, "notices": notices}
     return sql.as_record(FilterResult, found)
 
 
-def _warnings(run: dict[str, Any]) -> Iterator[str]:
+def _notices(run: dict[str, Any]) -> Iterator[Notice]:
     cut = (run["n_removed"] + run["n_masked"] - run["n_forced"] + run["n_spared"]) / run[
         "n_sentences"
     ]
     is_only_the_ratio = not run["is_auto"] and not run["n_furniture"] + run["n_copies"]
     if is_only_the_ratio and abs(cut - run["ratio"]) > TOLERANCE:
         when = " before the overrides" if run["n_overrides"] else ""
-        yield (
-            f"{cut:.1%} of the sentences were removed{when}, not {run['ratio']:.1%}: "
-            + _why_off_ratio(run)
-        )
+        why, cure = _why_off_ratio(run)
+        cause = f"{cut:.1%} of the sentences were removed{when}, not {run['ratio']:.1%}: {why}"
+        yield Notice("off-ratio", cause, cure)
     if (hit := run["hardest_hit"]) and not run["is_auto"]:
         named = some([f"{author} ({share:.0%})" for author, share in hit])
-        yield (
-            f"Some authors lost most of their sentences: {named}.\n"
-            + (
+        yield Notice(
+            "hardest-hit",
+            f"Some authors lost most of their sentences: {named}.",
+            (
                 "One n-gram takes many of their sentences at once. A lower --ratio spares them."
                 if run["scope"] == "author"
                 else "One cut-off falls hardest on authors who repeat themselves, and on those "
                 "with much or very little text. "
                 "--scope author takes the same share from each."
-            )
+            ),
+            len(hit),
         )
     if undersized := run["undersized"]:
-        yield (
-            f"Some authors have too little text for a share of a bucket: {some(undersized)}.\n"
+        yield Notice(
+            "small-authors",
+            f"Some authors have too little text for a share of a bucket: {some(undersized)}.",
             "They are filtered, but their weights run high: use --scope author, or leave them out."
             + (
                 " They are so many that --max-df lets common phrases through: lower it."
                 if 2 * len(undersized) >= run["n_authors"]
                 else ""
-            )
+            ),
+            len(undersized),
         )
     if peerless := run["peerless"]:
-        yield (
-            f"Some authors have far more text than anyone else: {some(peerless)}.\n"
+        yield Notice(
+            "large-authors",
+            f"Some authors have far more text than anyone else: {some(peerless)}.",
             "With little to compare them with, even their common phrases turn black. "
-            "Add text by the others, or take less of theirs."
+            "Add text by the others, or take less of theirs.",
+            count=len(peerless),
         )
     if run["n_unbalanced"]:
-        yield (
+        yield Notice(
+            "unbalanced-buckets",
             f"{run['n_unbalanced']:,} of {run['n_buckets']:,} buckets are not balanced: a share "
-            "holds so few sentences that they cannot come out even.\n"
-            "Raise --variation or --bucket-tokens."
+            "holds so few sentences that they cannot come out even.",
+            "Raise --variation or --bucket-tokens.",
+            count=run["n_unbalanced"],
         )
 
 
-def _override_warnings(effects: list[dict[str, Any]]) -> Iterator[str]:
+def _override_notices(effects: list[dict[str, Any]]) -> Iterator[Notice]:
     if idle := [one for one in effects if not one["n_sentences"]]:
         named = some([f"{one['override']} ({one['action']} {_target(one)})" for one in idle])
-        yield (
-            f"Some overrides decide no sentence: {named}.\n"
-            "`blackgram audit --ngram` shows who uses an n-gram, and where it is black."
+        yield Notice(
+            "idle-overrides",
+            f"Some overrides decide no sentence: {named}.",
+            "`blackgram audit --ngram` shows who uses an n-gram, and where it is black.",
+            count=len(idle),
         )
     if inside := [one for one in effects if one["longer"]]:
         named = some([f"“{one['ngram']}” in “{one['longer']}”" for one in inside])
-        yield (
-            f"Some kept n-grams are still inside longer black ones: {named}.\n"
-            "To cover those too, give the overrides a column `match`, and write overlap in it."
+        yield Notice(
+            "covered-overrides",
+            f"Some kept n-grams are still inside longer black ones: {named}.",
+            "To cover those too, give the overrides a column `match`, and write overlap in it.",
+            count=len(inside),
         )
 
 
@@ -176,23 +187,25 @@ def _target(override: dict[str, Any]) -> str:
     return f"“{override['ngram']}”"
 
 
-def _why_off_ratio(run: dict[str, Any]) -> str:
+def _why_off_ratio(run: dict[str, Any]) -> tuple[str, str]:
     removable = run["n_removable"] / run["n_sentences"]
     if run["language_advice"]:
-        return "the language seems to be the cause. " + run["language_advice"][0]
+        advice = run["language_advice"][0]
+        return f"the language seems to be the cause. {advice.cause}", advice.cure
     if removable < run["ratio"] and run["selector"] == "evidence":
-        return f"only {removable:.1%} hold a give-away.\nLower --ratio, or use --ratio auto."
+        return f"only {removable:.1%} hold a give-away.", "Lower --ratio, or use --ratio auto."
     if removable < run["ratio"]:
         return (
-            f"only {removable:.1%} hold an n-gram that their author repeats and few others use.\n"
-            "Add text, lower --ratio or --min-count, or raise --max-df."
+            f"only {removable:.1%} hold an n-gram that their author repeats and few others use.",
+            "Add text, lower --ratio or --min-count, or raise --max-df.",
         )
     if run["scope"] == "bucket" and run["n_buckets"] > 1:
         return (
             "each bucket is cut at the ratio, and an n-gram that is black in one bucket is black "
-            "in all its author's text.\n--scope corpus meets the ratio overall."
+            "in all its author's text.",
+            "--scope corpus meets the ratio overall.",
         )
     return (
-        "n-grams of one level remove all their sentences together, and no level comes nearer.\n"
-        "More text gives finer steps; or try another --ratio."
+        "n-grams of one level remove all their sentences together, and no level comes nearer.",
+        "More text gives finer steps; or try another --ratio.",
     )

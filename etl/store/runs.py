@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ... import sql
 from ...errors import BlackgramError
+from ...notices import Notice
 from ...settings import resolved
 from ...settings.etl import ApplySettings, FilterSettings, TextSettings
 from ...sql import Connection
@@ -35,13 +36,18 @@ class Run:
         return self.settings | {"ratio": "auto"} if self.is_auto else self.settings
 
     @property
-    def warnings(self) -> list[str]:
-        if not self.stale:
-            return []
-        return [
+    def notices(self) -> list[Notice]:
+        cause = (
             f"The run {self.name} is stale: the corpus {self.corpus} has changed, and the run "
-            "covers only the documents that it saw.\nRun `blackgram filter` again to cover all."
-        ]
+            "covers only the documents that it saw."
+        )
+        return [
+            Notice("stale-run", cause, "Run `blackgram filter` again to cover all.")
+        ] * self.stale
+
+    @property
+    def warnings(self) -> list[str]:
+        return list(map(str, self.notices))
 
     def check_current(self) -> None:
         if self.stale:
@@ -75,6 +81,17 @@ def find_run(connection: Connection, name: str | None, corpus: str | None = None
             "Name one with --run."
         )
     return runs[name]
+
+
+def stale_runs(connection: Connection, corpus: str) -> list[str]:
+    runs = stored_runs(connection).values()
+    return sorted(run.name for run in runs if run.corpus == corpus and run.stale)
+
+
+def staleness(corpus: str, runs: list[str]) -> list[Notice]:
+    cause = f"The corpus {corpus} has changed, so these runs are stale: {', '.join(runs)}."
+    cure = f"Run `blackgram filter --corpus {corpus}` again."
+    return [Notice("stale-run", cause, cure, len(runs))] * bool(runs)
 
 
 def text_settings_of(connection: Connection, run: Run) -> TextSettings:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ...errors import BlackgramError
 from ...etl.store.names import check_unicode, nearest_names
 from ...etl.text.normal_forms import composed
+from ...notices import Noticed
 from ...sql import Relation
 from .open_run import OpenRun, as_frame
 
@@ -20,12 +21,11 @@ _FOR_SPANS = ("tokens", "marks")
 
 
 @dataclass(frozen=True)
-class DocumentAudit:
+class DocumentAudit(Noticed):
     run: str
     doc_id: str
     author: str
     sentences: pl.DataFrame  # `spans` are the [start, end) of the black n-grams in `text`
-    warnings: list[str]
 
 
 def audit_document(opened: OpenRun, doc_id: str) -> DocumentAudit:
@@ -37,7 +37,7 @@ def audit_document(opened: OpenRun, doc_id: str) -> DocumentAudit:
         spans=pl.Series(spans, dtype=pl.List(pl.List(pl.Int32)))
     )
     return DocumentAudit(
-        opened.run.name, doc_id, found["author"][0], sentences, opened.run.warnings
+        opened.run.name, doc_id, found["author"][0], sentences, notices=opened.run.notices
     )
 
 

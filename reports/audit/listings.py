@@ -23,6 +23,7 @@ class Status:
     corpora: pl.DataFrame
     runs: pl.DataFrame
     models: pl.DataFrame
+    cases: pl.DataFrame
 
     def as_rows(self) -> pl.DataFrame:
         """Everything in one table, a row for each thing, with its `kind` and `name` first."""
@@ -32,6 +33,7 @@ class Status:
             "corpus": self.corpora.with_columns(name="corpus"),
             "run": self.runs,
             "model": self.models,
+            "case": self.cases.drop("kind"),
         }
         tables = [rows.with_columns(kind=pl.lit(kind)) for kind, rows in kinds.items()]
         return pl.concat(tables, how="diagonal").select("kind", "name", pl.exclude("kind", "name"))
@@ -40,7 +42,7 @@ class Status:
 def status(warehouse: Warehouse) -> Status:
     with warehouse.read() as connection:
         return Status(
-            *(as_frame(listed(connection, kind)) for kind in ("corpora", "runs", "models"))
+            *(as_frame(listed(connection, kind)) for kind in ("corpora", "runs", "models", "cases"))
         )
 
 

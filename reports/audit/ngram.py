@@ -8,19 +8,19 @@ from ...errors import BlackgramError
 from ...etl.runs.overrides import as_ngrams, as_typed
 from ...etl.store.names import check_unicode
 from ...etl.store.runs import text_settings_of
+from ...notices import Noticed, Notices
 from ...settings import check_range
 from .listings import known_author
 from .open_run import OpenRun
 
 
 @dataclass(frozen=True)
-class NgramAudit:
+class NgramAudit(Noticed):
     run: str
     ngram: str  # as the filter spells it
     authors: pl.DataFrame  # everyone who uses it, and why it is black for them or not
     buckets: pl.DataFrame  # its counts and weight against the threshold, by author and bucket
     sentences: pl.DataFrame  # some removed sentences that hold it
-    warnings: list[str]
     masks: bool = False  # whether the run may have cut only spans out of those sentences
 
 
@@ -37,14 +37,16 @@ def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> N
     opened.execute("reports/turns")
     buckets = opened.frame("reports/ngram_buckets", **asked)
     authors = opened.frame("reports/ngram_authors", **asked)
-    warnings = opened.run.warnings
+    notices = Notices(opened.run.notices)
     if author is not None:
         authors = authors.sort(pl.col("author") != author, maintain_order=True)
         if author not in authors["author"]:
-            warnings.append(f"{author} never uses “{ngram}”, so it is not black for them.")
+            notices.add(
+                "unused-ngram", f"{author} never uses “{ngram}”, so it is not black for them."
+            )
     sentences = opened.frame("reports/ngram_examples", **asked)
     masks = opened.run.settings["cut"] == "span"
-    return NgramAudit(opened.run.name, ngram, authors, buckets, sentences, warnings, masks)
+    return NgramAudit(opened.run.name, ngram, authors, buckets, sentences, masks, notices=notices)
 
 
 def _stage_uses(opened: OpenRun, phrase: str) -> str:

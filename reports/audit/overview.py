@@ -7,6 +7,7 @@ import polars as pl
 from ...errors import BlackgramError
 from ...etl.store.names import check_known
 from ...etl.store.runs import stored_runs
+from ...notices import Notice, Noticed
 from ...settings import check_range
 from ...settings.etl import Scope
 from .listings import known_author
@@ -14,7 +15,7 @@ from .open_run import OpenRun
 
 
 @dataclass(frozen=True)
-class Overview:
+class Overview(Noticed):
     run: str
     corpus: str
     scope: Scope
@@ -30,13 +31,12 @@ class Overview:
     ngrams: pl.DataFrame  # those that are the reason for most removals
     emptied: pl.DataFrame  # the longest documents that lost every sentence
     overrides: pl.DataFrame
-    warnings: list[str]
     n_masked: int = 0  # sentences that lost only some spans
     n_masked_tokens: int = 0
 
 
 @dataclass(frozen=True)
-class AuthorAudit:
+class AuthorAudit(Noticed):
     run: str
     author: str
     n_documents: int
@@ -48,19 +48,17 @@ class AuthorAudit:
     n_buckets: int
     ngrams: pl.DataFrame  # the most revealing first, each with an example
     documents: pl.DataFrame  # those that lost most sentences
-    warnings: list[str]
     n_masked: int = 0
 
 
 @dataclass(frozen=True)
-class RunDiff:
+class RunDiff(Noticed):
     before: str
     after: str
     settings: pl.DataFrame  # and totals: those that differ
     authors: pl.DataFrame  # the most changed first
     ngrams: pl.DataFrame  # `change` is added or dropped
     sentences: pl.DataFrame  # `change` is removed or restored
-    warnings: list[str]
 
 
 def overview(opened: OpenRun, top: int) -> Overview:
@@ -71,7 +69,7 @@ def overview(opened: OpenRun, top: int) -> Overview:
         ngrams=opened.frame("reports/top_ngrams", top=top),
         emptied=opened.frame("reports/emptied", top=top),
         overrides=opened.frame("reports/overrides"),
-        warnings=opened.run.warnings,
+        notices=opened.run.notices,
     )
 
 
@@ -83,7 +81,7 @@ def audit_author(opened: OpenRun, name: str, top: int) -> AuthorAudit:
         **opened.frame("reports/authors").filter(author=pl.lit(author)).row(0, named=True),
         ngrams=opened.frame("reports/author_ngrams", author=author, top=top),
         documents=opened.frame("reports/author_documents", author=author, top=top),
-        warnings=opened.run.warnings,
+        notices=opened.run.notices,
     )
 
 
@@ -101,11 +99,16 @@ def diff(opened: OpenRun, other_name: str) -> RunDiff:
             f"The run {other.name} is of the corpus {other.corpus}, and {run.name} is of "
             f"{run.corpus}.\nName two runs of one corpus, with --diff and --run."
         )
-    warnings = []
+    notices = []
     if (other.corpus_key, other.last_doc_key) != (run.corpus_key, run.last_doc_key):
-        warnings = ["The corpus changed between the runs. Only sentences in both are compared."]
+        notices = [
+            Notice(
+                "changed-corpus",
+                "The corpus changed between the runs. Only sentences in both are compared.",
+            )
+        ]
     parts = {
         part: opened.frame(f"reports/diff_{part}", other=other.name)
         for part in ("settings", "authors", "ngrams", "sentences")
     }
-    return RunDiff(other.name, run.name, **parts, warnings=warnings)
+    return RunDiff(other.name, run.name, **parts, notices=notices)

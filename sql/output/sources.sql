@@ -1,1 +1,1 @@
-select distinct path from _store.sources;
+select path from _store.sources union select path from _store.case_files;

@@ -7,8 +7,8 @@ import pytest
 from polars.testing import assert_frame_equal
 
 from blackgram import BlackgramError
-from blackgram.answers import documents
 from blackgram.answers.attribute import known
+from blackgram.etl.text.passages import PASSAGE_CHARS, passages
 from support.cli import blackgram
 from support.models import styled_corpus
 
@@ -112,14 +112,14 @@ def test_a_long_texts_passages_stay_in_one_fold_and_all_count(db):
     works = long.agg(pl.col("text").str.join(" ")).rename({"work": "doc_id"})
     mostly_second = pl.DataFrame({"text": [works["text"][0][:12_000] + works["text"][5]]})
     result = db.attribute(BASELINE, works, mostly_second)
-    assert works["text"].str.len_chars().min() > 2 * documents.PASSAGE_CHARS
+    assert works["text"].str.len_chars().min() > 2 * PASSAGE_CHARS
     assert result.reliability.held_out.sort("doc_id")["text"].equals(works["text"])
     assert best(result) == ["writer-1"]
 
 
 @pytest.mark.parametrize("text", ["word " * 41, "字" * 203, "a" + " " * 50 + "b" * 50, "abcde"])
 def test_passages_lose_nothing(text):
-    parts = documents.passages(pl.DataFrame({"text": [text]}), pl.lit(5))["text"]
+    parts = passages(pl.DataFrame({"text": [text]}), pl.lit(5))["text"]
     assert len(parts) == 5 and "".join(parts) == text
 
 
@@ -130,7 +130,7 @@ def test_what_would_flatter_the_result_is_named(db, model):
     asked = pl.DataFrame({"text": [trained_on["text"][3], " ", None]})
     result = db.attribute(model, [trained_on, trained_on[1:2], stolen, nameless], asked)
     assert result.reliability.held_out.height == trained_on.height - 1
-    for words in ("two authors: 3", "a text: 1", "on 6 of the known", "answer: 2, 3", "ones: 1"):
+    for words in ("two authors: 3", "no author: 1", "on 6 of the known", "answer: 2, 3", "ones: 1"):
         assert warned(result, words), words
     assert result.rows["doc_id"].unique().to_list() == ["1"]
 

@@ -76,7 +76,6 @@ def test_the_terminal_gets_text_as_text(db):
         ((" ", CORPUS), {}, "blank"),
         (("a",), {}, "No source is given"),
         (("a", CORPUS), {"corpus": "x"}, "Both"),
-        (("a",), {"where": "true"}, "reading flags"),
         (("a", CORPUS), {"author": "Adams"}, "Choose from: John Adams"),
         (("a", CORPUS.drop("author")), {"author": "Adams"}, "no authors"),
     ],

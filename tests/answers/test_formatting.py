@@ -6,6 +6,7 @@ import pytest
 from blackgram import Database
 from blackgram.answers.shared_passages import set_aside
 from blackgram.data.demo import addresses
+from blackgram.notices import Notices
 from support.cli import blackgram
 from support.reformatting import LICENCE, REFORMATTINGS
 
@@ -109,7 +110,7 @@ def aside(*rows):
     frame = pl.DataFrame(
         list(rows), {"text": pl.String, "is_unknown": bool, "writer": pl.String}, orient="row"
     )
-    return set_aside(frame.with_columns(case=0), {"keep_typography": False})[0].to_list()
+    return set_aside(frame.with_columns(case=0), {"keep_typography": False}, Notices()).to_list()
 
 
 def test_only_what_both_sides_hold_goes():

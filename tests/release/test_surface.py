@@ -29,6 +29,10 @@ def test_commands_keep_their_flags_arguments_and_choices(public):
     for name in ("filter", "run"):  # it takes a number or a word, and checks which itself
         assert today[name]["takes"]["--ratio"] == "text"
         today[name]["takes"]["--ratio"] = public["commands"][name]["takes"]["--ratio"]
+    for name in ("embed", "verify"):  # one list of words takes the place of each argument
+        assert today[name]["takes"]["argument 1"] == "text..."
+        released = public["commands"][name]["takes"]
+        today[name]["takes"] |= {key: one for key, one in released.items() if "argument" in key}
     assert_still_callable(public["commands"], today)
 
 

@@ -9,7 +9,9 @@ import pytest
 import xlsxwriter
 
 from blackgram.errors import BlackgramError
-from blackgram.etl.readers import read_batches
+from blackgram.etl.readers import Request, read_batches
+from blackgram.notices import Notices
+from blackgram.settings import resolved
 from blackgram.settings.etl import ReadSettings
 
 HEADER = ("doc_id", "author", "text")
@@ -21,8 +23,10 @@ ROWS = [
 ]
 
 
-def batches(*sources, need_author=True, **settings):
-    return list(read_batches(sources, ReadSettings(**settings), need_author=need_author))
+def batches(*sources, need_author=True, notices=None, **settings):
+    heard = Notices() if notices is None else notices
+    request = Request(resolved(ReadSettings, settings), need_author, notices=heard)
+    return list(read_batches(sources, request))
 
 
 def read(*sources, **settings):
@@ -31,7 +35,8 @@ def read(*sources, **settings):
 
 
 def notes(*sources, **settings):
-    return "\n".join(note for batch in batches(*sources, **settings) for note in batch.notes)
+    batches(*sources, notices=(notices := Notices()), **settings)
+    return "\n".join(dict.fromkeys(map(str, notices)))
 
 
 def other_columns(*sources, **settings):

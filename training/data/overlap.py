@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ... import sql
 from ...errors import BlackgramError
 from ...etl.store.corpora import Corpus
+from ...notices import Notice
 from ...sql import Connection
 from ...wording import counted, some
 
@@ -28,10 +29,10 @@ def overlaps_with(connection: Connection, reference: Corpus, *, wholes: bool) ->
 
 def check_near_copies(
     connection: Connection, reference: Corpus, unseen: Sequence[Corpus], allowed: bool
-) -> list[str]:
+) -> list[Notice]:
     """Warnings, or a refusal if more than a few unseen documents are near-copies of known ones."""
     keys = {"corpus_key": reference.key, "others": [corpus.key for corpus in unseen]}
-    warnings = []
+    notices = []
     for found in sql.rows(connection, "training/evaluation/near_overlaps", **keys):
         doc_ids = found["doc_ids"]
         description = (
@@ -40,8 +41,8 @@ def check_near_copies(
             f"in {counted(len(doc_ids), 'document')} ({some(doc_ids, NAMED)})."
         )
         is_few = len(doc_ids) <= TOLERATED_COPIES * found["n_documents"]
-        warnings += refuse_overlaps([description], allowed or is_few)
-    return warnings
+        notices += refuse_overlaps([description], allowed or is_few)
+    return notices
 
 
 def describe_overlap(
@@ -56,11 +57,11 @@ def describe_overlap(
     return f"The corpus {corpus} overlaps {reference}: they share {' and '.join(shared)}."
 
 
-def refuse_overlaps(descriptions: list[str], allowed: bool) -> list[str]:
+def refuse_overlaps(descriptions: list[str], allowed: bool) -> list[Notice]:
     """They are only warnings, if allowed."""
     if descriptions and not allowed:
         raise BlackgramError(
             "\n".join(descriptions) + "\nIts scores would not be of unseen authors. "
             "Separate the corpora with `blackgram split`, or add --allow-overlap."
         )
-    return descriptions
+    return [Notice("overlap", one) for one in descriptions]

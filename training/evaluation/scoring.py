@@ -12,6 +12,7 @@ from ... import sql
 from ...errors import BlackgramError
 from ...etl.store.corpora import Corpus, check_unchanged, find_corpus, stored_corpora
 from ...etl.store.warehouse import Warehouse
+from ...notices import Noticed
 from ...progress import Progress
 from ...settings import digest
 from ...settings.encoders import BASELINES
@@ -29,9 +30,8 @@ Scores = dict[str, float]
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class Evaluation(Noticed):
     scores: pl.DataFrame  # model, corpus, metric, value
-    warnings: list[str]
 
 
 def evaluate(
@@ -61,24 +61,22 @@ def evaluate(
         for unseen in checked
         if (shared := model.overlap(unseen.documents["author"], unseen.texts.strings))
     ]
-    warnings = refuse_overlaps(overlaps, settings["allow_overlap"])
+    notices = refuse_overlaps(overlaps, settings["allow_overlap"])
     origins = {Card.read(folder).origin.corpus_fingerprint for _, folder in loaded if folder}
     # A model keeps only exact hashes of what it was trained on.
     with warehouse.read() as connection:
         for corpus in stored_corpora(connection).values():
             if corpus.fingerprint in origins:
-                warnings += check_near_copies(
-                    connection, corpus, corpora, settings["allow_overlap"]
-                )
+                notices += check_near_copies(connection, corpus, corpora, settings["allow_overlap"])
     rows = []
     for model, folder in loaded:
         if folder is not None:  # it may have been trained elsewhere
             record_model(warehouse, model.name, folder)
         for name, scores in scorer.score(model, sets).items():
             rows += [(model.name, name, *score) for score in scores.items()]
-    warnings += [warning for unseen in sets for warning in unseen.warnings]
+    notices += [notice for unseen in sets for notice in unseen.notices]
     return Evaluation(
-        pl.DataFrame(rows, ["model", "corpus", "metric", "value"], orient="row"), warnings
+        pl.DataFrame(rows, ["model", "corpus", "metric", "value"], orient="row"), notices=notices
     )
 
 
@@ -134,7 +132,7 @@ class Scorer:
         check_near_copies(connection, corpus, scored, settings["allow_overlap"])
         tuning = UnseenSet.load(connection, corpus, settings)
         if not tuning.folds:
-            raise BlackgramError(tuning.warnings[0])
+            raise BlackgramError(str(tuning.notices[0]))
         return cls(warehouse, settings, tuning, progress, scored)
 
     def completed(

@@ -13,12 +13,12 @@ from ...errors import BlackgramError
 from ...etl.readers.columns import listed
 from ...etl.store.corpora import Corpus, stored_corpora
 from ...etl.store.runs import Run
+from ...notices import Notice
 from ...settings import digest, flag_of
 from ...settings.encoders import BASELINES
 from ...settings.metrics import METRICS, metrics_needing
 from ...settings.training import ScoreSettings
 from ...sql import Connection
-from ...wording import tallies
 from ..data.copies import with_copies_grouped
 from ..data.texts import Texts
 from . import metrics
@@ -171,42 +171,40 @@ class UnseenSet:
         return [name for name, metric in METRICS.items() if met.get(metric.needs, True)]
 
     @property
-    def warnings(self) -> list[str]:
-        return self._about_the_folds() + (self._about_the_topics() if self.wants_topics else [])
+    def notices(self) -> list[Notice]:
+        return self._about_the_folds() + self._about_the_topics()
 
-    def _about_the_topics(self) -> list[str]:
+    def _about_the_topics(self) -> list[Notice]:
         n_without = self.documents["topic"].null_count()
+        if not self.wants_topics:
+            return []
         if n_without == self.documents.height:
-            return [f"{self.name} has no topics, so it gets no scores across them."]
-        if not self.topics.folds:
-            return [f"{self.name} gets no cross_topic_accuracy: no author has two topics."]
-        if not self.topics.has_pairs:
-            return [
-                f"{self.name} gets no cross_topic_auc: no two authors of one source share a topic."
-            ]
-        why = f"Documents left out of {self.name}'s scores across topics, for lack of one"
-        return tallies({why: n_without})
+            lack = "has no topics, so it gets no scores across them"
+        elif not self.topics.folds:
+            lack = "gets no cross_topic_accuracy: no author has two topics"
+        elif not self.topics.has_pairs:
+            lack = "gets no cross_topic_auc: no two authors of one source share a topic"
+        else:
+            why = f"Documents left out of {self.name}'s scores across topics, for lack of one"
+            return [Notice("no-topic", f"{why}: {n_without:,}.", count=n_without)] * bool(n_without)
+        return [Notice("few-topics", f"{self.name} {lack}.")]
 
-    def _about_the_folds(self) -> list[str]:
+    def _about_the_folds(self) -> list[Notice]:
         unit = "documents" if len(np.unique(self.groups)) == len(self.groups) else "groups"
         if not self.has_pairs:
             *others, last = metrics_needing("folds", "pairs")
-            return [
-                f"{self.name} gets no {', '.join(others)} or {last}: no author "
-                "has two groups.\nGroup by a column with more values."
-            ]
+            cause = f"{self.name} gets no {', '.join(others)} or {last}: no author has two groups."
+            return [Notice("one-group", cause, "Group by a column with more values.")]
         if not self.folds:
-            return [
+            cause = (
                 f"{self.name} is too small for accuracy: {metrics.N_FOLDS} folds take at least two "
-                f"authors with about {metrics.N_FOLDS} {unit} each.\nAdd documents, or cut long "
-                "ones with `ingest --chunk-tokens 500`."
-            ]
+                f"authors with about {metrics.N_FOLDS} {unit} each."
+            )
+            cure = "Add documents, or cut long ones with `ingest --chunk-tokens 500`."
+            return [Notice("few-folds", cause, cure)]
         n_left_out = len(np.unique(self.labels)) - len(np.unique(self.labels[self.attributable]))
-        if n_left_out:
-            return [
-                f"Authors left out of {self.name}'s accuracy for lack of two {unit}: {n_left_out}."
-            ]
-        return []
+        cause = f"Authors left out of {self.name}'s accuracy for lack of two {unit}: {n_left_out}."
+        return [Notice("left-out-authors", cause, count=n_left_out)] * bool(n_left_out)
 
     def chance(self) -> dict[str, float]:
         """The scores of vectors that know nothing of the author."""

@@ -18,6 +18,7 @@ from ...etl.runs.overrides import Overrides, stored_overrides
 from ...etl.store.corpora import Corpus, check_unchanged, find_corpus
 from ...etl.store.runs import Run, find_run, stored_runs
 from ...etl.store.warehouse import Warehouse
+from ...notices import Notice, Noticed
 from ...progress import Progress
 from ...settings import LARGEST_COUNT, check_name, digest, resolved
 from ...settings.arms import ARMS, Arm
@@ -49,14 +50,13 @@ SCORE_COLUMNS = {
 
 
 @dataclass(frozen=True)
-class Experiment:
+class Experiment(Noticed):
     """Its rows of the views experiment_scores, experiment_results and experiment_differences."""
 
     name: str
     scores: pl.DataFrame
     results: pl.DataFrame
     differences: pl.DataFrame
-    warnings: list[str]
     verdicts: list[str] = field(default_factory=list)  # in words
 
 
@@ -90,8 +90,8 @@ def run_experiment(
             )
         overlaps = overlaps_with(connection, corpus, wholes=True)
         shared = [overlaps[one.name] for one in corpora if one.name in overlaps]
-        warnings = refuse_overlaps(shared, settings["allow_overlap"])
-        warnings += check_near_copies(connection, corpus, corpora, settings["allow_overlap"])
+        notices = refuse_overlaps(shared, settings["allow_overlap"])
+        notices += check_near_copies(connection, corpus, corpora, settings["allow_overlap"])
         sets = [UnseenSet.load(connection, one, settings) for one in corpora]
         warehouse = warehouse.waiting(progress)
         scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
@@ -144,26 +144,29 @@ def run_experiment(
             for view in ("scores", "results", "differences")
         )
         models = scores["model"].drop_nulls().to_list()
-        warnings += _unfairness(connection, models)
-        warnings += [warning for one in sets for warning in one.warnings]
+        notices += _unfairness(connection, models)
+        notices += [notice for one in sets for notice in one.notices]
+        warnings = list(map(str, notices))
         sql.run(connection, "training/experiment/add_warnings", experiment=name, warnings=warnings)
         verdicts = verdicts_of(connection, name)
-    return Experiment(name, scores, results, differences, warnings, verdicts)
+    return Experiment(name, scores, results, differences, verdicts, notices=notices)
 
 
-def _unfairness(connection: sql.Connection, models: list[str]) -> Iterator[str]:
+def _unfairness(connection: sql.Connection, models: list[str]) -> Iterator[Notice]:
     """A warning for each way in which the models differ, besides their text."""
     steps = sql.row(connection, "training/experiment/range_of_steps", models=models)
     if steps["fewest"] != steps["most"]:
-        yield (
+        yield Notice(
+            "unequal-steps",
             f"The models took from {steps['fewest']:,} to {steps['most']:,} steps, so the arms "
-            "differ in more than their text.\nLimit them with --steps, not --max-minutes or "
-            "--patience."
+            "differ in more than their text.",
+            "Limit them with --steps, not --max-minutes or --patience.",
         )
     if steps["n_typographies"] > 1:
-        yield (
-            "Some of the models are from an earlier release, which kept the text's typography.\n"
-            "For a fair comparison, drop them with `blackgram drop`, and run this again."
+        yield Notice(
+            "unequal-typography",
+            "Some of the models are from an earlier release, which kept the text's typography.",
+            "For a fair comparison, drop them with `blackgram drop`, and run this again.",
         )
 
 

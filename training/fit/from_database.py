@@ -6,6 +6,7 @@ from ...errors import BlackgramError
 from ...etl.store.corpora import find_corpus
 from ...etl.store.warehouse import Warehouse
 from ...files import user_path
+from ...notices import Notice
 from ...progress import Progress
 from ...settings.encoders import encoder_named
 from ...settings.training import TrainSettings
@@ -40,8 +41,10 @@ def train_stored(
     if is_new := finished_card(folder, identity, replace) is None:
         train_arm(warehouse, folder, None, settings, progress)
     record_model(warehouse.waiting(progress), name, folder, is_new=is_new)
-    warnings = [f"{overlap}\nIt is not unseen for this model." for overlap in overlaps.values()]
-    return Training(name, folder, Card.read(folder), warnings)
+    notices = [
+        Notice("overlap", one, "It is not unseen for this model.") for one in overlaps.values()
+    ]
+    return Training(name, folder, Card.read(folder), notices=notices)
 
 
 def train_arm(

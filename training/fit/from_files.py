@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ...errors import BlackgramError
 from ...files import user_path
+from ...notices import Noticed
 from ...progress import Progress
 from ...settings import resolved
 from ...settings.encoders import BASELINES
@@ -16,11 +17,10 @@ from .trainer import train
 
 
 @dataclass(frozen=True)
-class Training:
+class Training(Noticed):
     model: str
     folder: Path
     card: Card
-    warnings: list[str]
 
 
 def check_model_name(name: str) -> None:
@@ -42,4 +42,4 @@ def train_exported(
     settings = resolved(TrainSettings, given)
     folder = user_path(settings["out"] or name).absolute()
     card = train(ArmFiles.find(data, given.get("arm")), folder, settings, progress)
-    return None if card is None else Training(name, folder, card, [])
+    return None if card is None else Training(name, folder, card)

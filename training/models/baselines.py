@@ -9,6 +9,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 
 from ...errors import BlackgramError
 from ...etl.text.normal_forms import in_lower_case, plain_text
+from ...notices import Notice
 from ..data.texts import Overlap, Texts, Vectors
 from ..encoders import habits
 from ..encoders.features import code_units
@@ -30,17 +31,21 @@ class Untrained:
     def feature_names(self) -> list[str]:
         raise NotImplementedError
 
-    def warnings(self, texts: Texts) -> list[str]:
+    def notices(self, texts: Texts) -> list[Notice]:
         """About being fitted on these texts."""
         n_texts = len({plain_text(string) for string in texts.strings} - {""})
         if not self.standardizes or n_texts >= FEWEST_TO_STANDARDIZE:
             return []
         result = {1: "one text's vector says nothing of it", 2: "two texts come out as opposites"}
         return [
-            f"{self.name} measures each text against the average of those it is given, so "
-            f"{result.get(n_texts, f'the vectors of {n_texts} texts say little')}.\n"
-            f"Give it at least {FEWEST_TO_STANDARDIZE} different texts at once, or use a trained "
-            "model."
+            Notice(
+                "few-texts",
+                f"{self.name} measures each text against the average of those it is given, so "
+                f"{result.get(n_texts, f'the vectors of {n_texts} texts say little')}.",
+                f"Give it at least {FEWEST_TO_STANDARDIZE} different texts at once, or use a "
+                "trained model.",
+                count=n_texts,
+            )
         ]
 
     @property

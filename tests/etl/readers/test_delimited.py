@@ -5,7 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blackgram.etl.readers import limits, streams
-from support.sources import HEADER, ROWS, batches, csv_text, other_columns, read, refusal, save
+from support.sources import (
+    HEADER,
+    ROWS,
+    batches,
+    csv_text,
+    notes,
+    other_columns,
+    read,
+    refusal,
+    save,
+)
 
 CLEAN = csv_text()
 AS_SAVED = {
@@ -112,9 +122,9 @@ def test_a_tsv_that_never_quotes_is_refused_until_the_user_says_so(tmp_path, tex
 
 def test_stray_quotes_that_pair_up_do_not_swallow_the_rows_between(tmp_path):
     text = 'author\ttext\nann\t"Go on\nbob\tNo.\ncy\tSo be it."\ndi\tFine.\n'
-    (batch,) = batches(save(tmp_path / "a.tsv", text))
-    assert "Line 2" in batch.notes[0]
-    assert "--no-quoting" in batch.notes[0]
+    said = notes(save(tmp_path / "a.tsv", text))
+    assert "Line 2" in said
+    assert "--no-quoting" in said
 
 
 @pytest.mark.parametrize("content", ["", "\n\n", "\ufeff", ",,\n"])

@@ -4,7 +4,7 @@ from itertools import cycle
 
 import pytest
 
-from support.sources import ROWS, batches, csv_text, other_columns, read, refusal, save
+from support.sources import ROWS, batches, csv_text, notes, other_columns, read, refusal, save
 
 TEXT = "Café, first line.\nSecond line.\n"
 
@@ -49,7 +49,7 @@ def test_litter_is_ignored_and_other_files_are_reported(tmp_path):
     folder_of(tmp_path, "ann/a.txt", "ann/b.docx", "index.csv", "read_me.txt", *litter)
     (batch,) = batches(tmp_path)
     assert batch.documents["author"].to_list() == ["ann", None]
-    cause, cure = batch.notes[0].split("\n")
+    cause, cure = notes(tmp_path).split("\n")[:2]
     assert cause == f"Passed over 2 of the 4 files in {tmp_path}: ann/b.docx, index.csv."
     assert f"{tmp_path}/*/*.docx" in cure
 
@@ -79,8 +79,7 @@ def test_a_flat_folder_of_author_title(tmp_path):
 
 def test_a_flat_folder_inside_another_is_pointed_out(tmp_path):
     folder_of(tmp_path, "novels/Austen_Emma.txt", "novels/Eliot_Romola.txt")
-    (batch,) = batches(tmp_path)
-    assert f"give {tmp_path}/novels" in batch.notes[0]
+    assert f"give {tmp_path}/novels" in notes(tmp_path)
 
 
 @pytest.mark.parametrize(
@@ -142,7 +141,7 @@ def test_files_listed_by_a_shell_read_as_their_folder(tmp_path):
 
 def test_authors_folders_listed_by_a_shell_are_pointed_out(tmp_path):
     folder_of(tmp_path, "ann/emma_1.txt", "bob/romola_1.txt")
-    assert "give the folder that holds them" in batches(*tmp_path.iterdir())[0].notes[0]
+    assert "give the folder that holds them" in notes(*tmp_path.iterdir())
 
 
 def test_a_folder_of_tables(tmp_path):

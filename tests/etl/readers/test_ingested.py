@@ -29,7 +29,7 @@ def test_a_dry_run_shows_columns_counts_and_sentences_and_stores_nothing(tmp_pat
     assert f"{source} 6 Writer Body ID Year" in lines
     assert "6 rows: 4 documents by 3 authors" in outcome.stdout
     assert {"ann 0 Well; hello.", 'ann 1 "Oh!" said \\x1b[2JEmma.'} <= set(lines)
-    assert "Rows with no author: 1." in outcome.stderr
+    assert "Rows left out for having no author: 1." in outcome.stderr
     assert list(tmp_path.iterdir()) == [source]
 
 

@@ -10,8 +10,9 @@ import pyarrow as pa
 import pytest
 
 from blackgram.errors import BlackgramError
-from blackgram.etl.readers import limits, read_batches
+from blackgram.etl.readers import Request, limits, read_batches
 from blackgram.etl.readers.formats import DOCUMENT_FORMATS
+from blackgram.settings import resolved
 from blackgram.settings.etl import ReadSettings
 from support.sources import (
     ROWS,
@@ -58,7 +59,9 @@ def test_a_path_is_a_path(tmp_path, suffix):
 
 def test_a_missing_source_is_refused_before_any_is_read(tmp_path):
     with pytest.raises(BlackgramError, match=r"nope\.csv does not exist"):
-        read_batches([save(tmp_path / "a.csv", ""), tmp_path / "nope.csv"], ReadSettings())
+        read_batches(
+            [save(tmp_path / "a.csv", ""), tmp_path / "nope.csv"], Request(resolved(ReadSettings))
+        )
     assert "does not exist" in refusal("")
     assert "unquoted" in refusal(tmp_path / "*.csv")
     assert "not in a known format" in refusal(save(tmp_path / "a.png", "PNG"))

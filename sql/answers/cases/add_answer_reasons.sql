@@ -1,0 +1,1 @@
+insert into _store.answer_reasons by name select $name as case_name, * from found;

@@ -1,0 +1,1 @@
+insert into _store.attributions by name select $name as case_name, * from found;

@@ -1,0 +1,1 @@
+insert into _store.verifications by name select $name as case_name, * from found;

@@ -1,0 +1,1 @@
+select case_name, identity from _store.cases;

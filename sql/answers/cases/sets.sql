@@ -1,0 +1,1 @@
+select distinct case_name || '/' || role as name from _store.case_texts;
