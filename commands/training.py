@@ -129,7 +129,7 @@ def experiment(
             f"Name a file in a folder that exists, ending in {', '.join(PLOT_FORMATS)}."
         )
     if html:
-        from ..reports.audit_page import check_page_target
+        from ..reports.pages.writer import check_page_target
 
         check_page_target(user_path(html), [job.get("db", Path(DEFAULT_DATABASE))])
     if "arms" in settings:
@@ -138,7 +138,7 @@ def experiment(
         result = database.experiment(unseen, **settings)
     summaries.print_experiment(result, format)
     if plot:
-        from ..training.experiment.plots import write_ratio_plot
+        from ..reports.audit.experiment_plots import write_ratio_plot
 
         write_ratio_plot(result.results, plot)
     if html:

@@ -1,1 +1,1 @@
-"""Every page, picture and explanation."""
+"""Every page, picture and explanation. The modules at this level report on the answers."""

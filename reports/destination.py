@@ -7,14 +7,14 @@ from typing import Any
 
 from ..answers.sources import is_on_disk
 from ..errors import BlackgramError
+from ..etl.output.spreadsheets import guarded_csv
 from ..etl.output.targets import protected_paths
 from ..etl.readers import Source, source_files
 from ..etl.store.warehouse import Warehouse
-from ..files import user_path
-from .audit_page import check_page_target
-from .figures import Picture, files_of
+from ..files import user_path, written_whole
 from .ownership import FiguresFolder
-from .page import write_report
+from .pages.plotting import Picture, saved
+from .pages.writer import check_page_target, rendered
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,18 @@ class Destination:
 
     def write(self, pictures: Sequence[Picture], **values: Any) -> None:
         if self.figures is not None:
-            FiguresFolder(self.figures, self.report).write(files_of(pictures), self.protected)
+            FiguresFolder(self.figures, self.report).write(_files_of(pictures), self.protected)
         if self.html is not None:
             by_name = {picture.name: picture for picture in pictures}
-            write_report(self.html, f"{self.report}.html", pictures=by_name, **values)
+            with written_whole(self.html) as partial:
+                partial.write_bytes(rendered(f"{self.report}.html", pictures=by_name, **values))
+
+
+def _files_of(pictures: Sequence[Picture]) -> dict[str, bytes]:
+    files = {}
+    for picture in pictures:
+        files[f"{picture.name}.csv"] = guarded_csv(picture.rows, header=True).encode()
+        if picture.draw:
+            files[f"{picture.name}.svg"] = picture.svg
+            files[f"{picture.name}.pdf"] = saved(picture.draw, "pdf")
+    return files

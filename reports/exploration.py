@@ -9,17 +9,20 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from ..answers.explore.exploration import Exploration
-from .audit.plots import GREY, label
-from .figures import COLOURS, Picture
-from .marks import (
+from .pages.legible import label, short_id
+from .pages.plotting import (
+    BLUE,
+    GREY,
     UNMARKED,
     WIDTH,
     Marks,
+    Picture,
     author_marks,
+    figure_of,
     legend_below,
     name_points,
+    new_axes,
     plot_by_author,
-    short_id,
     text_labels,
 )
 
@@ -31,50 +34,14 @@ INK = "#333333"
 
 
 def pictures(found: Exploration) -> list[Picture]:
-    marks, counts = author_marks(found.pca["author"]), found.consensus_mfw
-    measure = f"{DELTAS[found.distance]} over the {found.loadings.height:,} most frequent words"
+    marks, facts = author_marks(found.pca["author"]), {"delta": DELTAS[found.distance]}
     return [
-        Picture(
-            "dendrogram",
-            "Dendrogram",
-            f"Ward's clustering by {measure}. Texts that are alike join further to the left. "
-            "A dendrogram joins every text to another, even one that is like none.",
-            found.dendrogram,
-            partial(_dendrogram, found, marks),
-        ),
-        Picture(
-            "consensus",
-            "Bootstrap consensus tree",
-            f"The groups that are in over half of {len(counts)} dendrograms, made with "
-            f"{counts[0]:,} to {counts[-1]:,} words. A number is the percentage that have the "
-            "group to its left. The lengths of the branches mean nothing.",
-            found.consensus,
-            partial(_consensus, found, marks),
-        ),
-        Picture(
-            "pca",
-            "Principal components",
-            f"The two directions in which the z-scores of {found.loadings.height:,} words vary "
-            "most. A text is named where there is room.",
-            found.pca,
-            partial(_components, found, marks),
-        ),
-        Picture(
-            "loadings",
-            "Loadings",
-            "The words that go most with each end of each component. A loading is the correlation "
-            "of the word's frequency with the component.",
-            found.loadings,
-            partial(_loadings, found),
-        ),
-        Picture(
-            "distances",
-            "Distances",
-            f"Each pair of texts by {measure}, in the dendrogram's order. Darker is nearer.",
-            found.distances,
-            partial(_distances, found),
-        ),
-        Picture("neighbours", "Nearest neighbours", f"By {measure}.", found.neighbours),
+        Picture("dendrogram", found.dendrogram, partial(_dendrogram, found, marks), facts),
+        Picture("consensus", found.consensus, partial(_consensus, found, marks)),
+        Picture("pca", found.pca, partial(_components, found, marks)),
+        Picture("loadings", found.loadings, partial(_loadings, found)),
+        Picture("distances", found.distances, partial(_distances, found)),
+        Picture("neighbours", found.neighbours),
     ]
 
 
@@ -82,7 +49,7 @@ def _rows(texts: pl.DataFrame, labels: list[str]) -> tuple[Axes, float]:
     """Axes with a labelled row for each text, and the size of type that fits one."""
     row = np.clip(ROWS_INCHES / texts.height, 0.088, 0.3)
     size = min(9, row * 72 * 0.97)
-    axes = Figure(figsize=(WIDTH, row * texts.height + 0.65), layout="constrained").subplots()
+    axes = new_axes(WIDTH, row * texts.height + 0.65)
     axes.set_yticks(texts["position"], labels, fontsize=size)
     axes.set_ylim(texts.height - 0.5, -0.5)
     axes.tick_params("y", length=0, pad=6)
@@ -90,19 +57,9 @@ def _rows(texts: pl.DataFrame, labels: list[str]) -> tuple[Axes, float]:
     return axes, size
 
 
-def _leaves(tree: pl.DataFrame) -> pl.DataFrame:
-    return tree.drop_nulls("position")
-
-
-def _figure(axes: Axes) -> Figure:
-    figure = axes.get_figure(root=True)
-    assert figure is not None
-    return figure
-
-
 def _tree(tree: pl.DataFrame, x: np.ndarray, marks: Marks) -> tuple[Axes, np.ndarray, float]:
     """Draws the nodes at `x`, and returns their y too."""
-    leaves = _leaves(tree)
+    leaves = tree.drop_nulls("position")
     axes, size = _rows(leaves, text_labels(leaves))
     y, lines = np.array(tree["position"].cast(pl.Float64)), []
     families = tree.drop_nulls("parent").group_by("parent").agg("node").sort("parent")
@@ -117,13 +74,13 @@ def _tree(tree: pl.DataFrame, x: np.ndarray, marks: Marks) -> tuple[Axes, np.nda
     return axes, y, size
 
 
-def _dendrogram(found: Exploration, marks: Marks) -> Figure:
+def _dendrogram(found: Exploration, marks: Marks) -> Axes:
     axes, *_ = _tree(found.dendrogram, found.dendrogram["height"].to_numpy(), marks)
     axes.set_xlabel(f"Ward's height, from {DELTAS[found.distance]}")
-    return _figure(axes)
+    return axes
 
 
-def _consensus(found: Exploration, marks: Marks) -> Figure:
+def _consensus(found: Exploration, marks: Marks) -> Axes:
     tree = found.consensus
     x = np.zeros(tree.height)
     for node, parent in tree.drop_nulls("parent").select("node", "parent").iter_rows():
@@ -137,12 +94,12 @@ def _consensus(found: Exploration, marks: Marks) -> Figure:
             textcoords="offset points",
             va="bottom",
             fontsize=size * 0.95,
-            color=COLOURS[0],
+            color=BLUE,
         )
     axes.set_xticks([])
     axes.spines["bottom"].set_visible(False)
-    axes.set_xlabel("Numbers: support, in percent", color=COLOURS[0])
-    return _figure(axes)
+    axes.set_xlabel("Numbers: support, in percent", color=BLUE)
+    return axes
 
 
 def _component_titles(found: Exploration) -> list[str]:
@@ -150,10 +107,9 @@ def _component_titles(found: Exploration) -> list[str]:
     return [f"{name.upper()} ({share:.1%} of the variance)" for name, share in shares]
 
 
-def _components(found: Exploration, marks: Marks) -> Figure:
+def _components(found: Exploration, marks: Marks) -> Axes:
     is_crowded = found.pca.height > 30
-    figure = Figure(figsize=(WIDTH, 6.4 if is_crowded else 4.4), layout="constrained")
-    axes, (across, up) = figure.subplots(), _component_titles(found)
+    axes, (across, up) = new_axes(WIDTH, 6.4 if is_crowded else 4.4), _component_titles(found)
     names = pl.Series([short_id(doc_id, 24) for doc_id in found.pca["doc_id"]])
     points = found.pca.select("author", x="pc1", y="pc2", name=names)
     for line in axes.axhline, axes.axvline:
@@ -166,11 +122,11 @@ def _components(found: Exploration, marks: Marks) -> Figure:
         has_others = not set(points["author"]) <= marks.keys()
         legend_below(axes, entries + [("other or unknown", UNMARKED)] * has_others)
     name_points(axes, points, 6 if is_crowded else 8)
-    return figure
+    return axes
 
 
 def _loadings(found: Exploration) -> Figure:
-    figure = Figure(figsize=(WIDTH, 4.4), layout="constrained")
+    figure = Figure((WIDTH, 4.4))
     panels = zip(figure.subplots(1, 2), ("pc1", "pc2"), _component_titles(found), strict=True)
     for axes, component, title in panels:
         place = pl.int_range(pl.len())
@@ -187,7 +143,7 @@ def _loadings(found: Exploration) -> Figure:
 
 
 def _distances(found: Exploration) -> Figure:
-    texts = _leaves(found.dendrogram).sort("position")
+    texts = found.dendrogram.drop_nulls("position").sort("position")
     n, order = texts.height, texts["node"].to_numpy()
     table = found.distances["distance"].to_numpy().reshape(n, n)[np.ix_(order, order)]
     labels = [f"{name} [{at}]" for at, name in enumerate(text_labels(texts), 1)]
@@ -205,7 +161,7 @@ def _distances(found: Exploration) -> Figure:
             axes.text(
                 column, row, f"{value:.2f}", ha="center", va="center", size=size - 1, c=colour
             )
-    figure = _figure(axes)
+    figure = figure_of(axes)
     shrink = min(1, 3 / figure.get_figheight())
     figure.colorbar(image, label=DELTAS[found.distance], shrink=shrink, fraction=0.04, pad=0.02)
     return figure

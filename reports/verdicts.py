@@ -9,6 +9,12 @@ from ..wording import counted
 NAMED = pl.col("author").fill_null("none of them")
 
 
+def tally_of(answers: pl.DataFrame) -> pl.DataFrame:
+    """How many answers name each author, the most first."""
+    counts = answers.group_by(NAMED).len()
+    return counts.sort("len", "author", descending=[True, False])
+
+
 def of_attribution(found: Attribution) -> list[str]:
     answers = found.answers.with_columns(NAMED)
     if "start_char" in answers:
@@ -20,7 +26,7 @@ def of_attribution(found: Attribution) -> list[str]:
             f"{one['author']}, with a probability of {one['probability']:.2f} "
             f"({one['low']:.2f} to {one['high']:.2f})."
         ]
-    tally = answers.group_by("author").len().sort("len", "author", descending=[True, False])
+    tally = tally_of(answers)
     shares = [f"{author} for {n:,}" for author, n in tally.head(5).iter_rows()]
     shares += [f"others for {tally['len'][5:].sum():,}"] * (tally.height > 5)
     lines = [f"Of {answers.height:,} texts, the likeliest author is {', '.join(shares)}."]

@@ -1,62 +1,53 @@
 """The pictures of `zeta`."""
 
 from functools import partial
-from typing import Any
 
 import polars as pl
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from ..answers.explore.zeta import MARKER_WORDS, NEITHER, Contrast
-from .audit.plots import label
-from .figures import COLOURS, Picture
-from .marks import WIDTH, legend_below, name_points, text_labels
+from .pages.legible import label
+from .pages.plotting import (
+    BLUE,
+    RED,
+    WIDTH,
+    Picture,
+    Style,
+    legend_below,
+    name_points,
+    new_axes,
+    text_labels,
+)
 
 MOST_DRAWN = 50  # words of each kind
 MOST_NAMED = 100  # segments
-STYLES: dict[str, dict[str, Any]] = {
-    "primary": {"marker": "o", "color": COLOURS[0], "linestyle": ""},
-    "secondary": {"marker": "s", "color": COLOURS[1], "markerfacecolor": "none", "linestyle": ""},
+STYLES: dict[str, Style] = {
+    "primary": {"marker": "o", "color": BLUE, "linestyle": ""},
+    "secondary": {"marker": "s", "color": RED, "markerfacecolor": "none", "linestyle": ""},
     NEITHER: {"marker": "^", "color": "black", "linestyle": ""},
 }
 
 
 def pictures(found: Contrast) -> list[Picture]:
     return [
-        Picture(
-            "zeta",
-            "Preferred and avoided words",
-            f"The share of each set's segments of {found.segment_words:,} words that have the "
-            "word. The longer the line, the further its Zeta is from 1.",
-            found.rows,
-            partial(_words, found),
-        ),
-        Picture(
-            "segments",
-            "Segments",
-            f"The share of each segment's distinct words that are among the {MARKER_WORDS} most "
-            "preferred, and the most avoided. The words were chosen to part the two sets, so a "
-            "gap between them proves nothing. Texts of neither set had no part in that choice.",
-            found.segments,
-            partial(_segments, found),
-        ),
+        Picture("zeta", found.rows, partial(_words, found)),
+        Picture("segments", found.segments, partial(_segments, found), {"n_words": MARKER_WORDS}),
     ]
 
 
-def _entries(found: Contrast) -> list[tuple[str, dict[str, Any]]]:
+def _entries(found: Contrast) -> list[tuple[str, Style]]:
     return [
-        (
-            f"{name}: {authors[0] if len(authors) == 1 else f'{len(authors):,} authors'}",
-            STYLES[name],
-        )
-        for name, authors in found.authors.items()
+        (f"{name}: {own[0] if len(own) == 1 else f'{len(own):,} authors'}", STYLES[name])
+        for name, own in found.authors.items()
     ]
 
 
 def _words(found: Contrast) -> Figure:
     shown = found.rows.filter(pl.col("rank") <= MOST_DRAWN)
     n_rows = max(shown["rank"].to_list(), default=1)
-    figure = Figure(figsize=(WIDTH, 0.16 * n_rows + 0.9), layout="constrained")
+    figure = Figure((WIDTH, 0.16 * n_rows + 0.9))
     for axes, kind in zip(figure.subplots(1, 2), ("preferred", "avoided"), strict=True):
         words = shown.filter(kind=kind)
         ranks = words["rank"].to_numpy()
@@ -71,9 +62,8 @@ def _words(found: Contrast) -> Figure:
     return figure
 
 
-def _segments(found: Contrast) -> Figure:
-    figure = Figure(figsize=(WIDTH, 5), layout="constrained")
-    axes = figure.subplots()
+def _segments(found: Contrast) -> Axes:
+    axes = new_axes(WIDTH, 5)
     points = found.segments.select("set", x="preferred_share", y="avoided_share")
     for name, style in STYLES.items():
         own = points.filter(set=name)
@@ -86,4 +76,4 @@ def _segments(found: Contrast) -> Figure:
     if 0 < n_others <= MOST_NAMED:
         names = pl.Series(text_labels(found.segments))
         name_points(axes, points.with_columns(name=pl.when(set=NEITHER).then(names)), 7)
-    return figure
+    return axes

@@ -20,13 +20,16 @@ from ...sql import Connection
 from ...training.data.texts import Attention, Texts
 from ...training.experiment.verdicts import verdicts_of
 from ...training.models.registry import load_model
-from ..audit_page import check_page_target, write_page
-from ..legible import glyphs
-from . import experiment_plots, plots
+from ..pages.legible import glyphs
+from ..pages.plotting import image
+from ..pages.writer import check_page_target
 from .document import marked_spans
+from .experiment_plots import author_map, learning_curves
 from .open_run import OpenRun
-from .run_page import run_section
+from .run_page import write_audit
 
+CURVES = {"loss": "Training loss", "accuracy": "Validation accuracy"}
+FEWEST_MAPPED = 4  # documents
 MAP_SAMPLE = {"n_authors": 20, "n_documents": 25}
 ATTENTION_SAMPLE = {"n_documents": 3, "n_tokens": 160}
 ATTENDING_ARMS = ("raw", "filtered")
@@ -59,11 +62,18 @@ def write_experiment_page(
         documents = sql.frame(connection, "reports/experiment_documents", **ATTENTION_SAMPLE)
 
     progress("Mapping the unseen authors", 0)
-    models = models.with_columns(label=_ARM)
-    with plots.page_style():
-        section["curves"] = experiment_plots.learning_curves(epochs.with_columns(label=_ARM))
-        section["maps"] = experiment_plots.author_maps(models, vectors)
+    models, epochs = models.with_columns(label=_ARM), epochs.with_columns(label=_ARM)
     section |= {
+        "curves": {
+            title: image(learning_curves, epochs, column)
+            for column, title in CURVES.items()
+            if epochs.height
+        },
+        "maps": {
+            label: image(author_map, own)
+            for label, model in models.select("label", "model").iter_rows()
+            if (own := vectors.filter(pl.col("model") == model)).height >= FEWEST_MAPPED
+        },
         "metrics": {
             name: one.title + ARROWS[one.better]
             for name, one in METRICS.items()
@@ -75,14 +85,8 @@ def write_experiment_page(
         "map_sample": MAP_SAMPLE,
         "attention": _attention(warehouse, models, documents),
     }
-    if run is None:
-        return write_page(path, lambda _: {"experiment": section})
     with warehouse.read() as connection:
-        opened = OpenRun(connection, run)
-        return write_page(
-            path,
-            lambda tokens: {"experiment": section, "run": run_section(opened, tokens, progress)},
-        )
+        return write_audit(path, OpenRun(connection, run) if run else None, progress, section)
 
 
 def _find_experiment(connection: Connection, name: str | None) -> dict[str, Any]:

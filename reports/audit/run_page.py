@@ -1,17 +1,28 @@
 """A run's audit as a page."""
 
+import base64
+import gzip
+import json
 from pathlib import Path
 from typing import Any
 
+from ...errors import BlackgramError
 from ...etl.output.targets import protected_paths
 from ...etl.store.warehouse import Warehouse
+from ...files import written_whole
 from ...progress import Progress
-from ..audit_page import check_page_target, write_page
-from . import plots
+from ..pages.legible import disarmed
+from ..pages.plotting import image
+from ..pages.writer import check_page_target, rendered
+from . import run_plots
 from .open_run import OpenRun, open_run
 from .overview import overview
 from .sample import Sample, sampled_authors
 
+SCRIPTS = ("widgets.js", "search.js", "sentences.js", "run.js")  # the last uses the others
+MOST_BYTES = 14_000_000
+# How many tokens of documents to try to fit in, until the page is small enough.
+SAMPLE_TOKENS = (600_000, 150_000, 20_000, 2_000)
 LISTED = 10  # rows in the overview's tables
 LISTED_OVERRIDES = 50
 
@@ -19,10 +30,27 @@ LISTED_OVERRIDES = 50
 def write_run_page(warehouse: Warehouse, path: Path, run: str | None, progress: Progress) -> Path:
     with open_run(warehouse, run) as opened:
         check_page_target(path, protected_paths(warehouse, opened.connection))
-        return write_page(path, lambda tokens: {"run": run_section(opened, tokens, progress)})
+        return write_audit(path, opened, progress)
 
 
-def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict[str, Any]:
+def write_audit(
+    path: Path, opened: OpenRun | None, progress: Progress, experiment: dict[str, Any] | None = None
+) -> Path:
+    """An experiment's run may have been dropped."""
+    for tokens in SAMPLE_TOKENS:
+        run = opened and _run_section(opened, tokens, progress)
+        page = rendered("audit.html", SCRIPTS if run else (), run=run, experiment=experiment)
+        if len(page) <= MOST_BYTES:
+            with written_whole(path) as partial:
+                partial.write_bytes(page)
+            return path
+    raise BlackgramError(
+        f"Even with the smallest sample, the page would be over {MOST_BYTES:,} bytes.\n"
+        "Check that the authors' names and the documents' ids are not whole texts."
+    )
+
+
+def _run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict[str, Any]:
     progress("Plotting", 0)
     found = overview(opened, LISTED)
     opened.execute("reports/steps")
@@ -32,17 +60,15 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
     curve = opened.frame("reports/curve", scope=curve_scope)
     balance = opened.frame("reports/balance")
     leaks, masks = opened.frame("reports/leak_points"), opened.run.settings["cut"] == "span"
-    with plots.page_style():
-        images = {
-            "authors": plots.removal_per_author(found.authors, None if masks else found.ratio)
-        }
-        if leaks.height:
-            images["leaks"] = plots.leak_against_text(leaks, found.run)
-        if not masks:  # the curve is of whole sentences
-            achieved = found.n_removed / found.n_sentences
-            images["curve"] = plots.removal_against_ratio(curve, found.ratio, achieved)
-        if balance.height:
-            images["balance"] = plots.bucket_balance(balance)
+    ratio = None if masks else found.ratio
+    images = {"authors": image(run_plots.removal_per_author, found.authors, ratio)}
+    if leaks.height:
+        images["leaks"] = image(run_plots.leak_against_text, leaks, found.run)
+    if not masks:  # the curve is of whole sentences
+        achieved = found.n_removed / found.n_sentences
+        images["curve"] = image(run_plots.removal_against_ratio, curve, ratio, achieved)
+    if balance.height:
+        images["balance"] = image(run_plots.bucket_balance, balance)
     progress("Sampling documents", 0)
     if curve_scope != found.scope:
         opened.execute("reports/turning_points")
@@ -51,6 +77,12 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
     excerpts = (one for author in authors for one in author["documents"] + author["examples"])
     cited = {one[-1] for *_, sentences in excerpts for one in sentences if isinstance(one[-1], int)}
     overrides = found.overrides.select("override", "action", "ngram", "note").rows()
+    data = {
+        "step": round(found.ratio * 100, 6),
+        "masks": masks,
+        "authors": authors,
+        "overrides": {number: rest for number, *rest in overrides if number in cited},
+    }
     return {
         "overview": found,
         "images": images,
@@ -60,10 +92,11 @@ def run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict
         "sample": sample,
         "n_sampled": sum(len(author["documents"]) for author in authors),
         "overrides": opened.frame("reports/listed_overrides", top=LISTED_OVERRIDES),
-        "data": {
-            "step": round(found.ratio * 100, 6),
-            "masks": masks,
-            "authors": authors,
-            "overrides": {number: rest for number, *rest in overrides if number in cited},
-        },
+        "data": _packed(data),
     }
+
+
+def _packed(data: Any) -> str:
+    """As JSON in gzip, which makes room for every n-gram of a large run."""
+    text = disarmed(json.dumps(data, ensure_ascii=False, separators=(",", ":")))
+    return base64.b64encode(gzip.compress(text.encode(), 6, mtime=0)).decode()

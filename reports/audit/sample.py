@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from ..legible import with_whole_emoji
+from ..pages.legible import with_whole_emoji
 from .document import marked_spans
 from .open_run import OpenRun
 

@@ -5,7 +5,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from blackgram import Database
-from blackgram.reports.legible import as_prose, label
+from blackgram.reports.pages.legible import as_prose, label
 from support.browser import find, overflow, texts, visit, wait_for
 from support.senators import OVERRIDES, releases
 

@@ -8,7 +8,7 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from blackgram import Database
-from blackgram.reports import audit_page as page
+from blackgram.reports.audit import run_page
 from blackgram.reports.audit.experiment_page import difference_cell
 from support.browser import find, overflow, texts, visit, wait_for
 from support.cli import blackgram
@@ -20,7 +20,7 @@ from support.senators import HOSTILE
 
 FAMILY = "👩🏽\u200d🚀"
 SCROLL_TABLE = """
-const table = document.querySelector(".results .wide");
+const table = document.querySelector(".results .scrolls");
 table.scrollLeft = 1000;
 return table.scrollLeft;
 """
@@ -117,8 +117,8 @@ def test_a_page_that_would_be_too_large_samples_less_but_lists_every_author(
 ):
     db = Database(tmp_path / "db.duckdb")
     db.run(generated(n_authors=30, n_documents=(3, 3)), selector="tfidf")
-    monkeypatch.setattr(page, "SAMPLE_TOKENS", (600_000, 50))
-    monkeypatch.setattr(page, "MOST_BYTES", 95_000)
+    monkeypatch.setattr(run_page, "SAMPLE_TOKENS", (600_000, 50))
+    monkeypatch.setattr(run_page, "MOST_BYTES", 95_000)
     visit(browser, path := db.audit_html(tmp_path / "a.html"))
     assert path.stat().st_size <= 95_000 and len(find(browser, "#authors button")) == 30
     note = find(browser, "#sampling")[0].text

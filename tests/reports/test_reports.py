@@ -34,7 +34,7 @@ def test_a_report_is_one_file_that_fits_a_phone(browser, tmp_path, command):
     REPORTS[command](Database(tmp_path / "db.duckdb", threads=1), tmp_path / "report.html")
     assert [one.name for one in tmp_path.iterdir()] == ["report.html"]
     visit(browser, tmp_path / "report.html", phone=True, dark=True)
-    assert overflow(browser) == 0
+    assert overflow(browser) == 0 and not find(browser, "script")
     assert {image.get_property("naturalWidth") > 0 for image in find(browser, "img")} == {True}
     assert 0.8 < browser.execute_script(WIDEST, "img") < 1
     assert 0 < browser.execute_script(WIDEST, "table:not(.reasons) td:first-child") < 0.55

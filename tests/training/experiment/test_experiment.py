@@ -8,9 +8,9 @@ import pytest
 from scipy import stats
 
 from blackgram import BlackgramError, Database
+from blackgram.reports.audit.experiment_plots import ratio_figure
 from blackgram.training.encoders import bag
 from blackgram.training.experiment import comparison
-from blackgram.training.experiment.plots import ratio_figure
 from blackgram.training.fit.loop import Loop
 from blackgram.training.models.card import WEIGHTS_FILE
 from support.cli import blackgram

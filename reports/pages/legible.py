@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+LONGEST_LABEL = 36
 _FLAG_HALF = "[\U0001f1e6-\U0001f1ff]"
 # Accents, variation selectors, the keycap, skin tones, and the tags of a region's flag.
 _ADD_ON = "[\u0300-\u036f\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
@@ -43,3 +44,11 @@ def label(name: str, width: int = 18) -> str:
         )
     )
     return "".join(shown if len(shown) <= width else [*shown[: width - 1], "…"])
+
+
+def short_id(doc_id: str, width: int = LONGEST_LABEL) -> str:
+    """Cut in the middle, since ids that begin alike differ at the end."""
+    half, shown = width // 2, glyphs(doc_id)
+    if len(shown) > width:
+        shown = [*shown[:half], "…", *shown[1 - half :]]
+    return label("".join(shown), width)
