@@ -3,8 +3,9 @@
 import numpy as np
 import polars as pl
 
-from .word_counts import word_counts
+from ..etl.text.word_counts import word_counts, word_shares
 
+# Set by judgement: no fitting is on record.
 FEWEST_WORDS = 12
 COMMON_WORDS = 100
 LEAST_FAMILIARITY = 0.3  # of what is usual, in the share of a text's words that are common ones
@@ -26,7 +27,7 @@ class UsualWords:
     """How some texts use their commonest words, which others are measured against."""
 
     def __init__(self, texts: pl.Series) -> None:
-        words = word_counts(texts.to_list()).filter(_IS_WORD)
+        words = word_counts(texts).filter(_IS_WORD)
         spread = words.group_by("word").len().filter(pl.col("len") > 1)
         common = spread.top_k(COMMON_WORDS, by=["len", "word"])["word"].implode()
         self._share = pl.col("count").filter(pl.col("word").is_in(common)).sum() / pl.sum("count")
@@ -35,7 +36,7 @@ class UsualWords:
 
     def faults_of(self, texts: pl.Series) -> pl.Series:
         """For each text, why it cannot be judged, or null."""
-        words = word_counts(texts.to_list()).filter(_IS_WORD)
+        words = word_counts(texts).filter(_IS_WORD)
         measured = words.group_by("row").agg(n_words=pl.sum("count"), share=self._share)
         rows = texts.to_frame("text").with_row_index("row")
         return (
@@ -59,9 +60,9 @@ class Genre:
     """
 
     def __init__(self, texts: pl.Series, first: np.ndarray, second: np.ndarray) -> None:
-        totals = word_counts(texts.to_list()).group_by("word").agg(pl.sum("count"))
+        totals = word_counts(texts).group_by("word").agg(pl.sum("count"))
         common = totals.top_k(COMMON_WORDS, by=["count", "word"]).sort("word")
-        self._words = common.select("word").with_row_index("column")
+        self._words = common["word"].to_list()
         self._rates = (common["count"] / totals["count"].sum()).to_numpy()
         rates, sizes = self._rates_in(texts)
         # Less what chance gives a text of its length.
@@ -80,8 +81,5 @@ class Genre:
         return (oddness[first] * oddness[second]).sum(1)
 
     def _rates_in(self, texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
-        counts = word_counts(texts.to_list())
-        sizes = np.bincount(counts["row"], counts["count"], len(texts)).clip(min=1)[:, None]
-        cells, table = counts.join(self._words, "word"), np.zeros((len(texts), len(self._rates)))
-        table[cells["row"], cells["column"]] = cells["count"]
-        return table / sizes, sizes
+        rates, sizes = word_shares(word_counts(texts), len(texts), self._words)
+        return rates, sizes.clip(min=1)

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import linalg, optimize, special
 
+# Set by judgement: no fitting is on record.
 RIDGE = 0.3
 N_BLOCKS = 25  # each has texts of every author, and is held out in turn
 VIEW_SPREAD = 3.0  # how far, before any evidence, a view's weight may be from the others'

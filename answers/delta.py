@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import polars as pl
 from sklearn.metrics.pairwise import cosine_distances, manhattan_distances
 
 from ..errors import BlackgramError
+from ..etl.text.word_counts import most_frequent, word_counts, word_shares
 from ..settings.exploration import DeltaSettings, Distance
-from .word_counts import word_counts
 
 
 @dataclass(frozen=True)
@@ -27,21 +26,14 @@ class Delta:
         counts = word_counts(texts)
         if counts["row"].n_unique() < 2:
             raise BlackgramError("Delta takes at least two texts with words.\nGive it more texts.")
-        words = (
-            counts.group_by("word")
-            .agg(pl.col("count").sum(), n_texts=pl.len().cast(pl.Int64))
-            .filter(pl.col("n_texts") * 100 >= culling * len(texts))
-            .sort("count", "word", descending=[True, False])["word"]
-            .head(settings["mfw"])
-            .to_list()
-        )
+        words = most_frequent(counts, settings["mfw"], culling * len(texts) / 100)
         if len(words) < 2:
             raise BlackgramError(
                 f"Fewer than two words are in {culling:g}% of the texts.\nLower --culling."
                 if culling
                 else "The texts have only one word.\nGive longer texts."
             )
-        return cls(words, _shares(counts, len(texts), words), settings["distance"])
+        return cls(words, word_shares(counts, len(texts), words)[0], settings["distance"])
 
     def of_first(self, n_words: int) -> "Delta":
         """As if fitted with that `mfw`, without counting again."""
@@ -61,7 +53,7 @@ class Delta:
     def distances(self, strings: Iterable[str]) -> np.ndarray:
         """A row for each of these strings, and a column for each fitted text."""
         texts = list(strings)
-        shares = _shares(word_counts(texts), len(texts), self.words)
+        shares, _ = word_shares(word_counts(texts), len(texts), self.words)
         return self._to_fitted(self._standardized(shares))
 
     def _standardized(self, shares: np.ndarray) -> np.ndarray:
@@ -75,12 +67,3 @@ class Delta:
         n = len(self.words)
         weights = np.arange(n, 0, -1) / n if self.distance == "eder" else 1
         return manhattan_distances(scores * weights, self.scores * weights) / n
-
-
-def _shares(counts: pl.DataFrame, n_texts: int, words: list[str]) -> np.ndarray:
-    share = pl.col("count") / pl.col("count").sum().over("row")
-    columns = pl.DataFrame({"word": words}).with_row_index("column")
-    cells = counts.with_columns(share=share).join(columns, on="word")
-    shares = np.zeros((n_texts, len(words)))
-    shares[cells["row"].to_numpy(), cells["column"].to_numpy()] = cells["share"].to_numpy()
-    return shares

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 from scipy import stats
 
-from ..etl.text.normal_forms import UNSPACED
+from ..etl.text.words import CONTRACTED_WORD, WORD
 
 N_TERMS = 1500  # those that most known passages have
 PAIRED_TOKENS = 100  # a pattern is two of the commonest words or marks in a row
@@ -18,7 +18,7 @@ N_FOR, N_AGAINST = 6, 3
 PRIOR_WORDS = 2000  # an author's rate starts from so many words at everyone's
 LEAST_BURSTINESS = 0.1
 CONTEXT_TOKENS = 8
-_PIECE = rf"\s*(?:[\w--[{UNSPACED}]]+(?:['’]\w+)?|\S)"
+_PIECE = rf"\s*(?:{CONTRACTED_WORD}|\S)"
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ def reasons_for(known: pl.DataFrame, questions: pl.DataFrame) -> Reasons:
     counts[uses["row"].to_numpy(), terms.search_sorted(uses["term"]).to_numpy()] = uses[
         "n"
     ].to_numpy()
-    words = tokens.filter(pl.col("token").str.contains(r"\w"))["row"].to_numpy()
+    words = tokens.filter(pl.col("token").str.contains(WORD))["row"].to_numpy()
     sizes = np.bincount(words, minlength=texts.height).clip(1)[:, None]
 
     authors, own = known["author"].unique().sort(), slice(known.height)

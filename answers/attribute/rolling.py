@@ -5,6 +5,7 @@ import polars as pl
 
 from ...errors import BlackgramError
 
+# Set by judgement: no fitting is on record. benchmarks/scholars.py checks the result.
 STEPS = 4  # from one window to the first that does not overlap it
 SMALLEST_WINDOW, LARGEST_WINDOW, USUAL_WINDOWS = 2000, 6000, 10
 MOST_WINDOWS = 20_000

@@ -1,7 +1,6 @@
 """Each use of a phrase in its context, and how often each author uses it."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -9,15 +8,15 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...etl.store.names import check_unicode
-from ...etl.text.normal_forms import UNSPACED
+from ...etl.text.normal_forms import APOSTROPHES, composed, decomposed
+from ...etl.text.word_counts import N_WORDS
+from ...etl.text.words import SPACED_WORD
 from ...notices import Noticed
-from ..word_counts import N_WORDS
 from .author_names import check_authors
 
 CONTEXT_CHARS = 40
 LONGEST_PHRASE = 500
-_ALIKE = ("'’‘ʼ＇", '"“”„')
-_WORD = rf"[\w--[{UNSPACED}ʼ]]+"
+_ALIKE = (APOSTROPHES, '"“”„')
 
 
 @dataclass(frozen=True)
@@ -61,14 +60,15 @@ def _pattern(phrase: str) -> str:
             f"The phrase is blank, or over {LONGEST_PHRASE} characters.\nGive a word or a few."
         )
     # The texts stay as they are, so that start_char is true of them.
-    forms = {unicodedata.normalize(form, phrase.replace("_", " ")) for form in ("NFC", "NFD")}
+    forms = {form(phrase.replace("_", " ")) for form in (composed, decomposed)}
     return "(?i)" + "|".join(map(_spelled, sorted(forms)))
 
 
 def _spelled(phrase: str) -> str:
     """Words stand whole, with any white space between them. Beside a mark it may be missing."""
-    parts = pl.Series([phrase]).str.extract_all(rf"{_WORD}|\S").explode()
-    is_word = parts.str.contains(_WORD).to_list()
+    straight = phrase.replace("ʼ", "'")  # Unicode takes this apostrophe for a letter
+    parts = pl.Series([straight]).str.extract_all(rf"{SPACED_WORD}|\S").explode()
+    is_word = parts.str.contains(SPACED_WORD).to_list()
     pattern = r"\b" * is_word[0]
     for at, part in enumerate(parts):
         if at:

@@ -9,13 +9,13 @@ from sklearn.decomposition import PCA
 
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
+from ...etl.text.word_counts import N_WORDS
 from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings.exploration import ExploreSettings
 from ..delta import Delta
 from ..documents import in_one_typography
 from ..provenance import provenance
-from ..word_counts import N_WORDS
 from . import trees
 
 FEWEST_TEXTS, MOST_TEXTS = 3, 300

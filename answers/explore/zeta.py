@@ -7,12 +7,12 @@ import polars as pl
 
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
+from ...etl.text.word_counts import word_batches
 from ...notices import Noticed, Notices
 from ...settings.exploration import ZetaSettings
 from ...wording import counted
 from ..documents import in_one_typography
 from ..provenance import provenance
-from ..word_counts import word_batches
 from .author_names import check_authors
 
 SETS = ("primary", "secondary")

@@ -8,7 +8,7 @@ from ...sql import Connection
 from ..text.normal_forms import terms_of
 from .documents import Learned
 
-WORD = r"[\p{L}\p{M}]+"
+WORD = r"[\p{L}\p{M}]+"  # no digits, unlike the text layer's: saved models depend on it
 
 
 class Distortion:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ..text.words import in_documents, phrases
+from ..text.phrases import in_documents, phrases
 
 N_PHRASES = 10
 LONGEST_PHRASE = 3

@@ -16,6 +16,8 @@ from ..text.words import function_words
 from .masks import masked
 from .run_leak import DOCUMENTS_AT_ONCE, Leak, draw_panel, leak_of, words_in_parts
 
+# The targets were chosen on the Senate, the news and 60 bloggers (docs/cleaning.md). The steps and
+# bounds came with them, by judgement: no fitting of their own is on record.
 N_STEPS = 16
 PLAIN_COVERAGE = 0.2
 # Without --leak-target, the target rises between these two with the raw text's leak. A large leak

@@ -15,7 +15,8 @@ from ..store.lease import Lease
 from ..tasks.exchange import files_of, read_partition, write_frame, write_partitions
 from ..tasks.task import Task
 from ..tasks.workers import workers_for
-from ..text.words import Lexicon, function_words, keys_of, spelled
+from ..text.phrases import keys_of, spelled
+from ..text.words import Lexicon, function_words
 from .attack import LONGEST_PHRASE
 from .spans import Text
 

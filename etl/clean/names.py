@@ -2,7 +2,9 @@
 
 import polars as pl
 
-from ..text.words import LETTERS, Lexicon, vocabulary_of
+from ..text.normal_forms import without_accents
+from ..text.phrases import vocabulary_of
+from ..text.words import WORD, Lexicon
 
 # Parts of labels such as `author-3`, `example.com` and `Dr Ames Jr` that are nobody's name.
 NOT_NAMES = (
@@ -23,7 +25,7 @@ def name_places(words: pl.DataFrame, signers: pl.DataFrame, lexicon: Lexicon) ->
     would lose every bill.
     """
     spellings = _spellings(signers["label"].unique(), lexicon)
-    vocabulary = vocabulary_of(words).select("key", plain=_plain(pl.col("word")))
+    vocabulary = vocabulary_of(words).select("key", plain=without_accents(pl.col("word")))
     plain, spelling, at = pl.col("plain"), pl.col("spelling"), pl.col("at")
     known = vocabulary.filter(plain.is_in(spellings["spelling"].implode()))["key"]
     is_same, is_surname = plain == spelling, pl.col("is_surname")
@@ -61,9 +63,11 @@ def _spellings(labels: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     # `Ames, Ann` has its surname first, and so has `ames.com`.
     in_order = apart.str.replace(r"^([^,]+), *([^,]+)$", "$2 $1").str.to_lowercase()
     is_name = ~part.is_in(NOT_NAMES) & part.str.contains(r"\p{L}")
-    both = pl.concat_list(_plain(in_order), _plain(in_order.str.replace_many(_TRANSCRIBED)))
+    both = pl.concat_list(
+        without_accents(in_order), without_accents(in_order.str.replace_many(_TRANSCRIBED))
+    )
     spelled = labels.to_frame("label").with_columns(parts=both).explode("parts")
-    named = spelled.with_columns(parts.str.extract_all(LETTERS).list.filter(is_name))
+    named = spelled.with_columns(parts.str.extract_all(WORD).list.filter(is_name))
     first = parts.list.first()
     last = pl.coalesce(parts.list.filter(part.str.len_chars() >= SHORTEST_NAME).list.last(), first)
     joined = pl.when(parts.list.len() > 1).then(
@@ -84,7 +88,3 @@ def _spellings(labels: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
         )
         .with_columns(is_surname=pl.col("is_surname") & pl.col("stands_alone") & is_special)
     )
-
-
-def _plain(words: pl.Expr) -> pl.Expr:
-    return words.str.normalize("NFD").str.replace_all("[\u0300-\u036f]", "")

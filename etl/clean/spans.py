@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ..text.words import Lexicon, in_documents, phrases, vocabulary_of, words_of
+from ..text.phrases import in_documents, phrases, vocabulary_of
+from ..text.words import Lexicon, words_of
 from .names import name_places
 
 NAME_RANK = 0

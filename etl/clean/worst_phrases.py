@@ -2,7 +2,8 @@
 
 import polars as pl
 
-from ..text.words import spelled, vocabulary_of
+from ..text.normal_forms import in_form
+from ..text.phrases import spelled, vocabulary_of
 from .attack import Attack
 
 MOST_WORDS_ADDED = 20  # at either end
@@ -64,9 +65,7 @@ def worst_phrases(
             coverage=n_held / size,
             other_coverage=(pl.col("n") - n_held) / (texts.height - size),
             doc_id="doc_id",
-            example=_around(
-                pl.col("text").str.normalize("NFC").str.replace_all(r"\s+", " "), pattern
-            ),
+            example=_around(in_form(pl.col("text"), "NFC").str.replace_all(r"\s+", " "), pattern),
         )
     )
 

@@ -10,11 +10,16 @@ if TYPE_CHECKING:
 
 # The scripts that put no space between words, for a regex's character class.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+APOSTROPHES = "'’‘ʼ＇"
 _MAY_CHANGE = {"NFC": r"[^\x00-\u02ff\u2010-\u2027]", "NFD": r"[^\x00-\xbf\u2010-\u2027]"}
 
 
 def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
+
+
+def decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
 
 
 def plain_text(text: str) -> str:
@@ -27,16 +32,16 @@ def plain_texts(texts: pl.Expr) -> pl.Expr:
     return in_form(texts, "NFC").str.replace_all("\r\n?", "\n").str.strip_chars()
 
 
-def in_lower_case(text: str) -> str:
-    return plain_text(text).lower()
-
-
 def in_form(texts: pl.Expr, form: Literal["NFC", "NFD"]) -> pl.Expr:
     """Normalizing is slow, so it is kept from the texts that it cannot change."""
     import polars as pl
 
     may_change = texts.str.contains(_MAY_CHANGE[form])
     return pl.when(may_change).then(texts).str.normalize(form).fill_null(texts)
+
+
+def without_accents(texts: pl.Expr) -> pl.Expr:
+    return in_form(texts, "NFD").str.replace_all("[\u0300-\u036f]", "")
 
 
 def beyond_ascii(texts: pl.Expr) -> pl.Expr:
@@ -54,4 +59,4 @@ def terms_of(tokens: pl.Expr) -> pl.Expr:
 def ngram_terms(tokens: pl.Expr, keep_typography: bool) -> pl.Expr:
     """As `terms_of`, and with one kind of apostrophe unless the corpus keeps its typography."""
     terms = terms_of(tokens)
-    return terms if keep_typography else terms.str.replace_all("[’‘ʼ＇]", "'")
+    return terms if keep_typography else terms.str.replace_all(f"[{APOSTROPHES[1:]}]", "'")

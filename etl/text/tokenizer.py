@@ -2,6 +2,7 @@
 
 spaCy splits text at white space first, and each chunk's tokens depend on that chunk alone. So each
 distinct chunk is tokenized once, and token_stream.py lays the tokens back onto the text.
+Stored corpora depend on these tokens.
 """
 
 import threading

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from blackgram import BlackgramError
-from blackgram.answers import word_counts
 from blackgram.answers.delta import Delta
+from blackgram.etl.text import word_counts
 from blackgram.settings import resolved
 from blackgram.settings.exploration import DeltaSettings
 

@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from blackgram import BlackgramError
-from blackgram.answers import word_counts
+from blackgram.etl.text import word_counts
 from support.cli import blackgram
 
 

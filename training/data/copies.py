@@ -4,11 +4,13 @@ import polars as pl
 from scipy import sparse
 
 from ... import sql
+from ...etl.text.normal_forms import terms_of
+from ...etl.text.words import WORD
 
 
 def with_copies_grouped(documents: pl.DataFrame) -> pl.DataFrame:
     """The rows (author, text, group), where groups that hold near-copies have become one."""
-    terms = pl.col("text").str.to_lowercase().str.replace_all(r"\W+", " ").str.strip_chars()
+    terms = terms_of(pl.col("text")).str.extract_all(WORD).list.join(" ")
     pieces = documents.with_row_index("doc").select("doc", "author", terms=terms)
     with sql.connect() as connection:
         connection.register("pieces", pieces.to_arrow())

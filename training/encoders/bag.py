@@ -18,6 +18,8 @@ from ..data.texts import Sample, Texts
 from .base import Batch, Encoder, Recipe
 from .features import FAMILIES, HASH_BITS, N_FEATURES, code_units, count_features, scrambled
 
+# Set by judgement: no fitting is on record. AMPLE_AUTHORS is the size of the reference blog
+# corpus in docs/results.md.
 COMMON_FEATURES = 65_536
 SKETCH_WIDTH = 4096
 PROJECTION_WIDTH = 256

@@ -1,14 +1,17 @@
 """Models that need no training. They take their statistics from the texts at hand, unlabelled."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+import polars as pl
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ...errors import BlackgramError
-from ...etl.text.normal_forms import in_lower_case, plain_text
+from ...etl.text.normal_forms import plain_text
+from ...etl.text.word_counts import most_frequent, word_counts, word_shares
 from ...notices import Notice
 from ..data.texts import Overlap, Texts, Vectors
 from ..encoders import habits
@@ -61,13 +64,10 @@ class Untrained:
     def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap:
         return Overlap()
 
-    def _fit(self, vectorizer: Any, texts: Texts) -> Any:
-        try:
-            return vectorizer.fit(texts.strings)
-        except ValueError as error:
-            raise BlackgramError(
-                f"{self.name} finds nothing to count in these texts.\nGive it longer texts."
-            ) from error
+    def _nothing_to_count(self) -> BlackgramError:
+        return BlackgramError(
+            f"{self.name} finds nothing to count in these texts.\nGive it longer texts."
+        )
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,10 @@ class CharNgrams(Untrained):
             sublinear_tf=True,
             dtype=np.float32,
         )
-        return CharNgrams(self._fit(vectorizer, texts))
+        try:
+            return CharNgrams(vectorizer.fit(texts.strings))
+        except ValueError as error:
+            raise self._nothing_to_count() from error
 
     def embed(self, texts: Texts) -> Vectors:
         return self.vectorizer.transform(texts.strings)
@@ -101,28 +104,29 @@ class CosineDelta(Untrained):
 
     name: ClassVar[str] = "cosine-delta"
     standardizes: ClassVar[bool] = True
-    vectorizer: Any = None
+    words: Any = None
     mean: Any = 0
     deviation: Any = 1
 
     def fitted(self, texts: Texts) -> "CosineDelta":
-        vectorizer = CountVectorizer(preprocessor=in_lower_case, token_pattern=r"\w+")
-        totals = self._fit(vectorizer, texts).transform(texts.strings).sum(0).A1
-        # With `max_features`, the processor would decide between words that are equally frequent.
-        words = vectorizer.get_feature_names_out()[np.sort(habits.commonest(totals, DELTA_WORDS))]
-        vectorizer.set_params(vocabulary=words.tolist()).fit([])
-        shares = CosineDelta(vectorizer).embed(texts)
-        deviation = shares.std(0)
-        return CosineDelta(vectorizer, shares.mean(0), np.where(deviation > 1e-7, deviation, 1))
+        counts = self._counts(texts)
+        if not (words := sorted(most_frequent(counts, DELTA_WORDS))):
+            raise self._nothing_to_count()
+        shares = word_shares(counts, len(texts), words)[0].astype(np.float32)
+        return CosineDelta(words, *_mean_and_deviation(shares))
 
     def embed(self, texts: Texts) -> Vectors:
-        counts = self.vectorizer.transform(texts.strings).toarray()
-        n_words = np.array([len(self.vectorizer.build_analyzer()(one)) for one in texts.strings])
-        scores = (counts / n_words.clip(min=1)[:, None] - self.mean) / self.deviation
-        return (scores * (n_words > 0)[:, None]).astype(np.float32)
+        shares, sizes = word_shares(self._counts(texts), len(texts), self.words)
+        return ((shares - self.mean) / self.deviation * (sizes > 0)).astype(np.float32)
 
     def feature_names(self) -> list[str]:
-        return [f"word: {word}" for word in self.vectorizer.get_feature_names_out()]
+        return [f"word: {word}" for word in self.words]
+
+    @staticmethod
+    def _counts(texts: Texts) -> pl.DataFrame:
+        """Released vectors depend on Python's own idea of a word, in which `re_run` is one."""
+        spaced = (" ".join(re.findall(r"\w+", plain_text(one).lower())) for one in texts.strings)
+        return word_counts(spaced, "[^ ]+")
 
 
 @dataclass(frozen=True)
@@ -146,8 +150,7 @@ class MaskedNgrams(Untrained):
         counts = habits.count_habits(windows, words)
         columns = habits.commonest(habits.spread_of(counts), habits.COMMON_HABITS)
         rates = habits.rates(counts, columns)
-        deviation = rates.std(0)
-        return MaskedNgrams(words, columns, rates.mean(0), np.where(deviation > 1e-7, deviation, 1))
+        return MaskedNgrams(words, columns, *_mean_and_deviation(rates))
 
     def embed(self, texts: Texts) -> Vectors:
         windows = [code_units(string) for string in self.as_read(texts).strings]
@@ -162,3 +165,9 @@ class MaskedNgrams(Untrained):
 
     def feature_names(self) -> list[str]:
         return list(self.names)
+
+
+def _mean_and_deviation(shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Released vectors depend on dividing by n, where the answers' Delta divides by n - 1."""
+    deviation = shares.std(0)
+    return shares.mean(0), np.where(deviation > 1e-7, deviation, 1)

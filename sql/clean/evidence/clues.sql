@@ -1,5 +1,7 @@
 -- A round's clues. One is the stronger, the more of its author's documents it covers, and the
 -- fewer of the others'. Ranks run on from round to round; names and addresses have rank 0.
+-- The 40 and the 8 came with the thresholds that were chosen on the Senate, the news and 60 bloggers
+-- (docs/cleaning.md). No fitting of their own is on record.
 insert into chosen by name
 with held as (
     select key, sum(n_documents) as n_documents
