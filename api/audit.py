@@ -14,7 +14,7 @@ from ..settings.etl import LeakSettings
 from .base import Base, flat, with_settings
 
 if TYPE_CHECKING:
-    from ..etl.clean.leaks import Leaks
+    from ..etl.clean.findings import Leaks
     from ..etl.readers import Source
     from ..reports.audit.ngram import NgramAudit
 

@@ -9,7 +9,7 @@ from .options import Format, LocalJob, argument, flag, watched
 from .output import print_rows, say, warn
 
 if TYPE_CHECKING:
-    from ..etl.clean.leaks import Leaks
+    from ..etl.clean.findings import Leaks
 
 MOST_AUTHORS = 50
 HEADINGS = {
