@@ -8,7 +8,7 @@ import polars as pl
 
 from ..files import user_path
 from ..reports.audit import document, listings, overview
-from ..reports.audit.open_run import as_frame, open_run
+from ..reports.audit.open_run import open_run
 from ..settings import resolved
 from ..settings.etl import LeakSettings
 from .base import Base, flat, with_settings
@@ -50,7 +50,7 @@ class AuditMethods(Base):
     ) -> pl.DataFrame:
         """The `top` most revealing black n-grams of one author, or of each; all if it is None."""
         with open_run(self._warehouse, run) as opened:
-            return as_frame(listings.black_ngrams(opened, author, top))
+            return listings.black_ngrams(opened, author, top)
 
     def run_warnings(self, run: str | None = None) -> list[str]:
         """What to know before relying on a run, such as that its corpus has changed since."""

@@ -8,7 +8,7 @@ from typing import Any, TypeVar, Unpack, cast, get_args
 
 from ..etl.store.warehouse import Warehouse
 from ..progress import in_full, silent
-from ..settings import declared
+from ..settings import spellings
 from ..settings.resources import Resources
 
 Method = TypeVar("Method", bound=Callable[..., Any])
@@ -21,7 +21,7 @@ def with_settings(method: Method) -> Method:
     (group,) = get_args(rest.annotation)
     spelled = [
         inspect.Parameter(name, rest.KEYWORD_ONLY, default=setting.default, annotation=setting.hint)
-        for name, setting in declared(group).items()
+        for name, setting in spellings(group).items()
     ]
     full = signature.replace(parameters=named + spelled)
 

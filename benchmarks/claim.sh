@@ -37,5 +37,5 @@ experiment --arms raw filtered --unseen blogs
 load senate "$corpora/senate-press.parquet"
 five_arms --html senate.html
 
-load news "$corpora/news/reference.parquet" --fallback-column source --min-docs 20
+load news "$corpora/news/reference.parquet" --fallback-column source --fallback-below 20
 five_arms --html news.html --steps 800  # its articles are twice as long

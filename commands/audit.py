@@ -9,8 +9,8 @@ from ..errors import BlackgramError
 from ..files import user_path
 from ..settings import check_range
 from . import explanations
-from .options import Format, Job, LocalJob, Run, argument, flag, opened, warehouse_of, watched
-from .output import print_pages, print_records, print_rows, say, warn
+from .options import Format, Job, LocalJob, Run, argument, flag, opened, watched
+from .output import print_rows, say, warn
 from .summaries import print_next_steps
 
 
@@ -26,17 +26,9 @@ def ngrams(
 
     Example: blackgram ngrams "Abraham Lincoln" --top 10
     """
-    from ..reports.audit.listings import black_ngrams
-    from ..reports.audit.open_run import open_run
-    from ..sql.pages import pages_of
-
-    with open_run(warehouse_of(job), run) as asked:
-        pages = list(pages_of(black_ngrams(asked, author, top)))
-    if format == "table":
-        print_pages(pages)
-    else:
-        print_records([*pages[0].is_numeric], [row for one in pages for row in one.rows], format)
-    warn(asked.run.warnings)
+    database = opened(job)
+    print_rows(database.ngrams(author, top=top, run=run), format)
+    warn(database.run_warnings(run))
 
 
 def audit(
@@ -67,10 +59,10 @@ def audit(
         with watched(job) as database:
             page = database.audit_html(html, run=run)
         return say(f"Wrote {page} ({page.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
-    if doc is not None:
-        return _audit_document(doc, run, format, job)
     database = opened(job)
-    if ngram is not None:
+    if doc is not None:
+        explanations.print_document(database.audit_document(doc, run=run), format)
+    elif ngram is not None:
         found = database.audit_ngram(ngram, author=author, top=top, run=run)
         explanations.print_ngram(found, top, format)
     elif author is not None:
@@ -83,19 +75,6 @@ def audit(
         if format == "table":
             closer_looks = ("--author NAME", "--doc ID", "--ngram WORDS", "--html audit.html")
             print_next_steps(job, *(f"audit {one}" for one in closer_looks))
-
-
-def _audit_document(doc_id: str, run: str | None, format: str, job: Job) -> None:
-    from ..reports.audit.document import sentence_rows
-    from ..reports.audit.open_run import open_run
-
-    with open_run(warehouse_of(job), run) as asked:
-        sentences = sentence_rows(asked, doc_id)
-    warn(asked.run.warnings)
-    if format == "table":
-        explanations.print_document(asked.run.name, sentences)
-    else:
-        print_records([*sentences[0]], [row.values() for row in sentences], format)
 
 
 def sql(
@@ -119,10 +98,6 @@ def sql(
     Example: blackgram sql 'from black_ngrams where n = $n limit 10' --param n=3
     """
     text, values = _query_text(query, file), dict(map(_name_and_value, param or []))
-    if format == "table":
-        from ..reports.audit.console import query_pages
-
-        return print_pages(query_pages(warehouse_of(job), text, values, dialect))
     print_rows(opened(job).sql_batches(text, values, dialect=dialect, printable=True), format)
 
 
@@ -189,17 +164,13 @@ def status(*, format: Format = "table", job: Job) -> None:
 
     Example: blackgram status
     """
+    found = opened(job).status()
     if format != "table":
-        return print_rows(opened(job).status().as_rows(), format)
-    from ..reports.audit.listings import listed
-    from ..sql.pages import pages_of
-
-    titles = {"corpora": "Corpora", "runs": "\nFilter runs", "models": "\nModels"}
-    with warehouse_of(job).read() as connection:
-        parts = {title: list(pages_of(listed(connection, kind))) for kind, title in titles.items()}
-    for title, pages in parts.items():
+        return print_rows(found.as_rows(), format)
+    parts = {"Corpora": found.corpora, "\nFilter runs": found.runs, "\nModels": found.models}
+    for title, rows in parts.items():
         say(title, "bold")
-        print_pages(pages) if pages[0].rows else say("None yet.")
+        print_rows(rows) if rows.height else say("None yet.")
 
 
 COMMANDS = [audit, ngrams, sql, schema, status]

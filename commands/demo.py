@@ -1,8 +1,5 @@
 """A tour of the whole pipeline on a corpus that is installed with it."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from . import summaries
@@ -10,6 +7,7 @@ from .leaks import print_figures
 from .options import LocalJob, opened, watched
 from .output import say
 from .training_summaries import print_experiment
+from .tuning import tune_for_demo
 
 if TYPE_CHECKING:
     from ..api import Database
@@ -17,10 +15,6 @@ if TYPE_CHECKING:
 CORPUS, UNSEEN = "demo", "demo-unseen"
 PASSAGE_TOKENS = 250
 STEPS, BATCH_SIZE = 10, 128
-# Read when PyTorch and NumPy are imported: fewer page faults, and idle threads that do not spin.
-TUNING = {"THP_MEM_ALLOC_ENABLE": "1", "OMP_WAIT_POLICY": "passive", "OPENBLAS_THREAD_TIMEOUT": "4"}
-# These take seconds to import, and cleaning leaves part of a core idle.
-NEEDED_LATER = ("torch._dynamo", "..training.experiment.comparison", "..etl.clean.leaks")
 SHOWN = ["Abraham Lincoln", "Franklin D. Roosevelt", "Ronald Reagan", "Barack Obama"]
 
 
@@ -29,8 +23,7 @@ def demo(*, job: LocalJob) -> None:
 
     Example: blackgram demo --db demo.duckdb
     """
-    for name, value in TUNING.items():
-        os.environ.setdefault(name, value)
+    tune_for_demo()
     say("1. State of the Union addresses, cut into passages", "bold")
     with watched(job) as database:
         from ..data.demo import CREDIT, reference_and_unseen
@@ -45,9 +38,7 @@ def demo(*, job: LocalJob) -> None:
     summaries.print_filter(paper)
     _print_ngrams(opened(job))
     say("\n3. Cleaning them instead, as blackgram does by default", "bold")
-    with watched(job) as database, ThreadPoolExecutor(1) as importer:
-        for module in NEEDED_LATER:  # one that fails here fails again where it is used
-            importer.submit(import_module, module, __package__)
+    with watched(job) as database:
         clean = database.filter(CORPUS)
     summaries.print_filter(clean)
     _print_ngrams(opened(job))

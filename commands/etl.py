@@ -32,7 +32,7 @@ from .preview import print_preview
 
 DryRun = Annotated[bool, Option("--dry-run", help="Only show what would be read.")]
 Overrides = Annotated[
-    Path | None, flag("FILE", "A CSV of n-grams and sentences to keep or remove.")
+    Path | None, flag("FILE", "A CSV of what to keep or remove.", panel="Cleaning")
 ]
 AFTER_FILTER = ("leaks", "ngrams --top 5", "audit")
 

@@ -12,6 +12,7 @@ from .output import Styled, print_rows, safe, say, say_indented, warn
 if TYPE_CHECKING:
     import polars as pl
 
+    from ..reports.audit.document import DocumentAudit
     from ..reports.audit.ngram import NgramAudit
     from ..reports.audit.overview import AuthorAudit, Overview, RunDiff
 
@@ -103,8 +104,11 @@ def print_author(found: AuthorAudit, format: str) -> None:
     _section("Documents that lost most", found.documents)
 
 
-def print_document(run: str, sentences: list[dict[str, Any]]) -> None:
-    say(f"{sentences[0]['doc_id']} by {sentences[0]['author']}, in the run {run}", "bold")
+def print_document(found: DocumentAudit, format: str) -> None:
+    if not _begin(found.warnings, found.sentences, format):
+        return
+    sentences = found.sentences.to_dicts()
+    say(f"{sentences[0]['doc_id']} by {found.author}, in the run {found.run}", "bold")
     n_masked = sum(row["kept_text"] is not None for row in sentences)
     masked = f", {n_masked:,} masked (~)" * bool(n_masked)
     share = f"{sum(row['removed'] for row in sentences):,} of {counted(len(sentences), 'sentence')}"

@@ -1,6 +1,5 @@
 """The flags that several commands share, and the database that they name."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,23 +11,25 @@ from ..progress import Progress, silent
 from ..settings import Setting
 from ..settings.resources import DEFAULT_DATABASE, LocalResources, Resources
 from .output import progress_bar
-from .tuning import avoid_slow_sorting, keep_freed_pages
+from .parsing import with_default
+from .tuning import tune_for_database
 
 if TYPE_CHECKING:
     from ..api import Database
-    from ..etl.store.warehouse import Warehouse
 
 
-def flag(metavar: str, help: str, unset: str | None = None) -> Any:
+def flag(metavar: str, help: str, unset: str | None = None, panel: str | None = None) -> Any:
     """For what only a command takes. What a method takes too is declared in `settings`."""
-    return Option(metavar=metavar, help=help, show_default=unset or True)
+    return Option(metavar=metavar, help=with_default(help, unset), rich_help_panel=panel)
 
 
 def argument(metavar: str, help: str) -> Any:
     return Argument(metavar=metavar, help=help)
 
 
-Format = Annotated[Literal["table", "csv", "json"], Option(help="How to print the rows.")]
+Format = Annotated[
+    Literal["table", "csv", "json"], Option(metavar="NAME", help="table, csv or json.")
+]
 Run = Annotated[str | None, flag("NAME", "The filter run.", "the latest")]
 Sources = Annotated[
     list[str],
@@ -45,7 +46,14 @@ OutFile = Annotated[Path, flag("FILE", "A .parquet, .jsonl or .csv file.")]
 
 class Job(TypedDict, total=False):
     db: Annotated[
-        Path, Setting("The database file.", DEFAULT_DATABASE, metavar="PATH", envvar="BLACKGRAM_DB")
+        Path,
+        Setting(
+            "The database.",
+            DEFAULT_DATABASE,
+            metavar="PATH",
+            envvar="BLACKGRAM_DB",
+            unset=f"$BLACKGRAM_DB or {DEFAULT_DATABASE}",
+        ),
     ]
 
 
@@ -59,21 +67,10 @@ class ClusterJob(Job, Resources):
 
 def opened(job: Job, progress: Progress = silent) -> "Database":
     resources: dict[str, Any] = dict(job)
-    if (threads := resources.get("threads", 0)) > 0:
-        os.environ["POLARS_MAX_THREADS"] = str(threads)  # read once, when Polars is imported
-    keep_freed_pages()
-    avoid_slow_sorting()
+    tune_for_database(resources.get("threads", 0))
     from ..api import Database
 
     return Database(resources.pop("db", None), **resources, progress=progress)
-
-
-def warehouse_of(job: Job) -> "Warehouse":
-    """For a lookup that prints plain rows. `Database` returns frames, and so imports Polars."""
-    from ..etl.store.warehouse import Warehouse
-
-    resources: dict[str, Any] = dict(job)
-    return Warehouse.at(resources.pop("db", None), **resources)
 
 
 @contextmanager

@@ -3,23 +3,28 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, Any, NoReturn
+
+from rich import box
+from rich import progress as columns
+from rich.cells import cell_len
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
 
 from ..progress import Progress
 
 if TYPE_CHECKING:
     import polars as pl
-    from rich.console import Console
-
-    from ..sql.pages import Page
-
 Styled = tuple[str, str]  # a text and its style
 
 # Control characters, and the marks that reverse the direction of what follows them.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPE_WIDTH = 10_000
+_GAP = 3  # between a table's columns
+PAGE_ROWS = 500
 
 
 def safe(text: object) -> str:
@@ -33,10 +38,8 @@ def _stop_quietly() -> NoReturn:
     sys.exit(0)
 
 
-def console(*, stderr: bool = False) -> "Console":
+def console(*, stderr: bool = False) -> Console:
     """It reads no markup in strings, and wraps no line that goes to a pipe."""
-    from rich.console import Console
-
     made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not stderr:
         vars(made)["on_broken_pipe"] = _stop_quietly
@@ -45,41 +48,13 @@ def console(*, stderr: bool = False) -> "Console":
     return made
 
 
-def _is_unstyled() -> bool:
-    """Then rich would only copy the text, and takes longer to import than a lookup does to run."""
-    is_forced = "FORCE_COLOR" in os.environ or "TTY_COMPATIBLE" in os.environ
-    return not (is_forced or sys.stdout.isatty())
-
-
-@contextmanager
-def _until_the_pipe_closes() -> Iterator[None]:
-    try:
-        yield
-        sys.stdout.flush()
-    except BrokenPipeError:
-        _stop_quietly()
-
-
-def _write_line(text: str) -> None:
-    with _until_the_pipe_closes():
-        print(text)
-
-
 def say(text: str = "", style: str = "", *, beside: str = "table") -> None:
     """`beside` CSV or JSON, it keeps out of their way on stderr."""
-    if beside == "table" and _is_unstyled() and "\t" not in text:
-        return _write_line(safe(text))
-    from rich.text import Text
-
     console(stderr=beside != "table").print(Text(safe(text), style), soft_wrap=True)
 
 
 def say_indented(margin: str, *parts: Styled, hanging: int = 0) -> None:
     """One safe line, wrapped to the terminal, with the later lines clear of the margin."""
-    if _is_unstyled():
-        return _write_line(margin + "".join(text for text, _ in parts))
-    from rich.text import Text
-
     out, indent, text = console(), len(margin) + hanging, Text.assemble(*parts)
     lines = text.wrap(out, max(10, out.width - indent)) if out.is_terminal else [text]
     out.print(Text(margin) + Text("\n" + " " * indent).join(lines), soft_wrap=True)
@@ -95,8 +70,6 @@ def print_error(message: str) -> None:
 
 
 def _labelled(label: str, style: str, message: str) -> None:
-    from rich.text import Text
-
     console(stderr=True).print(Text.assemble((label, style), safe(message)), soft_wrap=True)
 
 
@@ -105,66 +78,47 @@ def print_rows(rows: "pl.DataFrame | Iterable[pl.DataFrame]", format: str = "tab
     import polars as pl
 
     frames = [rows] if isinstance(rows, pl.DataFrame) else rows
-    with _until_the_pipe_closes():
+    try:
         {"table": _print_table, "csv": _print_csv, "json": _print_json}[format](frames)
-
-
-def print_records(names: Sequence[str], rows: Sequence[Iterable[Any]], format: str) -> None:
-    """As `print_rows` prints CSV or JSON, for the few rows of a lookup."""
-    from .records import csv_lines, json_lines
-
-    with _until_the_pipe_closes():
-        if format == "csv":
-            _write_csv(csv_lines([names, *rows]))
-        else:
-            _write_json([json_lines(names, rows)])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _stop_quietly()
 
 
 def _print_table(frames: Iterable["pl.DataFrame"]) -> None:
-    from ..sql.pages import pages_of_frames
-
-    print_pages(pages_of_frames(frames))
-
-
-def print_pages(pages: Iterable["Page"]) -> None:
-    for is_numeric, rows in pages:
-        lines = [[safe(name) for name in is_numeric], *([*map(_cell, row)] for row in rows)]
-        to_right = list(is_numeric.values())
-        if _is_unstyled() and (aligned := _aligned(lines, to_right)):
-            _write_line(aligned)
-        else:
-            _draw_table(lines, to_right)
+    """Full pages and then the rest, however the rows were batched."""
+    waiting = None
+    for frame in frames:
+        waiting = frame if waiting is None else waiting.vstack(frame)
+        while waiting.height > PAGE_ROWS:
+            _print_page(waiting.head(PAGE_ROWS))
+            waiting = waiting.slice(PAGE_ROWS)
+    if waiting is not None:
+        _print_page(waiting)
 
 
-def _aligned(lines: list[list[str]], to_right: list[bool]) -> str | None:
-    """What `_draw_table` would give, if no cell needs more than one line."""
-    everything = "".join(map("".join, lines))
-    if not everything.isprintable():
-        return None
-    length: Callable[[str], int] = len
-    if not everything.isascii():
-        from rich.cells import cell_len as length
-    widths = [max(1, *map(length, column)) for column in zip(*lines, strict=True)]
-
-    def padded(cell: str, width: int, is_right: bool) -> str:
-        space = " " * (width - length(cell))
-        return space + cell if is_right else cell + space
-
-    head, *body = ("   ".join(map(padded, line, widths, to_right)) for line in lines)
-    return "\n".join([head, "─" * length(head), *body]) if length(head) <= _PIPE_WIDTH else None
-
-
-def _draw_table(lines: list[list[str]], to_right: list[bool]) -> None:
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
+def _print_page(page: "pl.DataFrame") -> None:
+    out, names = console(), [safe(name) for name in page.columns]
+    rows = [[*map(_cell, row)] for row in page.rows()]
+    if is_one_block := bool(rows) and _fits_unwrapped([names, *rows], out.width):
+        # rich draws one tall row four times as fast as many rows.
+        rows = [["\n".join(cells) for cells in zip(*rows, strict=True)]]
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for name, is_right in zip(lines[0], to_right, strict=True):
-        table.add_column(Text(name), justify="right" if is_right else "left", overflow="fold")
-    for line in lines[1:]:
-        table.add_row(*map(Text, line))
-    console().print(table)
+    for name, kind in zip(names, page.dtypes, strict=True):
+        table.add_column(
+            Text(name),
+            justify="right" if kind.is_numeric() else "left",
+            overflow="fold",
+            no_wrap=is_one_block,
+        )
+    for row in rows:
+        table.add_row(*map(Text, row))
+    out.print(table)
+
+
+def _fits_unwrapped(rows: list[list[str]], width: int) -> bool:
+    widths = [max(map(cell_len, cells)) + _GAP for cells in zip(*rows, strict=True)]
+    return sum(widths) <= width and all("".join(row).isprintable() for row in rows)
 
 
 def _cell(value: Any) -> str:
@@ -184,11 +138,8 @@ def _print_csv(frames: Iterable["pl.DataFrame"]) -> None:
             for column in frame
             if not (column.dtype.is_numeric() or column.dtype == pl.Duration)
         ).with_columns(pl.col(pl.Duration).dt.to_string())
-        _write_csv(guarded_csv(cells, header=index == 0))
-
-
-def _write_csv(text: str) -> None:
-    sys.stdout.write(safe(text) if sys.stdout.isatty() else text)
+        text = guarded_csv(cells, header=index == 0)
+        sys.stdout.write(safe(text) if sys.stdout.isatty() else text)
 
 
 def _as_json(column: "pl.Series") -> "pl.Series":
@@ -200,13 +151,9 @@ def _print_json(frames: Iterable["pl.DataFrame"]) -> None:
     import polars as pl
 
     as_numbers = pl.col(pl.Decimal).cast(pl.Float64)  # or they are quoted
-    _write_json(frame.with_columns(as_numbers).write_ndjson() for frame in frames)
-
-
-def _write_json(parts: Iterable[str]) -> None:
-    """Each part has an object on each line."""
     opening = "["
-    for lines in parts:
+    for frame in frames:
+        lines = frame.with_columns(as_numbers).write_ndjson()
         if objects := lines.rstrip("\n").replace("\n", ",\n"):
             escaped = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", objects)
             sys.stdout.write(opening + escaped)
@@ -217,8 +164,6 @@ def _write_json(parts: Iterable[str]) -> None:
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """A bar on a terminal, gone when the job ends. In a log, a line for each stage."""
-    from rich import progress as columns
-
     stderr = console(stderr=True)
     bar = columns.Progress(
         columns.SpinnerColumn(),

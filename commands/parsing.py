@@ -1,17 +1,15 @@
 """What typer lacks: flags made from declared settings, and several values after one flag."""
 
 import functools
-import os
-import re
 from collections.abc import Callable
+from copy import copy
 from inspect import Parameter, Signature, signature
-from pathlib import Path
 from typing import Annotated, Any, Literal, is_typeddict
 
 from typer import Option
 from typer.core import TyperCommand, TyperGroup
 
-from ..settings import Setting, declared, flag_of
+from ..settings import PANELS, Setting, flag_of, spellings
 from ..settings.etl import PRESETS
 
 
@@ -19,10 +17,12 @@ def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
     """A parameter that is a group of settings becomes their flags, and gets the given ones."""
     own = dict(signature(command).parameters)
     groups = {
-        name: declared(one.annotation) for name, one in own.items() if is_typeddict(one.annotation)
+        name: spellings(one.annotation) for name, one in own.items() if is_typeddict(one.annotation)
     }
     flags = [one.replace(kind=one.KEYWORD_ONLY) for name, one in own.items() if name not in groups]
-    flags += [_flag(*named) for group in groups.values() for named in group.items()]
+    settings = [named for group in groups.values() for named in group.items()]
+    settings.sort(key=lambda named: (None, *PANELS).index(named[1].panel))
+    flags += [_flag(*named) for named in settings]
 
     @functools.wraps(command)
     def flattened(**values: Any) -> None:
@@ -35,6 +35,11 @@ def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
     return flattened
 
 
+def with_default(help: str, default: str | None) -> str:
+    """As part of the text, since typer would give most defaults a line of their own."""
+    return f"{help} [dim]\\[default: {default}][/]" if default else help
+
+
 def _flag(name: str, setting: Setting) -> Parameter:
     """Left out, it is None, so that a preset or a corpus can supply it. Its default is shown."""
     kind, default = setting.kind, setting.default
@@ -44,59 +49,48 @@ def _flag(name: str, setting: Setting) -> Parameter:
     elif setting.word:
         kind, metavar = str, f"{metavar}|{setting.word}"
     elif setting.choices:
-        kind, metavar = Literal[tuple(setting.choices)], "|".join(setting.choices)
+        kind, metavar = (
+            Literal[tuple(setting.choices)],
+            setting.metavar or "|".join(setting.choices),
+        )
     is_in_preset = any(name in preset for preset in PRESETS.values())
     is_switch = default is False and not is_in_preset  # which needs no --no- form
+    shown = None if default is False or default is None else str(default)
     option = Option(
         *[flag_of(name)] * is_switch,
         metavar=metavar,
-        help=setting.help,
+        help=with_default(setting.help, setting.unset or shown),
         envvar=setting.envvar,
-        show_default=setting.unset
-        or (default is not None and default is not False and str(default)),
+        show_envvar=False,
         rich_help_panel=setting.panel,
+        hidden=setting.is_hidden,
     )
     return Parameter(
         name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
     )
 
 
-def _processed(parameter: Any, ctx: Any, value: Any) -> Any:
-    """typer validates with pydantic, which takes longer to import than a lookup does to run.
-
-    So the values that are plainly right pass here, and typer judges the rest.
-    """
-    kind = parameter.type_descriptor.annotation
-    if value is None and not parameter.required:
-        if parameter.callback is not None:  # --help
-            return parameter.callback(ctx, parameter, None)
-        return () if parameter.multiple or parameter.nargs == -1 else None
-    if kind is int and re.fullmatch("[0-9]{1,9}", str(value)):
-        return int(value)
-    if isinstance(value, str) and value.isprintable():
-        if kind is str or value in (parameter.type_descriptor.choices or ()):
-            return value
-        if kind is Path and os.access(value, os.R_OK):
-            return Path(value)
-    return type(parameter).process_value(parameter, ctx, value)
+def _as_shown(parameter: Any) -> Any:
+    shown = copy(parameter)
+    if shown.param_type_name == "argument" or shown.is_flag:
+        shown.display_type_rich = lambda ctx: None  # or `<bool>` would stand beside a switch
+    if shown.secondary_opts:  # a column for these would leave the help a third of the line
+        shown.opts, shown.secondary_opts = [f"--[no-]{shown.opts[0][2:]}"], []
+    return shown
 
 
-class _WithoutPythonTypes:
-    def get_params(self, ctx: Any) -> list[Any]:
-        """typer's help would show `<bool>` beside a switch, and `<list[str]>` beside a SOURCE."""
-        parameters = super().get_params(ctx)  # type: ignore[misc]
-        for one in parameters:
-            one.process_value = functools.partial(_processed, one)
-            if one.param_type_name == "argument" or one.is_flag:
-                one.display_type_rich = lambda ctx: None
-        return parameters
+class _CompactHelp:
+    def format_help(self: Any, ctx: Any, formatter: Any) -> None:
+        shown = copy(self)
+        shown.params, shown.add_help_option = [*map(_as_shown, self.get_params(ctx))], False
+        super(_CompactHelp, shown).format_help(ctx, formatter)  # type: ignore[misc]
 
 
-class Group(_WithoutPythonTypes, TyperGroup):
+class Group(_CompactHelp, TyperGroup):
     pass
 
 
-class ListingCommand(_WithoutPythonTypes, TyperCommand):
+class ListingCommand(_CompactHelp, TyperCommand):
     """A flag whose metavar ends in `...` takes every word up to the next flag."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:

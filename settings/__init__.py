@@ -16,6 +16,18 @@ from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin
 from ..errors import BlackgramError
 
 LARGEST_COUNT = 2**31 - 1
+# Of --help, in order. What most people need has no panel, and comes first.
+PANELS = (
+    "Cleaning",
+    "The paper's rule",
+    "Training",
+    "Scoring",
+    "Distorted arm",
+    "Reading",
+    "What is left out",
+    "Sentences and tokens",
+    "Resources",
+)
 Group = TypeVar("Group", bound=Mapping[str, Any])
 _RULES: list[tuple[Any, Callable[[Any], None]]] = []
 
@@ -32,6 +44,8 @@ class Setting:
     word: str | None = None  # that may stand in the place of a number
     panel: str | None = None  # of --help
     envvar: str | None = None
+    is_hidden: bool = False  # from --help
+    formerly: str | None = None  # a released name: still a flag, a keyword and the stored column
     # `declared` reads these from the annotation, whose first type is the flag's.
     hint: Any = None
     kind: Any = str
@@ -73,12 +87,25 @@ def declared(group: Any) -> dict[str, Setting]:
     return settings
 
 
+def spellings(group: Any) -> dict[str, Setting]:
+    """The group's settings, and then the renamed ones under their former names."""
+    settings = declared(group)
+    return settings | {
+        one.formerly: replace(one, is_hidden=True) for one in settings.values() if one.formerly
+    }
+
+
+def as_stored(group: Any, values: Mapping[str, Any]) -> dict[str, Any]:
+    """The values by the names of their columns."""
+    return {declared(group)[name].formerly or name: value for name, value in values.items()}
+
+
 def resolved(group: Callable[..., Group], *layers: Mapping[str, Any]) -> Group:
     """Every setting of the group, checked: the first value that is not None, else its default."""
     values = {}
     for name, setting in declared(group).items():
-        given = (layer[name] for layer in layers if layer.get(name) is not None)
-        value = next(given, setting.default)
+        given = (layer.get(key) for layer in layers for key in (name, setting.formerly) if key)
+        value = next((one for one in given if one is not None), setting.default)
         values[name] = None if value is None else setting.checked(name, value)
     for subject, check in _RULES:
         if declared(subject).keys() <= values.keys():

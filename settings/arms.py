@@ -28,9 +28,9 @@ _ARMS = (
     Arm("removed", "only what the filter took", cuts="arms/removed", is_for_training=False),
     Arm(
         "distorted",
-        "rare words and numbers masked",
+        "rare words and numbers starred out",
         rewriter="etl.arms.distortion:Distortion",
-        action="masking rare words",
+        action="starring out rare words",
     ),
     Arm(
         "clean",

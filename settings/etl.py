@@ -31,9 +31,11 @@ BUCKET_SETTINGS = ("bucket_tokens", "bucket_authors", "variation", "min_n", "min
 WHOSE_WORDS = ("join_authors", "drop_placeholders", "drop_quotes")
 
 _reading = partial(Setting, panel="Reading")
-_text = partial(Setting, panel="Text")
-_filter = partial(Setting, panel="Filter")
-_repeats = partial(Setting, panel="Repeated text", unset="True; False in the paper's rule")
+_leaving = partial(Setting, panel="What is left out")
+_repeats = partial(_leaving, unset="with --preset clean")
+_text = partial(Setting, panel="Sentences and tokens")
+_filter = partial(Setting, panel="Cleaning")
+_paper = partial(Setting, panel="The paper's rule")
 _distortion = partial(Setting, panel="Distorted arm")
 
 
@@ -46,42 +48,51 @@ class ReadSettings(TypedDict, total=False):
     author_pattern: Annotated[str | None, _reading("Finds the author in a path.", metavar="REGEX")]
     where: Annotated[str | None, _reading("Read only the rows that meet it.", metavar="SQL")]
     encoding: Annotated[str | None, _reading("Of text files.", unset="utf-8")]
-    quoting: Annotated[bool, _reading("Whether quotes enclose CSV and TSV cells.", True)]
+    quoting: Annotated[bool, _reading("Quotes enclose CSV cells.", True)]
     join_authors: Annotated[
         bool | None,
-        _reading("Names that differ only in case or spacing are one author.", unset="but for ids"),
+        _reading("Ignore case and spacing in names.", unset="but for ids"),
     ]
     drop_placeholders: Annotated[
         bool | None,
-        _reading("Authors such as anonymous or AutoModerator are no authors.", unset="True"),
+        _leaving("Authors such as anonymous.", unset="True"),
     ]
     drop_quotes: Annotated[
         bool | None,
-        _reading("Leave out retweets, and lines quoted with >.", unset="but for code and the like"),
+        _leaving("Retweets, and lines quoted with >.", unset="but for code and the like"),
     ]
 
 
 class TextSettings(TypedDict, total=False):
     """Stored with the corpus. One that moves sentences goes in `corpora/refresh` too."""
 
-    lang: Annotated[str, _text("Language of the tokenizer.", "en", metavar="CODE")]
+    lang: Annotated[str, _text("Language of the text.", "en", metavar="CODE")]
     lines: Annotated[
-        Literal["auto", "breaks", "wrapped"], _text("Whether a line break ends a sentence.", "auto")
+        Literal["auto", "breaks", "wrapped"],
+        _text(
+            "Whether a line break ends a sentence: auto, breaks or wrapped.", "auto", metavar="NAME"
+        ),
     ]
-    max_sentence_tokens: Annotated[int, _text("Longer sentences are cut at this length.", 200, 1)]
-    chunk_tokens: Annotated[
-        int | None, _text("About how many tokens each passage has, if documents are cut.", None, 1)
+    max_sentence_tokens: Annotated[int, _text("Longer sentences are cut.", 200, 1)]
+    chunk_tokens: Annotated[int | None, _text("Tokens in a passage, if texts are cut.", None, 1)]
+    keep_apostrophes: Annotated[
+        bool,
+        _text("Tell don't from don’t in n-grams.", False, formerly="keep_typography"),
     ]
-    keep_typography: Annotated[bool, _text("Count don't and don’t as different n-grams.", False)]
     sentence_rules: Annotated[
-        int, _text("Version of the rules for sentence ends. Earlier releases had 1.", 2, 1, 2)
+        int,
+        _text(
+            "Version of the rules for sentence ends. Earlier releases had 1.",
+            2,
+            1,
+            2,
+            is_hidden=True,
+        ),
     ]
 
 
 class FallbackColumn(TypedDict, total=False):
-    fallback_column: Annotated[
-        str | None, _reading("Its value, such as a site, labels a rare author's documents.")
-    ]
+    fallback_column: Annotated[str | None, _reading("Relabels a rare author, as by site.")]
 
 
 class ApplySettings(ReadSettings, FallbackColumn):
@@ -89,24 +100,24 @@ class ApplySettings(ReadSettings, FallbackColumn):
 
 
 class FallbackSettings(FallbackColumn, total=False):
-    min_docs: Annotated[int, _reading("With --fallback-column, an author of fewer is rare.", 10, 1)]
+    fallback_below: Annotated[
+        int, _reading("Rare is under N documents.", 10, 1, formerly="min_docs")
+    ]
 
 
 @rule(FallbackSettings)
 def _fallback_is_named(settings: FallbackSettings) -> None:
-    is_changed = settings["min_docs"] != declared(FallbackSettings)["min_docs"].default
+    is_changed = settings["fallback_below"] != declared(FallbackSettings)["fallback_below"].default
     if is_changed and settings["fallback_column"] is None:
         raise BlackgramError(
-            "--min-docs says whose documents get another label, and no column gives one.\n"
+            "--fallback-below says whose documents get another label, and no column gives one.\n"
             "Add --fallback-column, such as --fallback-column source."
         )
 
 
 class IngestSettings(ReadSettings, FallbackSettings, TextSettings, total=False):
     corpus: Annotated[str, Setting("The corpus.", DEFAULT_CORPUS)]
-    replace: Annotated[
-        bool, Setting("Start the corpus anew, and overwrite a run that --name names.", False)
-    ]
+    replace: Annotated[bool, Setting("Start the corpus and a named run anew.", False)]
 
 
 class SplitSettings(TypedDict, total=False):
@@ -128,7 +139,7 @@ class CutSettings(TypedDict, total=False):
 
     ratio: Annotated[
         float | str,
-        _filter(
+        Setting(
             "Share of the sentences to cut; auto takes the least that stops the leak.",
             0.3,
             0,
@@ -140,23 +151,24 @@ class CutSettings(TypedDict, total=False):
     leak_target: Annotated[
         float | None,
         _filter(
-            "With --ratio auto, the share of documents, beyond chance, that ten phrases may name.",
+            "Share of documents, beyond chance, that ten phrases may name with --ratio auto.",
             None,
             0,
             1,
-            unset="0.02 to 0.15, by the raw text's leak",
+            unset="0.02 to 0.15",
         ),
     ]
     cut: Annotated[
         Literal["sentence", "span"],
         _filter(
-            "Whether a black n-gram takes its whole sentence, or only its own span.",
+            "What a black n-gram takes: its sentence, or its span.",
             "sentence",
+            metavar="NAME",
             unset="span; sentence in the paper's rule",
         ),
     ]
     scope: Annotated[
-        Scope, _filter("Whether the ratio holds overall, by bucket or by author.", "corpus")
+        Scope, _paper("Where the ratio holds: corpus, bucket or author.", "corpus", metavar="NAME")
     ]
 
 
@@ -168,38 +180,40 @@ class LevelSettings(TypedDict, total=False):
         _filter(
             "tfidf: the paper's weights. evidence: phrases in many of one author's documents.",
             "tfidf",
-            unset="as the preset has it",
+            metavar="NAME",
+            unset="the preset's",
         ),
     ]
     drop_furniture: Annotated[
         bool, _repeats("Remove footers and the like that authors share.", False)
     ]
     drop_copies: Annotated[bool, _repeats("Keep one document of each set of near-copies.", False)]
-    bucket_tokens: Annotated[int, _filter("Most tokens in a bucket.", 1_000_000, 2, 200_000_000)]
-    bucket_authors: Annotated[int, _filter("Most authors in a bucket.", 50, 2)]
+    bucket_tokens: Annotated[int, _paper("Most tokens in a bucket.", 1_000_000, 2, 200_000_000)]
+    bucket_authors: Annotated[int, _paper("Most authors in a bucket.", 50, 2)]
     variation: Annotated[
-        float, _filter("How far an author's share of a bucket may be from the mean.", 0.05, 0, 1)
+        float, _paper("How far an author's share of a bucket may be from the mean.", 0.05, 0, 1)
     ]
-    min_n: Annotated[int, _filter("Fewest tokens in an n-gram.", 1, 1, LONGEST_NGRAM)]
+    min_n: Annotated[int, _paper("Fewest tokens in an n-gram.", 1, 1, LONGEST_NGRAM)]
     max_n: Annotated[
         int,
-        _filter("Most tokens in an n-gram.", 3, 1, LONGEST_NGRAM, unset="5; 3 in the paper's rule"),
+        _paper("Most tokens in an n-gram.", 3, 1, LONGEST_NGRAM, unset="5; 3 in the paper's rule"),
     ]
     min_count: Annotated[
-        int, _filter("Fewest uses of a black n-gram by its author, in a bucket.", 2, 1)
+        int, _paper("Fewest uses of a black n-gram by its author, in a bucket.", 2, 1)
     ]
     max_df: Annotated[
-        float, _filter("Largest share of a bucket's authors who use a black n-gram.", 0.5, 0, 1)
+        float, _paper("Largest share of a bucket's authors who use a black n-gram.", 0.5, 0, 1)
     ]
-    seed: Annotated[int, _filter("Seed of the order in which documents fill buckets.", 0, 0)]
+    seed: Annotated[int, _paper("Seed of the draw into buckets.", 0, 0)]
 
 
 class FilterSettings(CutSettings, LevelSettings, total=False):
     name: Annotated[str | None, Setting("The run's name.", unset="run-1, run-2, ...")]
     preset: Annotated[
         str | None,
-        _filter(
-            "clean: the best way to stop leaks and keep style. paper: the paper's own settings.",
+        Setting(
+            "clean stops leaks and keeps style; paper has the paper's settings.",
+            metavar="NAME",
             choices=tuple(PRESETS),
             unset="clean, unless a flag asks for the paper's rule",
         ),
@@ -275,7 +289,7 @@ class Seeded(TypedDict, total=False):
 
 def arm_setting(names: tuple[str, ...]) -> Setting:
     described = " ".join(f"{name}: {ARMS[name].description}." for name in names)
-    return Setting(described, "filtered", choices=names)
+    return Setting(described, "filtered", metavar="ARM", choices=names)
 
 
 class ArmSettings(ArmSource, Seeded, total=False):

@@ -28,7 +28,7 @@ class Resources(LocalResources, total=False):
     ]
     work_dir: Annotated[
         Path | str | None,
-        _resource("Folder for the tasks' files.", metavar="DIR", unset="beside the database"),
+        _resource("For the tasks' files.", metavar="DIR", unset="beside --db"),
     ]
 
 

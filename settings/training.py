@@ -22,12 +22,13 @@ _scoring = partial(Setting, panel="Scoring")
 
 
 class OnDevice(TypedDict, total=False):
-    device: Annotated[str, Setting("cpu, cuda[:N], mps, or auto for the best there is.", "auto")]
+    device: Annotated[str, Setting("cpu, cuda[:N], mps or auto.", "auto", panel="Resources")]
 
 
 class Typography(TypedDict, total=False):
     keep_typography: Annotated[
-        bool, Setting("Count quotes, dashes and spacing as the writer's own.", False)
+        bool,
+        Setting("Count quotes, dashes and spacing as the writer's own.", False, panel="Reading"),
     ]
 
 
@@ -38,12 +39,13 @@ class SourceColumn(TypedDict, total=False):
             "The site or paper, whose house style is not an author's.",
             metavar="COLUMN",
             unset=f"{USUAL_SOURCE_COLUMN}, in training",
+            panel="Reading",
         ),
     ]
 
 
 class EncoderSettings(Typography, SourceColumn, total=False):
-    encoder: Annotated[str, _training(f"{ENCODER_NAMES}.", "bag")]
+    encoder: Annotated[str, Setting(f"{ENCODER_NAMES}.", "bag")]
     vectors: Annotated[Path | str | None, _training("GloVe text file, for SNA.", metavar="FILE")]
     epochs: Annotated[int | None, _encoders_own("Most epochs.", None, 1, 100_000)]
     steps: Annotated[
@@ -61,7 +63,7 @@ class EncoderSettings(Typography, SourceColumn, total=False):
         ),
     ]
     max_minutes: Annotated[
-        float | None, _training("Stop a model's training then, and keep its best.", None, 1e-6, 1e6)
+        float | None, Setting("Stop a model's training then, and keep its best.", None, 1e-6, 1e6)
     ]
 
 

@@ -58,7 +58,7 @@ def _statements(
 
 def run_folder(connection: Connection, folder: str, /, **values: Any) -> None:
     """Execute a folder's files, each after the files that make what it reads."""
-    from .order import in_order
+    from .lineage import in_order
 
     for name in in_order(folder):
         run(connection, name, **values)

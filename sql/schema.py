@@ -10,13 +10,12 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from ..settings import declared, digest
+from ..settings import as_stored, declared, digest
 from ..settings.arms import ARMS
 from ..settings.etl import CutSettings, LevelSettings, TextSettings
 from ..settings.metrics import DECIDING, METRICS, metrics_needing
 from ..settings.months import MONTHS
 from . import ROOT, Connection, connect, literal, names_in, quoted, rows, run, text
-from .order import in_order
 
 # The table in _store that keeps each group of settings, and the view that shows it.
 STORED_SETTINGS: dict[Any, tuple[str, str]] = {
@@ -52,7 +51,7 @@ def _comment_files() -> list[str]:
 
 def _declared_comments() -> Iterator[tuple[str, str, str]]:
     for group, (_, view) in STORED_SETTINGS.items():
-        for name, setting in declared(group).items():
+        for name, setting in as_stored(group, declared(group)).items():
             yield view, name, setting.help
     for name, metric in METRICS.items():
         direction = f" {metric.better.capitalize()} is better." if metric.better else ""
@@ -96,6 +95,8 @@ def upgrade(connection: Connection, from_version: int) -> None:
 
     DDL takes no parameters, so here the names and the values are quoted.
     """
+    from .lineage import in_order
+
     connection.begin()
     if from_version == 0:
         run(connection, "store/warehouse/create")
@@ -113,7 +114,7 @@ def _add_settings(connection: Connection) -> None:
     """Rows that were stored before a setting existed have its default."""
     for group, (table, _) in STORED_SETTINGS.items():
         stored = connection.table(f"_store.{table}").columns
-        for name, setting in declared(group).items():
+        for name, setting in as_stored(group, declared(group)).items():
             if name not in stored:
                 column = f"{quoted(name)} {_TYPES[setting.kind]} default {literal(setting.default)}"
                 connection.execute(f"alter table _store.{quoted(table)} add column {column}")

@@ -32,7 +32,7 @@ HEAVY = {"duckdb", "polars", "pyarrow", "numpy", "spacy", "sqlglot", "sklearn", 
 def in_a_folder_with_posts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("BLACKGRAM_DB", raising=False)
-    monkeypatch.setattr("blackgram.commands.demo.TUNING", {})  # or later tests would inherit it
+    monkeypatch.setattr("blackgram.commands.tuning.FOR_THE_DEMO", {})  # or later tests inherit it
     generated().write_csv("posts.csv")
 
 
@@ -210,6 +210,19 @@ def test_help_shows_no_python_types():
     for command in ["", *typer.main.get_command(app).commands]:
         shown = blackgram(*command.split(), "--help").stdout
         assert "Usage" in shown and not re.search("<(bool|str|int|float|list|path)", shown, re.I)
+
+
+@pytest.mark.parametrize(
+    "flags", ["--keep-apostrophes --fallback-below", "--keep-typography --min-docs"]
+)
+def test_a_renamed_flag_works_under_both_names_and_help_shows_the_new_one(flags):
+    generated().with_columns(site=pl.lit("news")).write_csv("posts.csv")
+    assert (
+        blackgram("ingest", "posts.csv", "--fallback-column", "site", *flags.split(), 999).code == 0
+    )
+    assert Database().sql("select keep_typography, n_authors from corpora").rows() == [(True, 1)]
+    shown = blackgram("ingest", "--help").stdout
+    assert all((flag in shown) == ("below" in flags) for flag in flags.split())
 
 
 def test_a_progress_function_needs_no_defaults():

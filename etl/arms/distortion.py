@@ -31,6 +31,6 @@ class Distortion:
         if learned["marks"] == "word":
             letter, digit = WORD, r"\p{Nd}+"
         is_frequent = terms_of(run).is_in(pl.Series(learned["words"], dtype=pl.String).implode())
-        masked = pl.when(is_frequent).then(run).otherwise(run.str.replace_all(letter, "*"))
+        starred = pl.when(is_frequent).then(run).otherwise(run.str.replace_all(letter, "*"))
         runs = texts.str.replace_all(digit, "#").str.extract_all(rf"{WORD}|[^\p{{L}}\p{{M}}]+")
-        return runs.list.eval(masked).list.join("")
+        return runs.list.eval(starred).list.join("")

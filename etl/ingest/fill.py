@@ -21,6 +21,7 @@ from ...wording import counted
 from ..readers import Source, source_files
 from ..store.corpora import (
     Corpus,
+    add_corpus,
     add_sources,
     changed_meanwhile,
     find_corpus,
@@ -224,7 +225,7 @@ def _taken_to_fill(lease: Lease, corpus: Corpus, before: Corpus | None) -> Corpu
     if stored_corpora(lease.connection).get(corpus.name) != before:
         raise changed_meanwhile(f"The corpus {corpus.name}")
     if corpus != before:
-        sql.run(lease.connection, "store/corpora/add", corpus=corpus.name, settings=corpus.settings)
+        add_corpus(lease.connection, corpus.name, corpus.settings)
     return find_corpus(lease.connection, corpus.name)
 
 
@@ -245,6 +246,6 @@ def _tokenize(task: Task, staged: Path, settings: TextSettings) -> None:
     terms = pl.col("non_ascii_terms")
     sentences = sentences.with_columns(
         non_ascii_terms=beyond_ascii(pl.col("spaced_tokens"))
-    ).with_columns(ngram_terms(terms, settings["keep_typography"]).alias("non_ascii_terms"))
+    ).with_columns(ngram_terms(terms, settings["keep_apostrophes"]).alias("non_ascii_terms"))
     for kind, frame in zip(OUTPUTS, (sentences, documents), strict=True):
         write_mapped(frame.with_columns(batch=task.number).to_arrow(), task.file(kind))

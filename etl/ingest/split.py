@@ -11,7 +11,7 @@ from ...errors import BlackgramError
 from ...notices import Noticed, Notices
 from ...settings.etl import DEFAULT_CORPUS, SplitSettings
 from ...sql import Connection
-from ..store.corpora import Corpus, find_corpus, set_reading, stored_corpora
+from ..store.corpora import Corpus, add_corpus, find_corpus, set_reading, stored_corpora
 from ..store.runs import stale_runs, staleness
 from ..store.warehouse import Warehouse
 
@@ -87,7 +87,7 @@ def _is_stored(connection: Connection, target: Corpus, source: Corpus) -> bool:
 
 
 def _copy(connection: Connection, source: Corpus, target: str) -> None:
-    sql.run(connection, "store/corpora/add", corpus=target, settings=source.settings)
+    add_corpus(connection, target, source.settings)
     sql.run(connection, "training/evaluation/forget", corpus=target)
     key = find_corpus(connection, target).key
     sql.run(connection, "ingest/split/copy", corpus=target, corpus_key=key, source_key=source.key)

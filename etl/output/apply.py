@@ -66,7 +66,7 @@ def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: 
     )
     with task.writing("reasons", "documents") as files, task.connect() as connection:
         connection.register("new_documents", documents.to_arrow())
-        terms = ngram_terms(pl.col("spaced_tokens"), settings["keep_typography"])
+        terms = ngram_terms(pl.col("spaced_tokens"), settings["keep_apostrophes"])
         with_terms = sentences.with_columns(terms=terms)
         connection.register("new_sentences", with_terms.to_arrow())
         schema.install(connection, (f"views/{name}" for name in _MACROS))

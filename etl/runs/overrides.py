@@ -48,13 +48,13 @@ def as_ngrams(phrases: pl.Series, settings: TextSettings) -> pl.Series:
     if written.is_empty():
         return phrases.clear(len(phrases))
     tokens = TokenStream.of(written, settings)
-    terms = ngram_terms(pl.lit(tokens.spelled(tokens.text_bounds)), settings["keep_typography"])
+    terms = ngram_terms(pl.lit(tokens.spelled(tokens.text_bounds)), settings["keep_apostrophes"])
     return phrases.replace_strict(written, pl.select(terms).to_series(), default=None)
 
 
 def as_typed(phrases: pl.Series, settings: TextSettings) -> pl.Series:
     """Each phrase taken for tokens already. `U.S.` is one token, but `u.s.` would be cut in two."""
-    terms = ngram_terms(pl.lit(phrases), settings["keep_typography"])
+    terms = ngram_terms(pl.lit(phrases), settings["keep_apostrophes"])
     return pl.select(terms.str.replace_all(r"\s+", " ")).to_series()
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ... import sql
 from ...errors import BlackgramError
-from ...settings import resolved
+from ...settings import as_stored, resolved
 from ...settings.etl import DEFAULT_CORPUS, WHOSE_WORDS, ApplySettings, TextSettings
 from ...sql import Connection
 
@@ -87,6 +87,12 @@ def changed_meanwhile(what: str) -> BlackgramError:
     return BlackgramError(
         f"{what} was changed or dropped while this command ran, so its result was not stored.\n"
         "Run it again."
+    )
+
+
+def add_corpus(connection: Connection, name: str, settings: TextSettings) -> None:
+    sql.run(
+        connection, "store/corpora/add", corpus=name, settings=as_stored(TextSettings, settings)
     )
 
 

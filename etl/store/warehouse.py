@@ -254,7 +254,7 @@ def explained_exhaustion() -> Iterator[None]:
             raise KeyboardInterrupt from None
         raise
     except Exception as error:
-        is_from_polars = type(error).__name__ == "ComputeError"  # which a lookup never imports
+        is_from_polars = type(error).__name__ == "ComputeError"  # known without importing it
         if is_from_polars and (cause := re.search(r"[^:]*\(os error \d+\)", str(error))):
             raise BlackgramError(f"A work file failed:{cause[0]}.\n{CHECK_DISK}") from error
         raise

@@ -56,7 +56,7 @@ def terms_of(tokens: pl.Expr) -> pl.Expr:
     return in_form(tokens.str.to_lowercase(), "NFC")
 
 
-def ngram_terms(tokens: pl.Expr, keep_typography: bool) -> pl.Expr:
+def ngram_terms(tokens: pl.Expr, keep_apostrophes: bool) -> pl.Expr:
     """As `terms_of`, and with one kind of apostrophe unless the corpus keeps its typography."""
     terms = terms_of(tokens)
-    return terms if keep_typography else terms.str.replace_all(f"[{APOSTROPHES[1:]}]", "'")
+    return terms if keep_apostrophes else terms.str.replace_all(f"[{APOSTROPHES[1:]}]", "'")

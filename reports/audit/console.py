@@ -1,27 +1,20 @@
 """Users' own queries: read-only, shut off from other files, and streamed."""
 
-from __future__ import annotations
-
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import duckdb
+import polars as pl
+import pyarrow as pa
 
 from ... import sql
 from ...errors import BlackgramError
 from ...etl.store.names import check_unicode
 from ...etl.store.warehouse import Warehouse
 from ...sql import Connection, Relation
-from ...sql.pages import Page, is_plain, pages_of, pages_of_frames
-
-if TYPE_CHECKING:
-    import polars as pl
-    import pyarrow as pa
-
-Part = TypeVar("Part")
 
 BATCH_ROWS = 10_000
 # PIVOT is a MULTI: it first makes a type of its columns.
@@ -45,31 +38,6 @@ def query(
     printable: bool = False,
 ) -> Iterator[pl.DataFrame]:
     """The result in frames, at least one. With `printable`, dates and bytes come as text."""
-    return _answer(warehouse, text, params, dialect, printable, lambda _, rows: _frames(rows))
-
-
-def query_pages(
-    warehouse: Warehouse, text: str, params: Mapping[str, Any], dialect: str | None
-) -> Iterator[Page]:
-    """The result, to be printed as a table."""
-
-    def pages(connection: Connection, rows: Relation) -> Iterator[Page]:
-        names = {name.lower() for name in rows.columns if name[:1] not in "*^"}
-        if is_plain(rows) and len(names) == len(rows.columns):  # a frame renames none of them
-            return pages_of(rows, iter(connection.execute(rows.sql_query(), params).fetchone, None))
-        return pages_of_frames(_frames(rows))
-
-    return _answer(warehouse, text, params, dialect, True, pages)
-
-
-def _answer(
-    warehouse: Warehouse,
-    text: str,
-    params: Mapping[str, Any] | None,
-    dialect: str | None,
-    printable: bool,
-    in_parts: Callable[[Connection, Relation], Iterator[Part]],
-) -> Iterator[Part]:
     check_unicode("The query", text)
     values = dict(params or {})
     text = transpiled(text, dialect) if dialect else text
@@ -77,7 +45,7 @@ def _answer(
         sql.run(connection, "store/warehouse/lock_down")
         try:
             rows = connection.sql(_checked(connection, text, values), params=values)
-            yield from in_parts(connection, _with_plain_types(rows, printable))
+            yield from _frames(_with_plain_types(rows, printable))
         except duckdb.OutOfMemoryException:
             raise
         except duckdb.PermissionException as error:
@@ -188,8 +156,6 @@ def _needs_text(kind: Any, printable: bool) -> bool:
 
 
 def _frames(rows: Relation) -> Iterator[pl.DataFrame]:
-    import pyarrow as pa
-
     try:
         with rows.to_arrow_reader(BATCH_ROWS) as reader:
             is_empty = True
@@ -204,8 +170,6 @@ def _frames(rows: Relation) -> Iterator[pl.DataFrame]:
 
 def _frame(batch: pa.RecordBatch | pa.Table) -> pl.DataFrame:
     """A sum of integers is a HUGEINT, which Arrow makes a decimal."""
-    import polars as pl
-
     from ...etl.readers.columns import distinct
 
     frame = pl.DataFrame(batch.rename_columns(distinct(batch.schema.names)))

@@ -1,23 +1,18 @@
 """One document, sentence by sentence, with its black n-grams marked."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import polars as pl
 
 from ...errors import BlackgramError
 from ...etl.store.names import check_unicode, nearest_names
 from ...etl.text.normal_forms import composed
 from ...notices import Noticed
-from ...sql import Relation
-from .open_run import OpenRun, as_frame
-
-if TYPE_CHECKING:
-    import polars as pl
+from .open_run import OpenRun
 
 Span = tuple[int, int]
-_FOR_SPANS = ("tokens", "marks")
 
 
 @dataclass(frozen=True)
@@ -29,11 +24,9 @@ class DocumentAudit(Noticed):
 
 
 def audit_document(opened: OpenRun, doc_id: str) -> DocumentAudit:
-    import polars as pl
-
-    found = as_frame(_sentences(opened, doc_id))
+    found = _sentences(opened, doc_id)
     spans = [_spans(row) for row in found.iter_rows(named=True)]
-    sentences = found.drop(_FOR_SPANS).with_columns(
+    sentences = found.drop("tokens", "marks").with_columns(
         spans=pl.Series(spans, dtype=pl.List(pl.List(pl.Int32)))
     )
     return DocumentAudit(
@@ -41,19 +34,9 @@ def audit_document(opened: OpenRun, doc_id: str) -> DocumentAudit:
     )
 
 
-def sentence_rows(opened: OpenRun, doc_id: str) -> list[dict[str, Any]]:
-    """Those of `DocumentAudit.sentences`, without Polars."""
-    found = _sentences(opened, doc_id)
-    rows = (dict(zip(found.columns, row, strict=True)) for row in found.fetchall())
-    return [
-        {name: row[name] for name in row if name not in _FOR_SPANS} | {"spans": _spans(row)}
-        for row in rows
-    ]
-
-
-def _sentences(opened: OpenRun, doc_id: str) -> Relation:
+def _sentences(opened: OpenRun, doc_id: str) -> pl.DataFrame:
     check_unicode("--doc", doc_id)
-    if not (found := opened.relation("reports/find_document", doc_id=doc_id).fetchall()):
+    if not (found := opened.frame("reports/find_document", doc_id=doc_id).rows()):
         raise _no_such_document(opened, doc_id)
     doc_key, author, has_overrides = found[0]
     opened.execute("reports/try_document", doc_key=doc_key)
@@ -62,7 +45,7 @@ def _sentences(opened: OpenRun, doc_id: str) -> Relation:
             opened.execute(f"runs/overrides/{step}", authors=[author])
     else:
         opened.execute("reports/black_hits", doc_key=doc_key, author=author)
-    return opened.relation("reports/document", doc_key=doc_key)
+    return opened.frame("reports/document", doc_key=doc_key)
 
 
 def _spans(sentence: dict[str, Any]) -> list[Span]:

@@ -1,9 +1,8 @@
 """What a database holds, and each author's black n-grams."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+import polars as pl
 
 from ... import sql
 from ...errors import BlackgramError
@@ -11,11 +10,7 @@ from ...etl.store.names import check_unicode, nearest_names
 from ...etl.store.warehouse import Warehouse
 from ...etl.text.normal_forms import composed
 from ...settings import check_range
-from ...sql import Connection, Relation
-from .open_run import OpenRun, as_frame
-
-if TYPE_CHECKING:
-    import polars as pl
+from .open_run import OpenRun
 
 
 @dataclass(frozen=True)
@@ -27,8 +22,6 @@ class Status:
 
     def as_rows(self) -> pl.DataFrame:
         """Everything in one table, a row for each thing, with its `kind` and `name` first."""
-        import polars as pl
-
         kinds = {
             "corpus": self.corpora.with_columns(name="corpus"),
             "run": self.runs,
@@ -41,28 +34,23 @@ class Status:
 
 def status(warehouse: Warehouse) -> Status:
     with warehouse.read() as connection:
-        return Status(
-            *(as_frame(listed(connection, kind)) for kind in ("corpora", "runs", "models", "cases"))
-        )
+        kinds = ("corpora", "runs", "models", "cases")
+        return Status(*(sql.frame(connection, f"reports/show/{kind}") for kind in kinds))
 
 
-def listed(connection: Connection, kind: str) -> Relation:
-    return sql.relation(connection, f"reports/show/{kind}")
-
-
-def black_ngrams(opened: OpenRun, author: str | None, top: int | None) -> Relation:
+def black_ngrams(opened: OpenRun, author: str | None, top: int | None) -> pl.DataFrame:
     if top is not None:
         check_range("--top", top, 1)
     if author is not None:
         author = known_author(opened, author)
-    return opened.relation("reports/show/black_ngrams", author=author, top=top)
+    return opened.frame("reports/show/black_ngrams", author=author, top=top)
 
 
 def known_author(opened: OpenRun, typed: str) -> str:
     """The name as ingest stores it."""
     check_unicode("The author's name", typed)
     author = composed(typed.strip())
-    if not opened.relation("reports/find_author", author=author).fetchall():
+    if opened.frame("reports/find_author", author=author).is_empty():
         authors = opened.frame("reports/show/authors")["author"].to_list()
         raise BlackgramError(
             f"The run {opened.run.name} has no author named {typed}.\n"

@@ -21,7 +21,7 @@ class NgramAudit(Noticed):
     authors: pl.DataFrame  # everyone who uses it, and why it is black for them or not
     buckets: pl.DataFrame  # its counts and weight against the threshold, by author and bucket
     sentences: pl.DataFrame  # some removed sentences that hold it
-    masks: bool = False  # whether the run may have cut only spans out of those sentences
+    masks: bool  # whether the run may have cut only spans out of those sentences
 
 
 def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> NgramAudit:

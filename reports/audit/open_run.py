@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import polars as pl
 
 from ... import sql
 from ...etl.store.runs import Run, find_run
 from ...etl.store.warehouse import Warehouse
-from ...sql import Connection, Relation
-
-if TYPE_CHECKING:
-    import polars as pl
+from ...sql import Connection
 
 
 @dataclass(frozen=True)
@@ -24,21 +23,12 @@ class OpenRun:
     def execute(self, name: str, /, **values: Any) -> None:
         sql.run(self.connection, name, **self._with_keys(values))
 
-    def relation(self, name: str, /, **values: Any) -> Relation:
-        return sql.relation(self.connection, name, **self._with_keys(values))
-
-    def frame(self, name: str, /, **values: Any) -> "pl.DataFrame":
-        return as_frame(self.relation(name, **values))
+    def frame(self, name: str, /, **values: Any) -> pl.DataFrame:
+        return sql.frame(self.connection, name, **self._with_keys(values))
 
     def _with_keys(self, values: dict[str, Any]) -> dict[str, Any]:
         run = self.run
         return {**run.settings, **vars(run), "run": run.name, "run_key": run.key, **values}
-
-
-def as_frame(rows: Relation) -> "pl.DataFrame":
-    import polars as pl
-
-    return pl.DataFrame(rows)  # not `.pl()`, which spends a quarter of a second importing PyArrow
 
 
 @contextmanager

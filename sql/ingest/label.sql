@@ -11,7 +11,7 @@ rare as (
     from joined
     where $fallback_column is not null
     group by author
-    having $all_are_rare or count(distinct text_hash) < $min_docs
+    having $all_are_rare or count(distinct text_hash) < $fallback_below
     except
     select author from _store.documents where corpus_key = $corpus_key
 )

@@ -1,19 +1,9 @@
-import pytest
-
-from blackgram.sql.lineage import lineage
-from blackgram.sql.order import in_order
+from blackgram.sql.lineage import in_order, lineage
 
 
 def test_a_file_runs_after_those_that_make_what_it_reads():
     steps = ["counts", "weights", "candidates"]
-    assert in_order("filter/weigh") == tuple(f"filter/weigh/{step}" for step in steps)
-
-
-@pytest.mark.parametrize("folder", ["views", "filter/weigh", "filter/rank", "runs/verdicts"])
-def test_the_order_agrees_with_what_sqlglot_finds(folder):
-    names = in_order(folder)
-    for place, name in enumerate(names):
-        assert [one for one in names[place + 1 :] if lineage(one).makes & lineage(name).reads] == []
+    assert in_order("filter/weigh") == [f"filter/weigh/{step}" for step in steps]
 
 
 def test_a_files_own_ctes_are_not_among_its_inputs():

@@ -5,7 +5,7 @@ import pytest
 
 from blackgram import Database, sql
 from blackgram.etl.store.warehouse import Warehouse
-from blackgram.sql import order, schema
+from blackgram.sql import lineage, schema
 from support.cli import blackgram
 from support.corpora import generated
 
@@ -27,7 +27,7 @@ def next_release(tmp_path, monkeypatch):
     """Installs a copy of the SQL files with one more migration for each statement given."""
 
     def forget():
-        for module in (sql, schema, order):
+        for module in (sql, schema, lineage):
             for value in vars(module).values():
                 getattr(value, "cache_clear", lambda: None)()
 

@@ -71,7 +71,7 @@ class ArmFiles:
         arm = ARMS.get(self.origin.arm or "")
         if arm and arm.rewriter and self.origin.distortion is None:
             raise BlackgramError(
-                f"An export lacks the word list with which a {arm.name} model masks new text.\n"
+                f"An export lacks the word list with which a {arm.name} model rewrites text.\n"
                 f"Write the arm with `blackgram prepare DIR --arm {arm.name}`."
             )
 

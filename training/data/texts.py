@@ -143,7 +143,7 @@ class StyleModel(Protocol):
     def embed(self, texts: Texts) -> Vectors: ...
 
     def as_read(self, texts: Texts) -> Texts:
-        """The texts as the model sees them: masked, if it was trained on masked text."""
+        """The texts as the model sees them: distorted, if it was trained on distorted text."""
 
     def attention(self, texts: Texts) -> list[Attention] | None: ...
 

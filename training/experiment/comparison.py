@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -57,7 +57,7 @@ class Experiment(Noticed):
     scores: pl.DataFrame
     results: pl.DataFrame
     differences: pl.DataFrame
-    verdicts: list[str] = field(default_factory=list)  # in words
+    verdicts: list[str]  # in words
 
 
 def run_experiment(

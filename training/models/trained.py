@@ -124,7 +124,7 @@ class TrainedModel:
         if is_uniform and not self.reads_as_given:
             texts = texts.uniform
         texts = texts.as_read_by(origin)
-        # In training, masked text was made uniform marks and all.
+        # In training, distorted text was made uniform marks and all.
         return texts.uniform if is_uniform and origin.distortion is not None else texts
 
 

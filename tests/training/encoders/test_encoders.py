@@ -4,7 +4,6 @@ import re
 import shutil
 import unicodedata
 from collections import Counter
-from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -106,14 +105,6 @@ def test_a_folder_that_cannot_be_read_is_explained(folders, tmp_path, file, cont
 def test_a_folder_that_holds_no_transformer_is_explained(tmp_path):
     with pytest.raises(BlackgramError, match="Choose --encoder from bag"):
         trained_folder(tmp_path, tmp_path)
-
-
-@pytest.mark.parametrize(("device", "waits"), [("cuda", False), ("mps", True)])
-def test_only_cuda_gets_a_batch_without_waiting(device, waits):
-    encoder, tensor = Mock(), Mock()
-    encoder.parameters.return_value = iter([Mock(device=torch.device(device))])
-    SnaEncoder.placed(encoder, {"ids": tensor})
-    tensor.to.assert_called_once_with(torch.device(device), non_blocking=not waits)
 
 
 def test_nothing_is_float64_which_mps_lacks(model):

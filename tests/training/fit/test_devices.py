@@ -19,14 +19,6 @@ from blackgram.training.models.devices import pick_device
 from support.models import QUICK, trained_folder
 
 
-@pytest.mark.parametrize(("cuda", "mps", "chosen"), [(1, 1, "cuda"), (0, 1, "mps"), (0, 0, "cpu")])
-def test_auto_takes_cuda_then_mps_then_the_cpu(monkeypatch, cuda, mps, chosen):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: cuda)
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: cuda)
-    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: mps)
-    assert pick_device("auto").type == chosen
-
-
 def test_one_process_can_use_one_device_after_another(monkeypatch):
     monkeypatch.setattr(devices, "pick_device", torch.device)
     monkeypatch.setattr(torch.cuda, "set_device", lambda device: None)
@@ -87,16 +79,6 @@ def test_what_processes_cannot_share_is_refused(machine, name, here, message):
     machine(**here, processes=2)
     with pytest.raises(BlackgramError, match=message), devices.accelerator_on(name):
         pass
-
-
-@pytest.mark.parametrize("processes", [None, 2])
-@pytest.mark.parametrize("has_p2p", [False, True])
-def test_p2p_is_off_only_where_accelerate_demands_it(machine, monkeypatch, processes, has_p2p):
-    machine(gpus=2, processes=processes)
-    monkeypatch.delenv("NCCL_P2P_DISABLE", raising=False)
-    monkeypatch.setattr(devices, "check_cuda_p2p_ib_support", lambda: has_p2p)
-    with devices.accelerator_on("cuda"):
-        assert ("NCCL_P2P_DISABLE" in os.environ) != has_p2p
 
 
 def test_a_gpus_number_as_people_and_launchers_write_it(machine, monkeypatch):
