@@ -160,7 +160,7 @@ def schema(
 
 
 def status(*, format: Format = "table", job: Job) -> None:
-    """Show the corpora, the filter runs and the models.
+    """Show the corpora, the filter runs, the models and the kept cases.
 
     Example: blackgram status
     """
@@ -168,6 +168,7 @@ def status(*, format: Format = "table", job: Job) -> None:
     if format != "table":
         return print_rows(found.as_rows(), format)
     parts = {"Corpora": found.corpora, "\nFilter runs": found.runs, "\nModels": found.models}
+    parts |= {"\nCases": found.cases} if found.cases.height else {}
     for title, rows in parts.items():
         say(title, "bold")
         print_rows(rows) if rows.height else say("None yet.")

@@ -23,6 +23,8 @@ PANELS = (
     "Training",
     "Scoring",
     "Distorted arm",
+    "Method",
+    "Delta",
     "Reading",
     "What is left out",
     "Sentences and tokens",

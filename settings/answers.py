@@ -1,5 +1,6 @@
 """The settings of embedding, attribution and verification."""
 
+from functools import partial
 from typing import Annotated, TypedDict
 
 from ..errors import BlackgramError
@@ -8,20 +9,21 @@ from .etl import ReadSettings
 from .exploration import DeltaSettings
 from .training import OnDevice, Typography
 
-STRANGER_PRIOR = 0.25
+STRANGER_PRIOR, EVEN_ODDS = 0.25, 0.5
 NGRAMS_HELP = "Join n-grams of characters, words and shapes."
+_method = partial(Setting, panel="Method")
 
 
 class EmbedSettings(ReadSettings, OnDevice, total=False):
     lang: Annotated[
-        str | None, Setting("The texts' language.", metavar="CODE", unset="the model's")
+        str | None, _method("The texts' language.", metavar="CODE", unset="the model's")
     ]
 
 
 class GroupedTexts(EmbedSettings, total=False):
     group_by: Annotated[
         str | None,
-        Setting("Never test a text against one with its value, as of a work.", metavar="COLUMN"),
+        _method("Never test a text against one with its value, as of a work.", metavar="COLUMN"),
     ]
 
 
@@ -34,16 +36,12 @@ class CaseSettings(TypedDict, total=False):
 
 class ClassifierSettings(OnDevice, Typography, total=False):
     ngrams: Annotated[
-        bool | None,
-        Setting(
-            NGRAMS_HELP,
-            unset="unless MODEL is char-ngrams or cosine-delta",
-        ),
+        bool | None, _method(NGRAMS_HELP, unset="but for char-ngrams and cosine-delta")
     ]
     open_set: Annotated[bool, Setting('Allow the answer "none of them".', False)]
     stranger_prior: Annotated[
         float,
-        Setting(
+        _method(
             "With --open-set, its chance before a text is read.",
             STRANGER_PRIOR,
             0.001,
@@ -64,7 +62,7 @@ class AttributeSettings(CaseSettings, ClassifierSettings, GroupedTexts, DeltaSet
         bool, Setting("Answer for overlapping windows, and find changes of hand.", False)
     ]
     window: Annotated[
-        int | None, Setting("With --rolling, its characters.", None, 200, unset="2,000 to 6,000")
+        int | None, _method("With --rolling, its characters.", None, 200, unset="2,000 to 6,000")
     ]
 
 
@@ -73,14 +71,14 @@ class VerifySettings(CaseSettings, GroupedTexts, Typography, total=False):
     unknown_where: Annotated[str | None, Setting("Selects the unknown row.", metavar="SQL")]
     abstain: Annotated[
         float,
-        Setting("Answer 0.5 for a value that is within this margin of 0.5.", 0, 0, 0.5, "MARGIN"),
+        _method("Answer 0.5 for a value that is within this margin of 0.5.", 0, 0, 0.5, "MARGIN"),
     ]
-    ngrams: Annotated[bool | None, Setting(NGRAMS_HELP, unset="for masked-ngrams")]
+    ngrams: Annotated[bool | None, _method(NGRAMS_HELP, unset="for masked-ngrams")]
 
 
 @rule(ClassifierSettings)
 def _strangers_are_allowed(settings: ClassifierSettings) -> None:
-    if not settings["open_set"] and settings["stranger_prior"] != STRANGER_PRIOR:
+    if not settings["open_set"] and settings["stranger_prior"] not in (STRANGER_PRIOR, EVEN_ODDS):
         raise BlackgramError(
             '--stranger-prior is the chance of "none of them", which is not allowed yet.\n'
             "Add --open-set."

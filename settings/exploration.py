@@ -1,5 +1,6 @@
 """The settings of Delta, of Zeta and of the concordance."""
 
+from functools import partial
 from typing import Annotated, Literal, TypedDict
 
 from . import Setting
@@ -7,14 +8,15 @@ from .etl import ReadSettings
 from .training import Typography
 
 Distance = Literal["burrows", "eder", "cosine"]
+_delta = partial(Setting, panel="Delta")
 
 
 class DeltaSettings(TypedDict, total=False):
-    mfw: Annotated[int, Setting("How many of the most frequent words to compare.", 500, 2, 20_000)]
+    mfw: Annotated[int, _delta("How many of the most frequent words to compare.", 500, 2, 20_000)]
     culling: Annotated[
-        float, Setting("Percent of the texts that a word must be in.", 0, 0, 100, "0..100")
+        float, _delta("Percent of the texts that a word must be in.", 0, 0, 100, "0..100")
     ]
-    distance: Annotated[Distance, Setting("The kind of Delta.", "cosine")]
+    distance: Annotated[Distance, _delta("The kind of Delta.", "cosine")]
 
 
 class ExploreSettings(DeltaSettings, Typography, ReadSettings, total=False):

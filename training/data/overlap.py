@@ -36,9 +36,8 @@ def check_near_copies(
     for found in sql.rows(connection, "training/evaluation/near_overlaps", **keys):
         doc_ids = found["doc_ids"]
         description = (
-            f"The corpus {found['corpus']} overlaps the corpus {reference.name}: it has "
-            f"near-copies of its texts "
-            f"in {counted(len(doc_ids), 'document')} ({some(doc_ids, NAMED)})."
+            f"The corpus {found['corpus']} overlaps the corpus {reference.name}: it has near-copies"
+            f" of its texts in {counted(len(doc_ids), 'document')} ({some(doc_ids, NAMED)})."
         )
         is_few = len(doc_ids) <= TOLERATED_COPIES * found["n_documents"]
         notices += refuse_overlaps([description], allowed or is_few)
@@ -49,8 +48,7 @@ def describe_overlap(
     corpus: str, authors: Sequence[str], doc_ids: Sequence[str], reference: str
 ) -> str:
     shared = [
-        f"{len(names):,} {noun}{'s' * (len(names) > 1)} "
-        f"({', '.join(names[:NAMED])}{', ...' * (len(names) > NAMED)})"
+        f"{counted(len(names), noun)} ({some(names, NAMED)})"
         for noun, names in (("author", authors), ("text", doc_ids))
         if names
     ]

@@ -49,17 +49,8 @@ def count_words(windows: list[np.ndarray]) -> sparse.csr_matrix:
 
 def count_habits(windows: list[np.ndarray], function_words: np.ndarray) -> sparse.csr_matrix:
     """The function words are columns of `count_words`."""
-    is_function_word = np.zeros(1 << HASH_BITS, bool)
-    is_function_word[function_words] = True
-    found = counted(
-        windows, HABITS, lambda units: _masked_streams(Reading.of(units), is_function_word)
-    )
+    found = counted(windows, HABITS, lambda units: habit_streams(Reading.of(units), function_words))
     return _matrix(found, len(windows), len(HABITS))
-
-
-def habit_streams(text: Reading, function_words: np.ndarray) -> Streams:
-    """The symbols whose n-grams `count_habits` counts."""
-    return _masked_streams(text, np.isin(np.arange(1 << HASH_BITS), function_words))
 
 
 def _matrix(found: Counts, n_windows: int, n_families: int) -> sparse.csr_matrix:
@@ -90,12 +81,13 @@ def rates(counts: sparse.csr_matrix, columns: np.ndarray) -> np.ndarray:
     return logs / np.linalg.norm(logs, axis=1, keepdims=True).clip(min=1e-9)
 
 
-def _masked_streams(text: Reading, is_function_word: np.ndarray) -> Streams:
+def habit_streams(text: Reading, function_words: np.ndarray) -> Streams:
+    """The symbols whose n-grams `count_habits` counts."""
     own = np.flatnonzero(~_is_quoted(text))
     starts, lengths, words = text.starts[own], text.lengths[own], text.words[own]
     shapes, lasts = text.shapes[starts], starts + lengths - 1
     is_word = text.in_word[starts]
-    is_kept = ~is_word | is_function_word[scrambled(words) >> (32 - HASH_BITS)]
+    is_kept = ~is_word | np.isin(scrambled(words) >> (32 - HASH_BITS), function_words, kind="table")
     is_shouted = (lengths > 1) & (text.shapes[lasts] == UPPER)
     case = (shapes == UPPER).astype(np.uint32) + is_shouted
     masked = np.where(is_kept, words + case, shapes + is_shouted)

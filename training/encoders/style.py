@@ -39,13 +39,8 @@ class StyleEncoder(Encoder):
     recipe = replace(
         BagEncoder.recipe, batch_size=768, epochs=5, longest_epoch=100, sampling="rivals"
     )
-    function_words: Tensor
-    word_spread: Tensor
     habits: Tensor
     habit_spread: Tensor
-    deviations: Tensor
-    gate: Tensor
-    means: Tensor
 
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(config)

@@ -1,6 +1,6 @@
 """Scoring models on unseen corpora, and writing the results to the database."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -45,11 +45,10 @@ def evaluate(
         raise BlackgramError("There is nothing to score.\nName a MODEL and a --corpus.")
     with warehouse.read() as connection:
         corpora = distinct_corpora(matching_corpora(connection, patterns))
-        sets = [UnseenSet.load(connection, corpus, settings) for corpus in corpora]
         warehouse = warehouse.waiting(progress)
-        scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
+        scorer = Scorer(warehouse, connection, corpora, settings, progress)
     loaded = _load_distinct(models, warehouse, settings["device"])
-    checked = [*sets, scorer.tuning] if scorer.tuning else sets
+    checked = [*scorer.sets, scorer.tuning] if scorer.tuning else scorer.sets
     overlaps = [
         describe_overlap(
             unseen.name,
@@ -72,9 +71,9 @@ def evaluate(
     for model, folder in loaded:
         if folder is not None:  # it may have been trained elsewhere
             record_model(warehouse, model.name, folder)
-        for name, scores in scorer.score(model, sets).items():
+        for name, scores in scorer.score(model, scorer.sets).items():
             rows += [(model.name, name, *score) for score in scores.items()]
-    notices += [notice for unseen in sets for notice in unseen.notices]
+    notices += [notice for unseen in scorer.sets for notice in unseen.notices]
     return Evaluation(
         pl.DataFrame(rows, ["model", "corpus", "metric", "value"], orient="row"), notices=notices
     )
@@ -99,58 +98,33 @@ def _load_distinct(
     return list(loaded.values())
 
 
-@dataclass(frozen=True)
 class Scorer:
-    warehouse: Warehouse
-    settings: ScoreSettings
-    tuning: UnseenSet | None
-    progress: Progress
-    corpora: list[Corpus]
-
-    @classmethod
-    def of(
-        cls,
+    def __init__(
+        self,
         warehouse: Warehouse,
         connection: Connection,
-        scored: list[Corpus],
+        corpora: list[Corpus],
         settings: ScoreSettings,
         progress: Progress,
-    ) -> "Scorer":
-        check_topic_columns(scored, settings)
-        if settings["tune_on"] is None:
-            return cls(warehouse, settings, None, progress, scored)
-        corpus = find_corpus(connection, settings["tune_on"])
-        overlaps = sql.rows(
-            connection, "training/evaluation/overlaps", corpus_key=corpus.key, wholes=True
-        )
-        sharing = {corpus.name} | {found["corpus"] for found in overlaps if found["doc_ids"]}
-        if shared := [one.name for one in scored if one.name in sharing]:
-            raise BlackgramError(
-                f"Documents of {shared[0]} would be both tuned on and scored.\n"
-                "Give --tune-on a corpus that shares no text with those being scored."
-            )
-        check_near_copies(connection, corpus, scored, settings["allow_overlap"])
-        tuning = UnseenSet.load(connection, corpus, settings)
-        if not tuning.folds:
-            raise BlackgramError(str(tuning.notices[0]))
-        return cls(warehouse, settings, tuning, progress, scored)
+    ) -> None:
+        self.warehouse, self.corpora = warehouse, corpora
+        self.settings, self.progress = settings, progress
+        self.sets = [UnseenSet.load(connection, corpus, settings) for corpus in corpora]
+        check_topic_columns(corpora, settings)
+        self.tuning = _tuning_set(connection, corpora, settings)
 
-    def completed(
-        self,
-        model: str,
-        load: Callable[[], StyleModel],
-        sets: Sequence[UnseenSet],
-        *,
-        keep_vectors: bool = True,
-    ) -> dict[str, Scores]:
+    def completed(self, model: str, *, keep_vectors: bool = True) -> dict[str, Scores]:
         """Stored scores of the same documents and settings serve, unless a metric is missing."""
         found = {}
         with self.warehouse.read() as connection:
-            for unseen in sets:
+            for unseen in self.sets:
                 rows = sql.run(connection, "training/evaluation/find", **self._keys(model, unseen))
                 found[unseen.name] = dict(rows.fetchall())
-        missing = [one for one in sets if set(one.metrics_for(model)) - found[one.name].keys()]
-        return found | (self.score(load(), missing, keep_vectors=keep_vectors) if missing else {})
+        missing = [one for one in self.sets if set(one.metrics_for(model)) - set(found[one.name])]
+        if missing:
+            loaded = load_model(model, self.warehouse, self.settings["device"])
+            found |= self.score(loaded, missing, keep_vectors=keep_vectors)
+        return found
 
     def score(
         self, model: StyleModel, sets: Sequence[UnseenSet], *, keep_vectors: bool = True
@@ -183,6 +157,28 @@ class Scorer:
     def _keys(self, model: str, unseen: UnseenSet) -> dict[str, str]:
         identity = digest(unseen.fingerprint, self.tuning and self.tuning.fingerprint)
         return {"model": model, "corpus": unseen.name, "identity": identity}
+
+
+def _tuning_set(
+    connection: Connection, scored: list[Corpus], settings: ScoreSettings
+) -> UnseenSet | None:
+    if settings["tune_on"] is None:
+        return None
+    corpus = find_corpus(connection, settings["tune_on"])
+    overlaps = sql.rows(
+        connection, "training/evaluation/overlaps", corpus_key=corpus.key, wholes=True
+    )
+    sharing = {corpus.name} | {found["corpus"] for found in overlaps if found["doc_ids"]}
+    if shared := [one.name for one in scored if one.name in sharing]:
+        raise BlackgramError(
+            f"Documents of {shared[0]} would be both tuned on and scored.\n"
+            "Give --tune-on a corpus that shares no text with those being scored."
+        )
+    check_near_copies(connection, corpus, scored, settings["allow_overlap"])
+    tuning = UnseenSet.load(connection, corpus, settings)
+    if not tuning.folds:
+        raise BlackgramError(str(tuning.notices[0]))
+    return tuning
 
 
 def _scored_documents(trial: Trial, keep_vectors: bool) -> pl.DataFrame:

@@ -37,12 +37,9 @@ class Topics:
 
     @cached_property
     def has_pairs(self) -> bool:
-        kinds = [[one.any() for one in self.pairs(rows)] for rows in metrics.row_blocks(self.size)]
+        blocks = metrics.row_blocks(self.documents.height)
+        kinds = [[one.any() for one in self.pairs(rows)] for rows in blocks]
         return bool(np.any(kinds, 0).all())
-
-    @property
-    def size(self) -> int:
-        return self.documents.height
 
     def auc(self, vectors: Vectors) -> float:
         curve = metrics.Roc()

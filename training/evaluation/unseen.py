@@ -70,25 +70,21 @@ class UnseenSet:
     fingerprint: str
     documents: pl.DataFrame  # doc_id, author, label, group, topic, source
     texts: Texts
-    wants_topics: bool = False
-    group_by: str | None = None
+    wants_topics: bool
+    group_by: str | None
 
     @classmethod
     def load(
         cls, connection: Connection, corpus: Corpus, settings: ScoreSettings, run: Run | None = None
     ) -> "UnseenSet":
         """With `run`, the corpus as that run filters it."""
-        group_by, topic, source = (
-            settings["group_by"],
-            settings["topic_column"],
-            settings["source_column"],
-        )
         if corpus.n_documents > MOST_DOCUMENTS:
             raise BlackgramError(
                 f"The corpus {corpus.name} has {corpus.n_documents:,} documents, and at most "
                 f"{MOST_DOCUMENTS:,} can be scored.\n"
                 "Draw unseen sets from it with `blackgram split`."
             )
+        group_by = settings["group_by"]
         if group_by is None and _has_works(connection, corpus):
             group_by = "work"
         if group_by not in (None, "doc_id", *corpus.column_types):
@@ -97,6 +93,7 @@ class UnseenSet:
                 f"{', '.join(corpus.column_types) or 'none'}.\nGive --group-by one of them; "
                 "`ingest --chunk-tokens` adds the column work."
             )
+        topic, source = settings["topic_column"], settings["source_column"]
         rows = sql.frame(
             connection,
             "training/evaluation/documents",

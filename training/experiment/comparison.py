@@ -5,7 +5,6 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -32,8 +31,7 @@ from ..evaluation.unseen import UnseenSet, distinct_corpora, matching_corpora
 from ..fit.from_database import train_arm
 from ..fit.groundwork import Groundwork
 from ..models.card import finished_card
-from ..models.registry import load_model, models_folder, record_model
-from ..models.trained import TrainedModel
+from ..models.registry import models_folder, record_model
 from .verdicts import verdicts_of
 
 NOT_OF_THE_DESIGN = ("name", "run", "corpus", "device")
@@ -92,11 +90,10 @@ def run_experiment(
         shared = [overlaps[one.name] for one in corpora if one.name in overlaps]
         notices = refuse_overlaps(shared, settings["allow_overlap"])
         notices += check_near_copies(connection, corpus, corpora, settings["allow_overlap"])
-        sets = [UnseenSet.load(connection, one, settings) for one in corpora]
         warehouse = warehouse.waiting(progress)
-        scorer = Scorer.of(warehouse, connection, corpora, settings, progress)
+        scorer = Scorer(warehouse, connection, corpora, settings, progress)
     if run and settings["filter_unseen"]:
-        sets = [_filtered(scorer, one, run) for one in corpora]
+        scorer.sets = [_filtered(scorer, one, run) for one in corpora]
     arms = [
         training | {"corpus": corpus.name, "arm": arm, "run": own_run}
         for arm in dict.fromkeys(settings["arms"])
@@ -112,21 +109,20 @@ def run_experiment(
     rows, groundwork = [], Groundwork()
     for seed in range(settings["seeds"]):  # seed by seed, so an interrupted run has whole pairs
         for place, arm in enumerate(arms):
-            head, scored = _trained_and_scored(
-                scorer, {**arm, "seed": seed}, sets, exports, groundwork
-            )
-            rows += _score_rows((place, *head), scored)
+            rows += _arm_rows(scorer, place, {**arm, "seed": seed}, exports, groundwork)
     shutil.rmtree(exports, ignore_errors=True)
     for place, baseline in enumerate(BASELINES, len(arms)):
-        scored = scorer.completed(baseline, partial(load_model, baseline), sets)
-        rows += _score_rows((place, baseline, None, None, baseline), scored)
-    chance = {one.name: one.chance() for one in sets}
+        rows += _score_rows((place, baseline, None, None, baseline), scorer.completed(baseline))
+    chance = {one.name: one.chance() for one in scorer.sets}
     rows += _score_rows((len(arms) + len(BASELINES), "chance", None, None, None), chance)
+    set_names = {one.name: scored.name for one, scored in zip(corpora, scorer.sets, strict=True)}
+    scored_rows = pl.DataFrame(rows, SCORE_COLUMNS, orient="row")
     with warehouse.write() as connection:
         check_unchanged(connection, corpus)
-        set_names = {one.name: scored.name for one, scored in zip(corpora, sets, strict=True)}
+        notices += _unfairness(connection, scored_rows["model"].drop_nulls().to_list())
+        notices += [notice for one in scorer.sets for notice in one.notices]
         connection.register("sets", _table_rows(matches, set_names).to_arrow())
-        connection.register("scores", pl.DataFrame(rows, SCORE_COLUMNS, orient="row").to_arrow())
+        connection.register("scores", scored_rows.to_arrow())
         sql.run(
             connection,
             "training/experiment/add",
@@ -138,16 +134,12 @@ def run_experiment(
             filter_unseen=settings["filter_unseen"],
             settings=json.dumps(design, default=str),
             created_at=sql.utc_now(),
+            warnings=list(map(str, notices)),
         )
         scores, results, differences = (
             sql.frame(connection, f"training/experiment/{view}", experiment=name)
             for view in ("scores", "results", "differences")
         )
-        models = scores["model"].drop_nulls().to_list()
-        notices += _unfairness(connection, models)
-        notices += [notice for one in sets for notice in one.notices]
-        warnings = list(map(str, notices))
-        sql.run(connection, "training/experiment/add_warnings", experiment=name, warnings=warnings)
         verdicts = verdicts_of(connection, name)
     return Experiment(name, scores, results, differences, verdicts, notices=notices)
 
@@ -170,14 +162,10 @@ def _unfairness(connection: sql.Connection, models: list[str]) -> Iterator[Notic
         )
 
 
-def _trained_and_scored(
-    scorer: Scorer,
-    settings: TrainSettings,
-    sets: list[UnseenSet],
-    exports: Path,
-    groundwork: Groundwork,
-) -> tuple[tuple[Any, ...], dict[str, Scores]]:
-    """The model's arm, ratio, seed and name, and its scores by set."""
+def _arm_rows(
+    scorer: Scorer, place: int, settings: TrainSettings, exports: Path, groundwork: Groundwork
+) -> list[tuple[Any, ...]]:
+    """The scores of an arm's model for one seed. It is trained if need be."""
     warehouse = scorer.warehouse
     with warehouse.read() as connection:
         origin = origin_of(connection, settings)
@@ -185,16 +173,12 @@ def _trained_and_scored(
     encoder = re.sub(r"[^\w-]", "", Path(settings["encoder"]).name)[:40]
     name = f"{encoder}-{origin.arm}-seed{settings['seed']}-{identity[:8]}"
     folder = models_folder(warehouse).absolute() / name
-    if is_new := finished_card(folder, identity, replace_model=False) is None:
+    if finished_card(folder, identity, replace_model=False) is None:
         train_arm(warehouse, folder, exports, settings, scorer.progress, groundwork)
-    record_model(warehouse, name, folder, is_new=is_new)
-    load, seed = partial(TrainedModel.load, folder, settings["device"], name), settings["seed"]
-    if is_new:
-        scores = scorer.score(load(), sets, keep_vectors=seed == 0)
-    else:
-        scores = scorer.completed(name, load, sets, keep_vectors=seed == 0)
+    record_model(warehouse, name, folder)
+    scores = scorer.completed(name, keep_vectors=settings["seed"] == 0)
     ratio = None if ARMS[settings["arm"]].preset else origin.ratio
-    return (origin.arm, ratio, seed, name), scores
+    return _score_rows((place, origin.arm, ratio, settings["seed"], name), scores)
 
 
 def _score_rows(head: tuple[Any, ...], by_set: dict[str, Scores]) -> list[tuple[Any, ...]]:

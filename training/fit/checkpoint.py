@@ -14,7 +14,6 @@ from torch.optim import Optimizer
 
 from ...errors import BlackgramError, first_line
 from ...files import written_whole
-from ..encoders.base import are_finite
 
 
 @dataclass
@@ -89,11 +88,8 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     with safe_open(path, "pt") as file:
         metadata = file.metadata()
     position, tensors = metadata["position"], load_file(path)
-    # The first releases wrote no checksum.
-    if "checksum" in metadata and metadata["checksum"] != _checksum(position, tensors):
+    if metadata["checksum"] != _checksum(position, tensors):
         raise ValueError("it does not match its checksum.")
-    if not are_finite(tensors.values()):
-        raise ValueError("some weights are not numbers.")
     return json.loads(position), tensors
 
 

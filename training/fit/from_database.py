@@ -38,9 +38,9 @@ def train_stored(
             f"There is already a model named {name}, with other data or settings.\n"
             "Choose another --name, or add --replace."
         )
-    if is_new := finished_card(folder, identity, replace) is None:
+    if finished_card(folder, identity, replace) is None:
         train_arm(warehouse, folder, None, settings, progress)
-    record_model(warehouse.waiting(progress), name, folder, is_new=is_new)
+    record_model(warehouse.waiting(progress), name, folder)
     notices = [
         Notice("overlap", one, "It is not unseen for this model.") for one in overlaps.values()
     ]

@@ -143,7 +143,7 @@ class MaskedNgrams(Untrained):
     names: tuple[str, ...] = ()
 
     def fitted(self, texts: Texts) -> "MaskedNgrams":
-        windows = [code_units(string) for string in self.as_read(texts).strings]
+        windows = [code_units(string) for string in texts.strings]
         words = habits.commonest(
             habits.spread_of(habits.count_words(windows)), habits.FUNCTION_WORDS
         )
@@ -153,14 +153,14 @@ class MaskedNgrams(Untrained):
         return MaskedNgrams(words, columns, *_mean_and_deviation(rates))
 
     def embed(self, texts: Texts) -> Vectors:
-        windows = [code_units(string) for string in self.as_read(texts).strings]
+        windows = [code_units(string) for string in texts.strings]
         rates = habits.rates(habits.count_habits(windows, self.function_words), self.columns)
         is_written = np.array([len(window) > 0 for window in windows])
         return ((rates - self.mean) / self.deviation * is_written[:, None]).astype(np.float32)
 
     def named(self, texts: Texts) -> Self:
         """Apart from `fitted`, since it reads the texts once more."""
-        names = habit_names(self.as_read(texts).strings, self.function_words, self.columns)
+        names = habit_names(texts.strings, self.function_words, self.columns)
         return replace(self, names=tuple(names))
 
     def feature_names(self) -> list[str]:

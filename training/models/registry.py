@@ -70,12 +70,12 @@ def find_model(model: str | Path, warehouse: Warehouse | None) -> tuple[str, Pat
     return next(iter(names), str(folder) if is_taken else folder.name), folder
 
 
-def record_model(warehouse: Warehouse, name: str, folder: Path, *, is_new: bool = False) -> None:
+def record_model(warehouse: Warehouse, name: str, folder: Path) -> None:
     """Scores of an earlier model of that name go with it."""
-    card, entry = Card.read(folder), None if is_new else stored_models(warehouse).get(name)
-    if entry and entry.folder.resolve() == folder.resolve() and entry.seconds == card.seconds:
-        return
+    card, entry = Card.read(folder), stored_models(warehouse).get(name)
     home, folder = warehouse.path.parent.resolve(), folder.resolve()
+    if entry and entry.folder.resolve() == folder and entry.seconds == card.seconds:
+        return
     with warehouse.write() as connection:
         sql.run(connection, "training/models/delete", model=name)
         sql.run(

@@ -90,6 +90,11 @@ def test_an_interrupted_experiment_resumes_and_its_tables_follow_from_its_scores
     assert rows_of(db, "select experiment, unseen from experiments") == [(result.name, ["new-*"])]
 
 
+def test_one_arm_gets_no_verdict(finished):
+    (verdict,) = finished[1].verdicts
+    assert "no verdict" in verdict
+
+
 def test_the_t_quantile_is_scipys(db):
     found = rows_of(db, "select student_t_975(n) from range(1, 100) as degrees(n)")
     assert np.ravel(found) == pytest.approx(stats.t.ppf(0.975, np.arange(1, 100)), abs=2e-4)

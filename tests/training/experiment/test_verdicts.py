@@ -7,7 +7,7 @@ from blackgram import sql
 from blackgram.training.experiment import comparison
 from blackgram.training.experiment.verdicts import verdicts_of
 from support.cli import blackgram
-from support.models import QUICK, rows_of, styled_corpus
+from support.models import rows_of, styled_corpus
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_the_verdict_follows_the_interval(db, gains, words):
         connection.register("sets", sets.to_arrow())
         about = {"corpus": "reference", "run": None, "encoder": "bag", "settings": "{}"}
         about |= {"n_seeds": len(gains), "filter_unseen": False, "created_at": sql.utc_now()}
-        sql.run(connection, "training/experiment/add", experiment="e", **about)
+        sql.run(connection, "training/experiment/add", experiment="e", warnings=[], **about)
         (verdict,) = verdicts_of(connection, "e")
     assert verdict.startswith("On a-*, filtering") and verdict.endswith(words)
 
@@ -65,9 +65,3 @@ def test_the_clean_arm_has_a_run_of_its_own_and_topics_decide(db, monkeypatch, t
         ("reference@clean", "evidence", False),
     ]
     assert rows_of(db, "select run from models where arm = 'clean'") == [("reference@clean",)]
-
-
-def test_one_arm_gets_no_verdict(db, monkeypatch):
-    monkeypatch.setattr(comparison, "BASELINES", {})
-    (verdict,) = db.experiment("new-1", arms="raw", seeds=1, **QUICK).verdicts
-    assert "no verdict" in verdict

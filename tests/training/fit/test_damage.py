@@ -6,7 +6,6 @@ import shutil
 import numpy as np
 import pytest
 import torch
-from safetensors import safe_open
 from safetensors.torch import load, save
 
 from blackgram import BlackgramError
@@ -31,10 +30,10 @@ def change_one_bit(path):
     path.write_bytes(contents)
 
 
-def spoil(path, name, value=torch.nan, metadata=None):
+def spoil(path, name, value=torch.nan):
     tensors = load(path.read_bytes())
     tensors[name] = torch.full_like(tensors[name], value)
-    path.write_bytes(save(tensors, metadata))
+    path.write_bytes(save(tensors))
 
 
 @pytest.fixture
@@ -144,18 +143,13 @@ def checkpoint(tmp_path, monkeypatch):
     return path
 
 
-def without_checksum(path):
-    with safe_open(path, "pt") as file:
-        return {"position": file.metadata()["position"]}
-
-
 @pytest.mark.parametrize(
     "damage",
     [
         cut_off,
         change_one_bit,
         lambda path: path.write_bytes(path.read_bytes().replace(b'step\\": 1', b'step\\": 0')),
-        lambda path: spoil(path, "now/scorer.weight", metadata=without_checksum(path)),
+        lambda path: spoil(path, "now/scorer.weight"),
     ],
 )
 def test_a_damaged_checkpoint_is_named_and_kept(tmp_path, checkpoint, damage):
@@ -163,10 +157,3 @@ def test_a_damaged_checkpoint_is_named_and_kept(tmp_path, checkpoint, damage):
     with pytest.raises(BlackgramError, match=f"{checkpoint.name} cannot be resumed"):
         trained_folder(tmp_path, **QUICK)
     assert checkpoint.exists()
-
-
-def test_a_checkpoint_without_a_checksum_resumes(tmp_path, checkpoint):
-    checkpoint.write_bytes(save(load(checkpoint.read_bytes()), without_checksum(checkpoint)))
-    reported = []
-    trained_folder(tmp_path, progress=lambda *report: reported.append(report), **QUICK)
-    assert [done for stage, done, *_ in reported if stage.startswith("Training")] == [2]

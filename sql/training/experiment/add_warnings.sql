@@ -1,1 +1,0 @@
-update _store.experiments set warnings = $warnings::varchar[] where experiment = $experiment;
