@@ -8,8 +8,8 @@ from typing import Any
 from ..answers.sources import is_on_disk
 from ..errors import BlackgramError
 from ..etl.output.spreadsheets import guarded_csv
-from ..etl.output.targets import protected_paths
-from ..etl.readers import Source, source_files
+from ..etl.output.targets import protected_with
+from ..etl.readers import Source
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path, written_whole
 from .ownership import FiguresFolder
@@ -36,22 +36,11 @@ class Destination:
     ) -> "Destination":
         """Before the work is done."""
         page, folder = (None if one is None else user_path(one) for one in (html, figures))
-        paths = [user_path(one) for one in sources if is_on_disk(one)]
-        protected = source_files(paths)
-        if warehouse.path.exists():
-            with warehouse.read() as connection:
-                protected += protected_paths(warehouse, connection)
+        protected = protected_with(warehouse, list(filter(is_on_disk, sources)))
         if page is not None:
             check_page_target(page, protected)
         if folder and out and out.resolve().parent == folder.resolve():
             raise BlackgramError(f"A figure could overwrite {out}.\nWrite it outside {folder}.")
-        for target in filter(None, (page, folder)):
-            for source in paths:
-                if target.resolve().is_relative_to(source.resolve()):
-                    raise BlackgramError(
-                        f"{target} is within the source {source}, and could be read as part of it "
-                        "next time.\nWrite it outside that folder."
-                    )
         if folder is not None:
             FiguresFolder(folder, report).check(protected)
         return cls(report, page, folder, protected)

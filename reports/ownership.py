@@ -1,15 +1,13 @@
 """Which files in a `--figures` folder are one report's own, to replace and to remove."""
 
-import csv
 import hashlib
-import io
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import BlackgramError
-from ..etl.output.targets import check_target
+from ..etl.output.targets import check_not_read, check_target
 from ..files import written_whole
 from ..wording import some
 
@@ -45,6 +43,8 @@ class FiguresFolder:
                 f"Figures cannot be written into {self.path}.\nGive --figures a folder's name."
             )
         self._spare(self.certain_names, protected)
+        for name in self.certain_names[: len(SUFFIXES)]:  # one of each kind
+            check_not_read(self.path / name, protected)
         listed = self._listed()
         others = self._others(self.certain_names, listed)
         # A whole set may be an earlier release's, which only the new files can show.
@@ -112,16 +112,4 @@ def _is_plain_file(file: Path) -> bool:
 
 def _is_same(file: Path, content: bytes) -> bool:
     """Then nothing is lost by replacing it, whoever wrote it."""
-    if not _is_plain_file(file):
-        return False
-    found = file.read_bytes()
-    try:
-        return found == content or (file.suffix == ".csv" and _cells(found) == _cells(content))
-    except (csv.Error, UnicodeError):
-        return False
-
-
-def _cells(content: bytes) -> list[list[str]]:
-    """Earlier releases quoted less, and guarded formulas with an apostrophe."""
-    rows = csv.reader(io.StringIO(content.decode(), newline=""))
-    return [[cell.lstrip("' ") for cell in row] for row in rows]
+    return _is_plain_file(file) and file.read_bytes() == content

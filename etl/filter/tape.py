@@ -4,18 +4,16 @@ An author's share of a bucket is the next stretch of their tape. Once it has all
 reading on from the start tops up later buckets with documents already used.
 """
 
-from collections.abc import Callable
-
 import polars as pl
-
-# Given documents' keys, a row for each: doc_key, and `sizes`, its sentences' numbers of tokens.
-SentenceSizes = Callable[[list[int]], pl.DataFrame]
 
 
 class Tape:
-    def __init__(self, documents: pl.DataFrame, sentence_sizes: SentenceSizes) -> None:
-        """`documents` has author_id, doc_key, n_sentences and n_tokens, in the tape's order."""
-        self._sentence_sizes = sentence_sizes
+    def __init__(self, documents: pl.DataFrame, sizes: pl.DataFrame) -> None:
+        """`documents` has author_id, doc_key, n_sentences and n_tokens, in the tape's order.
+
+        `sizes` is sorted by doc_key, and lists the tokens of each document's sentences as `sizes`.
+        """
+        self._sizes = sizes
         self.documents = documents.with_columns(
             token_end=pl.col("n_tokens").cast(pl.Int64).cum_sum(),
             sentence_end=pl.col("n_sentences").cast(pl.Int64).cum_sum(),
@@ -28,7 +26,7 @@ class Tape:
         )
 
     def without(self, doc_keys: list[int]) -> "Tape":
-        return Tape(self.documents.filter(~pl.col("doc_key").is_in(doc_keys)), self._sentence_sizes)
+        return Tape(self.documents.filter(~pl.col("doc_key").is_in(doc_keys)), self._sizes)
 
     def unread_documents(self, author_id: int, taken: int) -> pl.DataFrame:
         start = pl.col("token_end") - pl.col("n_tokens")
@@ -45,7 +43,7 @@ class Tape:
             lap=last // pl.col("total"), token=pl.col("first_token") + last % pl.col("total")
         )
         reached = self.documents[self.documents["token_end"].search_sorted(reads["token"], "right")]
-        sizes = self._sentence_sizes(reached["doc_key"].unique().to_list())
+        sizes = self._sizes["sizes"][self._sizes["doc_key"].search_sorted(reached["doc_key"])]
         before = pl.col("lap") * pl.col("total") - pl.col("first_token") - pl.col("taken")
         sentences_before = (
             pl.col("lap") * pl.col("total_sentences")
@@ -54,7 +52,7 @@ class Tape:
         )
         return (
             reads.hstack(reached.drop("author_id"))
-            .join(sizes, on="doc_key")
+            .with_columns(sizes.cast(pl.List(pl.Int64)))
             .with_columns(
                 tokens_in=pl.concat_list(0, "sizes").list.eval(pl.element().cum_sum()),
                 sentences_in=pl.int_ranges(pl.col("n_sentences") + 1),

@@ -16,7 +16,7 @@ from ..store.drafts import take_to_store
 from ..store.lease import Lease
 from ..tasks.exchange import streaming, write_mapped, write_partitions
 from ..tasks.workers import workers_for
-from .buckets import check_room, plan_buckets
+from .buckets import plan_buckets
 from .coded_text import CODES, encode
 from .match import OUTPUTS, Batch, match
 from .tape import Tape
@@ -39,7 +39,6 @@ def store_weights(
     progress("Planning buckets", 0)
     tape = _tape(connection, corpus, settings)
     longest = longest_sentence(connection, corpus)
-    check_room(longest, settings)
     keys = tape.documents.select(
         pl.struct("doc_key").hash().dot(pl.int_range(pl.len(), dtype=pl.UInt64))
     ).item()
@@ -75,16 +74,8 @@ def _tape(connection: Connection, corpus: Corpus, settings: LevelSettings) -> Ta
     sizes = sql.frame(connection, "filter/buckets/sentence_sizes", corpus_key=corpus.key)
     keys, counts = documents.select("doc_key", "n_sentences").sort("doc_key")
     offsets = np.r_[0, counts.cast(pl.Int64).cum_sum()]
-    lists = pl.Series(
-        pa.LargeListArray.from_arrays(offsets, sizes["n_tokens"].rechunk().to_arrow())
-    )
-
-    def sentence_sizes(doc_keys: list[int]) -> pl.DataFrame:
-        asked = pl.Series("doc_key", doc_keys, keys.dtype)
-        found = lists.gather(keys.search_sorted(asked)).cast(pl.List(pl.Int64))
-        return asked.to_frame().with_columns(sizes=found)
-
-    return Tape(documents, sentence_sizes)
+    lists = pa.LargeListArray.from_arrays(offsets, sizes["n_tokens"].rechunk().to_arrow())
+    return Tape(documents, pl.DataFrame({"doc_key": keys, "sizes": lists}))
 
 
 def longest_sentence(connection: Connection, corpus: Corpus) -> int:

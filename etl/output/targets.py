@@ -16,13 +16,17 @@ def protected_paths(warehouse: Warehouse, connection: Connection) -> list[Path]:
     return [warehouse.path, *(Path(source["path"]) for source in sources)]
 
 
-def check_run_target(warehouse: Warehouse, path: Path, sources: Sequence[Source]) -> None:
-    """As `check_target`, before the sources are ingested."""
+def protected_with(warehouse: Warehouse, sources: Sequence[Source]) -> list[Path]:
+    """As `protected_paths`, with sources that are not ingested, and perhaps no database yet."""
     protected = [warehouse.path]
     if warehouse.path.exists():
         with warehouse.read() as connection:
             protected = protected_paths(warehouse, connection)
-    check_target(path, protected + source_files(sources))
+    return protected + source_files(sources)
+
+
+def check_run_target(warehouse: Warehouse, path: Path, sources: Sequence[Source]) -> None:
+    check_target(path, protected_with(warehouse, sources))
 
 
 def check_target(
@@ -40,6 +44,10 @@ def check_target(
         )
     if not path.absolute().parent.is_dir():
         raise BlackgramError(f"The folder {path.parent} does not exist.\nCreate it first.")
+    check_not_read(path, protected)
+
+
+def check_not_read(path: Path, protected: Collection[Path]) -> None:
     for place in (path.absolute().parent.resolve() / path.name, path.resolve()):
         for folder in set(place.parents).intersection(protected):
             if would_be_read(place, folder):

@@ -1,46 +1,18 @@
 """Sources, as people keep them, into batches of documents."""
 
-import os
-import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain
-from pathlib import Path
-from typing import Any
 
-import polars as pl
-
-from ...errors import BlackgramError
-from ...files import user_path
-from ...notices import Notice
-from . import blogs, spellings, whatsapp
+from . import spellings
 from .batch import Batch
-from .columns import Columns, Request, listed
-from .folders import (
-    BY_FILE_NAME,
-    author_pattern,
-    captured,
-    files_under,
-    is_about_the_corpus,
-    read_documents,
-)
-from .formats import DOCUMENT_FORMATS, FORMATTED, TABLE_FORMATS, known_formats, read_piped
-from .frames import StoredTexts, read_frame, read_stored
+from .columns import Columns, Request
+from .folders import author_pattern
 from .screening import without_placeholders, without_quotes
-from .streams import STDIN, InputFile, as_text, check_encoding, format_of, without_compression
-from .subsets import KNOWN, UNKNOWN, subsets_among, top_folders
-from .tei import may_be_tei
+from .sources import Source, read_sources, source_files, would_be_read
+from .streams import check_encoding
 from .tweets import with_whole_texts
 
 __all__ = ["Batch", "Columns", "Request", "Source", "read_batches", "source_files", "would_be_read"]
-
-Source = str | Path | Any  # a path, "-" for standard input, or a Polars, pandas or Arrow table
-
-_AUTHOR_FOLDERS = Notice(
-    "authors-from-names",
-    "Authors were read from the files' names, up to the first _.",
-    "If each folder is one author's, give the folder that holds them instead.",
-)
 
 
 def read_batches(
@@ -62,8 +34,7 @@ def read_batches(
         check_encoding(settings["encoding"])
     if settings["author_pattern"] is not None:
         author_pattern(settings["author_pattern"])
-    batches: Iterator[Batch] = chain.from_iterable(_readers(sources, request))
-    batches = with_whole_texts(batches, request)
+    batches = with_whole_texts(read_sources(sources, request), request)
     if uses_authors:
         batches = _counting_coauthored(batches, request)
     is_joining = uses_authors and settings["join_authors"] is not False
@@ -93,154 +64,4 @@ def _counting_coauthored(batches: Iterator[Batch], request: Request) -> Iterator
     for batch in batches:
         why = "Rows that name several authors, and so count as having none"
         request.notices.tally("several-authors", why, batch.n_coauthored)
-        yield batch
-
-
-def source_files(sources: Sequence[Source]) -> list[Path]:
-    """The files and folders that the sources are read from, which no output may change."""
-    found = []
-    for source in sources:
-        if isinstance(source, str | os.PathLike):
-            path = Path("/dev/stdin") if Path(source) == STDIN else _existing(source)
-            found += [path, *_to_read(path, list(files_under(path)))] if path.is_dir() else [path]
-    return [path.resolve() for path in found]
-
-
-def would_be_read(path: Path, folder: Path) -> bool:
-    """Whether a new file within a source folder would be read from then on."""
-    if any(part.startswith(".") for part in path.relative_to(folder).parts):
-        return False
-    return path in _to_read(folder, [*files_under(folder), path])
-
-
-def _readers(sources: Sequence[Source], request: Request) -> list[Iterator[Batch]]:
-    readers, loose = [], []
-    for source in sources:
-        if isinstance(source, StoredTexts):
-            readers.append(read_stored(source, request))
-        elif not isinstance(source, str | os.PathLike):
-            readers.append(read_frame(source, request))
-        elif (path := _existing(source)) != STDIN and path.is_dir():
-            readers.append(_read_folder(path, request, len(sources) > 1))
-        elif format_of(path) in DOCUMENT_FORMATS:
-            loose.append(Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its own name)
-        elif format_of(path) in TABLE_FORMATS or path == STDIN or not path.is_file():
-            readers.append(_read_table(path, path.name, request))
-        else:
-            raise BlackgramError(f"{as_text(path)} is not in a known format.\n{known_formats()}")
-    if loose:  # as a shell expands corpus/*/*.txt: read them as the folder that they share
-        root = Path(os.path.commonpath([path.parent for path in loose]))
-        name = as_text(loose[0] if len(loose) == 1 else root)
-        readers.append(read_documents(name, root, loose, request))
-    return readers
-
-
-def _existing(source: str | os.PathLike[str]) -> Path:
-    path = user_path(source)
-    if path == STDIN:
-        if sys.stdin is None or sys.stdin.isatty():
-            raise BlackgramError("Nothing is piped to standard input.\nPipe in CSV or JSON.")
-    elif not os.fspath(source) or not os.path.exists(path):  # noqa: PTH110 (never raises)
-        cure = "Check the path."
-        if "://" in os.fspath(source):
-            cure = "Download it first: sources are local files."
-        elif "*" in str(path):
-            cure = "Leave a pattern unquoted for the shell to expand, or give the folder."
-        raise BlackgramError(f"{as_text(path) if source else repr('')} does not exist.\n{cure}")
-    return path
-
-
-def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Iterator[Batch]:
-    files = list(files_under(folder))
-    read = _to_read(folder, files)
-    if not read:
-        raise BlackgramError(f"{as_text(folder)} holds no file to read.\n{known_formats()}")
-    if format_of(read[0]) in DOCUMENT_FORMATS:
-        batches = read_documents(as_text(folder), folder, read, request)
-    else:
-        batches = chain.from_iterable(
-            _read_table(path, as_text(path.relative_to(folder)), request) for path in read
-        )
-    others = sorted(as_text(path.relative_to(folder)) for path in set(files) - set(read))
-    unread = [path for path in _formatted(files) if format_of(read[0]) not in FORMATTED]
-    cure = _to_read_too(folder, unread[0]) if unread else ""
-    for batch in _with_cure(batches, cure if len(unread) > len(read) else ""):
-        if others:
-            request.notices.add(
-                "passed-over",
-                f"Passed over {len(others):,} of the {len(files):,} files in {as_text(folder)}: "
-                f"{listed(others[:5])}{', …' * (len(others) > 5)}.",
-                cure or None,
-                len(others),
-            )
-            others = []
-        if (
-            is_one_of_several
-            and not subsets_among([folder.name])
-            and batch.columns.author == BY_FILE_NAME
-            and request.need_author
-        ):
-            request.notices.append(_AUTHOR_FOLDERS)  # as a shell expands corpus/*
-        yield batch
-
-
-def _to_read(folder: Path, files: list[Path]) -> list[Path]:
-    """A folder's documents if it has any, since a table beside them is their index."""
-    plain = DOCUMENT_FORMATS.keys() - FORMATTED.keys()
-    texts = [path for path in files if format_of(path) in plain]
-    documents = [path for path in texts if not _is_stray_xml(path)]
-    folders = top_folders(path.relative_to(folder).as_posix() for path in documents)
-    if folders and all(
-        KNOWN.fullmatch(f) or UNKNOWN.fullmatch(f) or f == "corpus" for f in folders
-    ):
-        documents = [path for path in documents if path.parent != folder]  # stylo's own results
-    tables = [path for path in files if format_of(path) in TABLE_FORMATS]
-    has_no_texts = all(is_about_the_corpus(path.name) for path in documents)
-    return (tables or _formatted(files) or texts) if has_no_texts else documents
-
-
-def _is_stray_xml(path: Path) -> bool:
-    is_blog = blogs.FILE_NAME.fullmatch(without_compression(path).name)
-    return format_of(path) in (".xml", ".tei") and not is_blog and not may_be_tei(InputFile(path))
-
-
-def _formatted(files: list[Path]) -> list[Path]:
-    """Without what a browser saves beside page.html, in page_files, and archives but for chats."""
-    found = [
-        path
-        for path in files
-        if format_of(path) in FORMATTED
-        if format_of(path) != ".zip" or whatsapp.FILE_NAME.search(path.name)
-    ]
-    saved = {path.with_name(f"{path.stem}_files") for path in found if ".htm" in path.suffix}
-    return [path for path in found if saved.isdisjoint(path.parents)]
-
-
-def _to_read_too(folder: Path, example: Path) -> str:
-    pattern = "/*" * len(example.relative_to(folder).parts) + example.suffix
-    return (
-        f"Beside texts or tables, {format_of(example)} files are read only if you name them, "
-        f"as in {as_text(folder)}{pattern}."
-    )
-
-
-def _with_cure(batches: Iterator[Batch], cure: str) -> Iterator[Batch]:
-    """An index or a note that fails as a corpus would hide why the documents were not read."""
-    try:
-        yield from batches
-    except BlackgramError as error:
-        raise BlackgramError(f"{error} {cure}") if cure else error from None
-
-
-def _read_table(path: Path, relative: str, request: Request) -> Iterator[Batch]:
-    pattern = request.settings["author_pattern"]
-    read = TABLE_FORMATS.get(format_of(path), read_piped)
-    for batch in read(InputFile(path, request.settings["encoding"]), request):
-        if batch.columns.author is None and pattern is not None:  # a table for each author
-            author = captured(pattern, relative)["author"]
-            batch = replace(
-                batch,
-                documents=batch.documents.with_columns(author=pl.lit(author, pl.String)),
-                columns=replace(batch.columns, author="--author-pattern"),
-            )
         yield batch

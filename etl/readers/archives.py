@@ -1,33 +1,29 @@
-"""The ZIP archives of XML parts that .docx, .odt and EPUB files are."""
+"""The ZIP archives of XML parts that .docx, .odt, .xlsx and EPUB files are."""
 
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from lxml import etree
+
 from ...errors import BlackgramError, first_line
 from . import limits
 from .layout import Element
 from .streams import InputFile
 
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Word wraps an encrypted .docx in its older format
+_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Office wraps an encrypted file in its older format
 
 
 class Archive:
     def __init__(self, file: InputFile, parts: zipfile.ZipFile) -> None:
-        self._file, self._parts, self._n_bytes = file, parts, 0
-
-    def __contains__(self, name: str) -> bool:
-        return name in self._parts.NameToInfo
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._parts.NameToInfo)
+        self._file, self.parts, self._n_bytes = file, parts, 0
 
     def read(self, name: str) -> bytes:
         """Only the parts that are read count towards the limit, so pictures are free."""
-        if name not in self:
+        part = self.parts.NameToInfo.get(name)
+        if part is None:
             raise self._file.damaged(f"it lacks its part {name[:80]}")
-        part = self._parts.getinfo(name)
         if part.flag_bits & 1:
             raise self._file.encrypted()
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -35,12 +31,10 @@ class Archive:
         self._n_bytes += part.file_size
         if self._n_bytes > limits.UNPACKED_BYTES:
             raise limits.unpacks_too_far(self._file.name)
-        with self._parts.open(part) as stream:
+        with self.parts.open(part) as stream:
             return stream.read(part.file_size + 1)  # a bound, in case the stated size is false
 
     def xml(self, name: str) -> Element:
-        from lxml import etree
-
         parser = etree.XMLParser(resolve_entities="internal", remove_comments=True, remove_pis=True)
         try:
             return etree.fromstring(self.read(name), parser)
@@ -60,8 +54,8 @@ def opened(file: InputFile) -> Iterator[Archive]:
     with file.open(seekable=True) as stream:
         if stream.read(4) == _COMPOUND_FILE:
             raise BlackgramError(
-                f"{file.name} is encrypted, or is an old .doc file under another name.\n"
-                "Save it again as .docx, without a password."
+                f"{file.name} is encrypted, or is an old .doc or .xls file under another name.\n"
+                "Save it again as .docx or .xlsx, without a password."
             )
         try:
             with zipfile.ZipFile(stream) as parts:

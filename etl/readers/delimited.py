@@ -9,7 +9,7 @@ from ...notices import Notices
 from . import limits
 from .batch import Batch
 from .columns import Request
-from .grids import CountNames, empty_table, find_header, read_grid
+from .grids import CountNames, find_header, read_grid
 from .streams import InputFile
 
 SEPARATORS = ",\t;|"
@@ -22,7 +22,7 @@ def read_delimited(
     pieces = pieces or file.pieces(newline="")
     table = CsvRows(file.name, pieces, request.n_named, request.settings["quoting"])
     if not table.header.separator:
-        raise empty_table(file.name)
+        raise file.empty()
     rows = _filled_columns(table, request.notices)
     yield from read_grid(file.name, next(rows), rows, request)
 

@@ -16,7 +16,7 @@ def read_epub(file: InputFile) -> list[dict[str, str | None]]:
     texts = []
     with archives.opened(file) as archive:
         locked = set()  # free books list their fonts here too
-        if _ENCRYPTION in archive:
+        if _ENCRYPTION in archive.parts.namelist():
             references = archive.xml(_ENCRYPTION).iterfind(".//{*}CipherReference")
             locked = {unquote(one.get("URI", "")) for one in references}
         for name in _chapters(archive):

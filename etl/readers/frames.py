@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from ...errors import BlackgramError, first_line
 from . import limits
@@ -40,8 +41,6 @@ def read_stored(source: StoredTexts, request: Request) -> Iterator[Batch]:
 
 
 def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:
-    import pyarrow.parquet as pq
-
     with file.open(seekable=True) as stream:
         try:
             parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
@@ -51,10 +50,7 @@ def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:
             parts = parquet.iter_batches(n_rows, use_threads=False)
             yield from _read_parts(file.name, map(_from_arrow, parts), request)
         except (pa.ArrowException, OSError, UnicodeError) as error:
-            raise BlackgramError(
-                f"{file.name} is not a readable Parquet file: {first_line(error)}.\n"
-                "Check that it was written and copied whole."
-            ) from None
+            raise file.damaged(first_line(error)) from None
 
 
 def read_frame(frame: Any, request: Request) -> Iterator[Batch]:

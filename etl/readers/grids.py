@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import polars as pl
 
-from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of, in_groups
 from .columns import Columns, Request, distinct, is_usual
@@ -52,10 +51,6 @@ def _width(names: Sequence[str], index: int) -> int:
         name.rstrip('"” ').endswith(tuple(".!?")) or name.count(" ") > 4 for name in names
     )
     return min(len(names), 1 if index and is_prose else 2)
-
-
-def empty_table(source: str) -> BlackgramError:
-    return BlackgramError(f"{source} is empty.\nGive a table with a header and rows.")
 
 
 def read_grid(

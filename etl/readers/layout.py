@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from lxml import etree
+
 Element = Any  # lxml's
 # Marks that XML cannot hold, so no text has them.
 PARAGRAPH, LINE, JOIN = "\x01", "\x02", "\x03"
@@ -37,8 +39,6 @@ def running_text(
     holds_text: Callable[[str], bool] = lambda tag: True,
 ) -> str | None:
     """The text under `root`. An element's mark stands before it and, if it has content, after."""
-    from lxml import etree
-
     parts, preformatted = [], 0
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:

@@ -4,7 +4,9 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from email import message_from_bytes, policy
+from email.message import MIMEPart
+from email.utils import parseaddr
 
 from ...errors import BlackgramError
 from ...notices import Notice
@@ -12,9 +14,6 @@ from . import limits, webpages
 from .layout import LINE, Element, running_text
 from .replies import own_words
 from .streams import HEAD_BYTES, PIECE_CHARS, InputFile, whole_characters
-
-if TYPE_CHECKING:
-    from email.message import MIMEPart
 
 # With its time of day, since some programs do not escape a sentence that starts with From.
 _SEPARATOR = re.compile(rb"From \S+ .{0,200}\d:\d\d.{0,20} \d{4}|From \s*$")
@@ -38,8 +37,7 @@ def left_out(errors: list[UnreadableMessageError]) -> Notice:
 
 def read_eml(file: InputFile) -> list[dict[str, str | None]]:
     file = _narrow(file)
-    with file.open() as stream:
-        return [_row(stream.read(limits.RECORD_CHARS + 1), file, file.name)]
+    return [_row(file.head(limits.RECORD_CHARS + 1), file, file.name)]
 
 
 def read_mbox(file: InputFile) -> list[dict[str, str | None]]:
@@ -62,8 +60,7 @@ def _narrow(file: InputFile) -> InputFile:
     if file.encoding and b"\0" in "a".encode(file.encoding):
         return replace(file, content=file.text(limits.RECORD_CHARS).encode(), encoding=None)
     if file.path.is_file():  # a pipe can be read only once
-        with file.open() as stream:
-            file.check_for_nuls(stream.read(HEAD_BYTES))
+        file.check_for_nuls(file.head(HEAD_BYTES))
     return file
 
 
@@ -84,8 +81,6 @@ def _messages(file: InputFile) -> Iterator[bytes]:
 
 
 def _row(content: bytes, file: InputFile, place: str) -> dict[str, str | None]:
-    from email import message_from_bytes, policy
-
     if len(content) > limits.RECORD_CHARS:
         raise limits.exceeded(place, limits.RECORD_CHARS, "bytes", "Remove its attachments.")
     try:
@@ -108,16 +103,14 @@ def _row(content: bytes, file: InputFile, place: str) -> dict[str, str | None]:
     return {key: whole_characters(str(value)) if value else None for key, value in row.items()}
 
 
-def _sender(message: "MIMEPart") -> str:
+def _sender(message: MIMEPart) -> str:
     """The address, which varies less than the name. Lists' archives spell its @ as `at`."""
-    from email.utils import parseaddr
-
     given = next((value for key, value in message.raw_items() if key.lower() == "from"), "")
     address = parseaddr(re.sub(r"^(\S+) at (\S+\.)", r"\1@\2", given))[1]
     return address.lower() if "@" in address else str(message["from"] or "").strip('"')
 
 
-def _text(body: "MIMEPart", file: InputFile, place: str) -> str:
+def _text(body: MIMEPart, file: InputFile, place: str) -> str:
     packing = str(body.get("content-transfer-encoding", "")).strip().lower()
     if is_packed := packing in ("base64", "quoted-printable"):
         body.replace_header("content-transfer-encoding", packing)  # a stray space would hide it

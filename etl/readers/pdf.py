@@ -31,8 +31,7 @@ class _Piece(NamedTuple):
 def read_pdf(file: InputFile) -> list[dict[str, str | None]]:
     import pypdfium2 as pdfium
 
-    with file.open() as stream:
-        content = stream.read(limits.PDF_BYTES + 1)
+    content = file.head(limits.PDF_BYTES + 1)
     _check_size(file.name, content)
     pages, has_picture, n_chars = [], [], 0
     try:

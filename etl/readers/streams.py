@@ -87,6 +87,10 @@ class InputFile:
                 "Check the path, and that the file is whole, readable, and what its name says."
             ) from None
 
+    def head(self, most_bytes: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(most_bytes)
+
     def damaged(self, cause: str) -> BlackgramError:
         return BlackgramError(
             f"{self.name} is damaged, or is not a {format_of(self.path)} file: {cause}.\n"

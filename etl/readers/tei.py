@@ -48,8 +48,7 @@ class _Work:
 
 def may_be_tei(file: InputFile) -> bool:
     """Unlike the schemas, stylesheets and lists that lie beside a corpus."""
-    with file.open() as stream:
-        return bool(_ROOT.search(stream.read(_PROLOGUE_BYTES).replace(b"\0", b"")))
+    return bool(_ROOT.search(file.head(_PROLOGUE_BYTES).replace(b"\0", b"")))
 
 
 def read_tei(file: InputFile) -> list[dict[str, str | None]]:
@@ -58,8 +57,7 @@ def read_tei(file: InputFile) -> list[dict[str, str | None]]:
     if file.encoding:
         content = file.text(limits.RECORD_CHARS)
     else:  # XML names its own encoding
-        with file.open() as stream:
-            content = stream.read(limits.RECORD_CHARS + 1)
+        content = file.head(limits.RECORD_CHARS + 1)
         if len(content) > limits.RECORD_CHARS:
             raise limits.file_too_long(file.name, limits.RECORD_CHARS)
     if not content:

@@ -4,10 +4,12 @@ import codecs
 import re
 from dataclasses import replace
 
+from lxml import etree
+
 from ...errors import BlackgramError
 from . import limits
 from .layout import LINE, PARAGRAPH, Element, running_text
-from .streams import InputFile
+from .streams import HEAD_BYTES, InputFile
 
 BLOCKS = (
     *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "dl", "dt", "dd", "pre"),
@@ -37,8 +39,7 @@ _NOTE_MARK = re.compile(r"\[?(\d{1,4}|[ivx]{1,6}|[a-z*†‡])\]?")
 
 def read_html(file: InputFile) -> list[dict[str, str | None]]:
     if not file.encoding:
-        with file.open() as stream:
-            file = replace(file, encoding=declared_encoding(stream.read(4096)))
+        file = replace(file, encoding=declared_encoding(file.head(HEAD_BYTES)))
     content = file.text(limits.UNPACKED_BYTES)
     if "\0" in content:
         raise file.damaged("it holds bytes that are no text")
@@ -66,8 +67,6 @@ def codec_for(label: str) -> str | None:
 
 
 def parse(content: str, source: str) -> Element:
-    from lxml import etree
-
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )

@@ -83,7 +83,8 @@ def chat_rows(text: str, file: InputFile) -> list[dict[str, str | None]] | None:
 
 def read_zipped_chat(file: InputFile) -> list[dict[str, str | None]]:
     with archives.opened(file) as archive:
-        texts = [name for name in archive if name.endswith(".txt") and "__MACOSX" not in name]
+        names = archive.parts.NameToInfo
+        texts = [name for name in names if name.endswith(".txt") and "__MACOSX" not in name]
         named = [name for name in texts if FILE_NAME.search(name)] or texts
         content = archive.read(named[0]) if len(named) == 1 else b""
     rows = chat_rows(replace(file, content=content).text(limits.UNPACKED_BYTES), file)

@@ -2,16 +2,16 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 
+import fastexcel
 import polars as pl
 
-from ...errors import BlackgramError, first_line
-from . import limits
+from ...errors import first_line
+from . import archives, limits
 from .batch import Batch
 from .columns import Request
-from .grids import empty_table, find_header, read_grid
+from .grids import find_header, read_grid
 from .streams import InputFile
 
 _FILLED_CELL = re.compile(rb'[<:]c [^<>]{0,99}?r="([A-Z]{1,3})(\d{1,10})"[^<>/]{0,99}>')
@@ -21,7 +21,7 @@ def read_workbook(file: InputFile, request: Request) -> Iterator[Batch]:
     """Every visible sheet that has the columns, so that a sheet of notes does no harm."""
     sheets = _sheets(file)
     if not sheets:
-        raise empty_table(file.name)
+        raise file.empty()
     headers = {}
     for name, cells in sheets.items():
         top = enumerate(cells.head(limits.HEADER_ROWS).rows())
@@ -34,14 +34,10 @@ def read_workbook(file: InputFile, request: Request) -> Iterator[Batch]:
 
 
 def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
-    import fastexcel  # slow to import
-
+    with archives.opened(file) as archive:
+        _check_size(file.name, archive.parts)
     try:
-        with file.open(seekable=True) as stream:
-            with zipfile.ZipFile(stream) as archive:
-                _check_size(file.name, archive)
-            stream.seek(0)
-            workbook = fastexcel.read_excel(stream.read())
+        workbook = fastexcel.read_excel(file.path.read_bytes())
         sheets = [
             workbook.load_sheet(name, header_row=None, dtypes="string")
             for name in workbook.sheet_names
@@ -51,11 +47,8 @@ def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
             for sheet in sheets
             if sheet.visible == "visible" and sheet.height
         }
-    except (zipfile.BadZipFile, zlib.error, fastexcel.FastExcelError) as error:
-        raise BlackgramError(
-            f"{file.name} is not a readable workbook: {first_line(error)}.\n"
-            "Save it again as .xlsx or CSV, without a password."
-        ) from None
+    except fastexcel.FastExcelError as error:
+        raise file.damaged(first_line(error)) from None
 
 
 def _check_size(source: str, archive: zipfile.ZipFile) -> None:

@@ -16,6 +16,7 @@ from ...settings import digest
 from ...settings.resources import memory_bytes, n_threads
 from ..store.lease import Lease
 from ..store.warehouse import Warehouse
+from .cluster import cluster_executor
 from .task import Task
 
 MEMORY_PER_TASK = 400 * 10**6  # the least that a task of the usual size is quick in
@@ -68,7 +69,10 @@ def workers_for(
     folder.mkdir(parents=True, exist_ok=True)
     memory = memory_bytes(resources) // 2
     n_workers = max(1, min(n_threads(resources), memory // MEMORY_PER_TASK))
-    with _executor(resources["scheduler"], n_workers, folder) as executor:
+    address = resources["scheduler"]
+    # Threads suffice here: DuckDB, Polars, Arrow and NumPy do the work, and release the GIL.
+    pool = ThreadPoolExecutor(n_workers) if address is None else cluster_executor(address, folder)
+    with pool as executor:
         yield Workers(executor, folder, memory // n_workers, progress, let_go)
     _clear(warehouse, jobs)
 
@@ -96,16 +100,3 @@ def _clear(warehouse: Warehouse, folder: Path) -> None:
     if warehouse.resources["work_dir"] is None:
         with suppress(OSError):  # it holds other work
             folder.parent.rmdir()
-
-
-@contextmanager
-def _executor(scheduler: str | None, n_workers: int, folder: Path) -> Iterator[Executor]:
-    if scheduler is None:
-        # Threads suffice: DuckDB, Polars, Arrow and NumPy do the work, and release the GIL.
-        with ThreadPoolExecutor(n_workers) as executor:
-            yield executor
-    else:
-        from .cluster import cluster_executor
-
-        with cluster_executor(scheduler, folder) as executor:
-            yield executor

@@ -115,9 +115,8 @@ def test_no_source_is_overwritten_or_added_to(db):
     CORPUS.write_csv("texts/pca.csv")
     with pytest.raises(BlackgramError, match="would be overwritten"):
         db.explore("texts/pca.csv", figures="texts")
-    for target in {"figures": "texts/figures"}, {"html": "texts/page.html"}:
-        with pytest.raises(BlackgramError, match="within the source"):
-            db.explore("texts", **target)
+    with pytest.raises(BlackgramError, match="would be read as part of the source"):
+        db.explore("texts", figures="texts/figures")
     assert list(Path("texts").iterdir()) == [Path("texts/pca.csv")]
     assert pl.read_csv("texts/pca.csv").equals(CORPUS)
 

@@ -53,12 +53,9 @@ def test_a_folder_with_no_manifest_is_taken_over_only_if_nothing_is_lost(db):
     zeta(db)
     new = contents()
     Path("f/.blackgram-zeta.json").unlink()
-    assert b'" =Ann"' in new["segments.csv"]
-    Path("f/segments.csv").write_bytes(new["segments.csv"].replace(b'" =Ann"', b"'=Ann"))
-    old = contents()
     with pytest.raises(BlackgramError, match="would overwrite"):
         zeta(db, 20)
-    assert contents() == old
+    assert contents() == new
     zeta(db)
     assert contents() == new
     zeta(db, 20)

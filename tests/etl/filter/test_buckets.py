@@ -23,7 +23,7 @@ def plan(authors, **settings):
         n_sentences=pl.col("sizes").list.len().cast(pl.Int32),
         n_tokens=pl.col("sizes").list.sum(),
     )
-    tape = Tape(documents.drop("sizes"), lambda keys: documents.select("doc_key", "sizes")[keys])
+    tape = Tape(documents.drop("sizes"), documents.select("doc_key", "sizes"))
     made = plan_buckets(tape, max(map(max, sizes)), resolved(FilterSettings, settings))
     buckets = defaultdict(lambda: defaultdict(list))
     for bucket, author, doc, first, last in made.placements.iter_rows():

@@ -12,6 +12,7 @@ from blackgram import BlackgramError
 from blackgram.etl.readers import limits
 from support.sources import csv_text, read, refusal, save
 
+AUTHORS_AS_WRITTEN = {"join_authors": False, "drop_placeholders": False}  # which is quicker
 NUMBERS = ["year", "n", "price", "ratio", "(year)", "-n", "abs(n)", "coalesce(n, 0)", "7", "2.5"]
 NUMBERS += ["year(day)", "length(zip)", "greatest(n, year)", "round(price)", "nullif(n, 3)"]
 NUMBERS += ["case when flag then n else year end", "date_diff('day', day, seen)", "big % 10"]
@@ -92,7 +93,7 @@ def drawn(rng):
 
 def kept(source, where):
     try:
-        return [text for *_, text in read(source, where=where)]
+        return [text for *_, text in read(source, where=where, **AUTHORS_AS_WRITTEN)]
     except BlackgramError as error:
         if "selects none" not in str(error):
             raise
@@ -101,7 +102,7 @@ def kept(source, where):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_csv_selects_as_duckdb_does_on_the_typed_table(tmp_path, monkeypatch, seed):
-    monkeypatch.setattr(limits, "BATCH_BYTES", [10**6, 20 * 13 * limits.CELL_BYTES][seed % 2])
+    monkeypatch.setattr(limits, "BATCH_BYTES", [10**6, 34 * 13 * limits.CELL_BYTES][seed % 2])
     rng = random.Random(seed)
     table = typed_table(rng)
     table.write_csv(tmp_path / "a.csv")

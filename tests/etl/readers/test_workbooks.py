@@ -42,5 +42,6 @@ def test_a_missing_column_names_the_sheet(tmp_path):
 def test_what_is_no_workbook_is_refused(tmp_path):
     whole = save_workbook(tmp_path / "whole.xlsx", Posts=TABLE).read_bytes()
     for content in (b"", b"author,text\n", whole[:-100], whole[:200] + bytes(2000) + whole[2200:]):
-        assert "not a readable workbook" in refusal(save(tmp_path / "a.xlsx", content))
+        assert "a.xlsx is damaged" in refusal(save(tmp_path / "a.xlsx", content))
+    assert "is encrypted" in refusal(save(tmp_path / "a.xlsx", b"\xd0\xcf\x11\xe0" + bytes(600)))
     assert "is empty" in refusal(save_workbook(tmp_path / "b.xlsx", Posts=[]))
