@@ -1,6 +1,7 @@
 """The part of docs/tables.md that the catalogue dictates. Run as a script, this rewrites it."""
 
 import tempfile
+import textwrap
 from pathlib import Path
 
 import polars as pl
@@ -12,17 +13,13 @@ HEADING = "## Every table\n"
 
 
 def as_markdown(schema):
+    """Names only: `blackgram schema` gives each column's type and meaning."""
     lines = []
     for columns in schema.partition_by("table", maintain_order=True):
         about = columns.row(0, named=True)
-        name = about["table"]
-        inputs = ", ".join(f"`{one}`" for one in about["derived_from"].split(", "))
-        macro = f" For another run: `{name}_of('NAME')`." if about["per_run"] else ""
-        lines += ["", f"### {name}", "", about["table_comment"], f"From {inputs}.{macro}", ""]
-        lines += ["| column | type | meaning |", "|---|---|---|"]
-        lines += [
-            f"| `{c}` | {t} | {m} |" for c, t, m in columns["column", "type", "comment"].rows()
-        ]
+        names = ", ".join(f"`{one}`" for one in columns["column"])
+        lines += ["", f"### {about['table']}", "", about["table_comment"], ""]
+        lines += textwrap.wrap(names, width=100)
     return "\n".join(lines) + "\n"
 
 
