@@ -145,7 +145,12 @@ def _command(
         elif value or key in ("quoting", "ngrams", *WHOSE_WORDS):
             words.append(flag_of(key if value else f"no_{key}"))
     database = as_text(reader.warehouse.path.absolute())
-    return shlex.join([*words, "--model", _as_argument(model), "--db", database])
+    return " ".join(map(_quoted, [*words, "--model", _as_argument(model), "--db", database]))
+
+
+def _quoted(word: str) -> str:
+    """A condition's single quotes read better within double ones."""
+    return f'"{word}"' if "'" in word and not set(word) & set('"$`!\\') else shlex.quote(word)
 
 
 def _lasts(source: object) -> bool:

@@ -1,4 +1,4 @@
-"""Speed, growth and scale, each beside an earlier commit and its other yardsticks, in one run.
+"""Speed, growth and scale, beside other libraries and, with --against, an earlier commit.
 
     python benchmarks/speed.py blogs/part-*.parquet --news news.parquet [--only ingest filter ...]
 
@@ -23,6 +23,7 @@ from blackgram import Database
 INGEST_PARTS = 3
 FEW_AUTHORS = 400
 TURNS = 5
+PAPERS_RULE = ("--ratio", 0.3)  # which asks for it at every commit
 BY_WORKERS = ("Tokenizing", "Numbering", "Weighing", "Matching")
 
 
@@ -30,50 +31,48 @@ def first_row(database: Path, query: str) -> tuple:
     return apart(Database(database).sql, query).row(0)
 
 
-def compare(what: str, ours: float, earlier: float) -> None:
-    report(what, ours, f"earlier {earlier:.2f} s: {earlier / ours:.2f} times as fast")
-
-
 def in_turns(
-    timed: Callable[[Version], Measured], ours: Version, earlier: Version
-) -> tuple[float, float]:
-    """The median seconds of each. They alternate, so that a busy spell slows both."""
-    turns = [[timed(one).seconds for one in (ours, earlier)] for _ in range(TURNS)]
-    now, before = map(median, zip(*turns, strict=True))
-    return now, before
+    what: str, timed: Callable[[Version], Measured], versions: list[Version], turns: int = TURNS
+) -> float:
+    """Reports each one's median, and returns ours. They alternate, so a busy spell slows all."""
+    times = [[timed(one).seconds for one in versions] for _ in range(turns)]
+    ours, *earlier = map(median, zip(*times, strict=True))
+    report(
+        what, ours, "".join(f"earlier {one:.2f} s: {one / ours:.2f} times ours" for one in earlier)
+    )
+    return ours
 
 
-def ingest(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
+def ingest(options: argparse.Namespace, versions: list[Version]) -> None:
     parts = options.parts[:INGEST_PARTS]
-    now, before = in_turns(lambda one: one.afresh("ingest", *parts), ours, earlier)
-    compare(f"ingest of {len(parts)} parts, {_n_tokens(ours):,} tokens", now, before)
+    now = in_turns(
+        f"ingest of {len(parts)} parts", lambda one: one.afresh("ingest", *parts), versions
+    )
     theirs = apart(rivals.spacy_seconds, parts)
-    report("nlp.pipe with the sentencizer", theirs, f"{theirs / now:.1f} times ours")
+    what = f"nlp.pipe with the sentencizer, {_n_tokens(versions[0]):,} tokens"
+    report(what, theirs, f"{theirs / now:.1f} times ours")
 
 
-def filter(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
+def filter(options: argparse.Namespace, versions: list[Version]) -> None:
     def first_filter(version: Version) -> Measured:
         version.afresh("ingest", options.parts[0])
-        return version.timed("filter")
+        return version.timed("filter", *PAPERS_RULE)
 
-    first, before = in_turns(first_filter, ours, earlier)
-    compare("filter of one part", first, before)
-    compare(
-        "again, at another ratio",
-        *(one.timed("filter", "--ratio", 0.1).seconds for one in (ours, earlier)),
+    first = in_turns("filter of one part", first_filter, versions)
+    in_turns(
+        "again, at another ratio", methodcaller("timed", "filter", "--ratio", 0.1), versions, 1
     )
-    n_tokens, fitting, sorting = apart(rivals.bucket_yardsticks, ours.database)
+    n_tokens, fitting, sorting = apart(rivals.bucket_yardsticks, versions[0].database)
     what = f"TfidfVectorizer.fit_transform, {n_tokens:,} bucket tokens"
     report(what, fitting, f"{fitting / first:.1f} times ours")
     report("NumPy sorting three keys a token", sorting, f"ours is {first / sorting:.1f} times it")
 
 
-def authors(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
-    few = ours.database.with_name("few.parquet")
+def authors(options: argparse.Namespace, versions: list[Version]) -> None:
+    few = versions[0].database.with_name("few.parquet")
     apart(_write_few_authors, options.news, few)
     for name, source in ((f"{FEW_AUTHORS} authors", few), ("all authors", options.news)):
-        now, before = in_turns(methodcaller("run", source), ours, earlier)
-        compare(f"run on the news, {name}, {_n_tokens(ours):,} tokens", now, before)
+        in_turns(f"run on the news, {name}", methodcaller("run", source, *PAPERS_RULE), versions)
 
 
 def _write_few_authors(source: Path, target: Path) -> None:
@@ -82,39 +81,40 @@ def _write_few_authors(source: Path, target: Path) -> None:
     rows.filter(pl.col("author").is_in(few.implode())).write_parquet(target)
 
 
-def growth(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
-    times: dict[str, list[float]] = {}
+def growth(options: argparse.Namespace, versions: list[Version]) -> None:
     for parts in (options.parts[:1], options.parts):
-        for flags in (["--preset", "clean"], []):
-            run, what = ours.run(*parts, *flags), " ".join(["run", *flags])
-            report(f"{what}, {_n_tokens(ours):,} tokens", run.seconds, _sizes(run, ours))
-            times.setdefault(what, []).append(run.seconds)
-        times.setdefault("leaks", []).append(ours.timed("leaks").seconds)
-    for what, (one, every) in times.items():
-        report(f"{what}, all parts", every, f"{every / one:.1f} times one part's {one:.2f} s")
-    compare("run, all parts", times["run"][-1], earlier.run(*options.parts).seconds)
+        for version in versions:
+            for rule, flags in {"cleaner": ("--preset", "clean"), "paper's": PAPERS_RULE}.items():
+                run = version.run(*parts, *flags)
+                what = f"{version.folder.name}: run, {rule}, {_n_tokens(version):,} tokens"
+                report(what, run.seconds, _sizes(run, version))
+            report(f"{version.folder.name}: leaks", version.timed("leaks").seconds)
     author, doc_id = first_row(
-        ours.database, "select author, doc_id from removed_sentences order by author desc limit 1"
+        versions[0].database,
+        "select author, doc_id from removed_sentences order by author desc limit 1",
     )
     for query in (["ngrams", author], ["audit", "--doc", doc_id]):
-        compare(f"lookup by {query[0]}", *in_turns(methodcaller("timed", *query), ours, earlier))
+        in_turns(f"lookup by {query[0]}", methodcaller("timed", *query), versions)
 
 
-def demo(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
-    now, before = (one.timed("demo") for one in (ours, earlier))
-    compare("demo", now.seconds, before.seconds)
+def demo(options: argparse.Namespace, versions: list[Version]) -> None:
+    in_turns("demo", methodcaller("afresh", "demo"), versions, 1)
 
 
-def scale(options: argparse.Namespace, ours: Version, earlier: Version) -> None:
-    corpus = ours.database.with_name("corpus")
+def scale(options: argparse.Namespace, versions: list[Version]) -> None:
+    corpus = versions[0].database.with_name("corpus")
     apart(generated.write_corpus, corpus, options.tokens)
-    for name, version in (("ours", ours), ("earlier", earlier)):
-        run = version.run(corpus, "--memory-limit", options.memory_limit)
+    for version in versions:
+        run = version.run(corpus, *PAPERS_RULE, "--memory-limit", options.memory_limit)
         for stage, seconds in run.stages.items():
             report(stage, seconds)
         shared = sum(one for stage, one in run.stages.items() if stage.startswith(BY_WORKERS))
         note = f"{_sizes(run, version)}; {1 - shared / run.seconds:.0%} on the coordinator"
-        report(f"{name}: run on {_n_tokens(ours):,} generated tokens", run.seconds, note)
+        report(
+            f"{version.folder.name}: run on {_n_tokens(version):,} generated tokens",
+            run.seconds,
+            note,
+        )
 
 
 def _n_tokens(version: Version) -> int:
@@ -132,7 +132,7 @@ def main() -> None:
     )
     parser.add_argument("parts", type=lambda path: Path(path).absolute(), nargs="+")
     parser.add_argument("--news", type=lambda path: Path(path).absolute(), required=True)
-    parser.add_argument("--against", default="e0bb218", help="the earlier commit")
+    parser.add_argument("--against", help="an earlier commit, to time in turns with this code")
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
     parser.add_argument("--tokens", type=int, default=400_000_000, help="of the generated corpus")
     parser.add_argument("--memory-limit", default="4GB", help="for the generated corpus")
@@ -140,8 +140,9 @@ def main() -> None:
     for name in options.only:
         print(name.capitalize())
         with tempfile.TemporaryDirectory() as scratch:
-            ours = Version.at(Path(scratch) / "ours")
-            sections[name](options, ours, Version.at(Path(scratch) / "earlier", options.against))
+            commits = {"ours": None} | ({"earlier": options.against} if options.against else {})
+            versions = [Version.at(Path(scratch) / one, commit) for one, commit in commits.items()]
+            sections[name](options, versions)
 
 
 if __name__ == "__main__":

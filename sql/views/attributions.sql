@@ -1,0 +1,1 @@
+create or replace view attributions as from _store.attributions;

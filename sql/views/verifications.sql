@@ -1,0 +1,1 @@
+create or replace view verifications as from _store.verifications;
