@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import polars as pl
+import polars.selectors as cs
 
 from .. import sql
 from ..errors import BlackgramError
@@ -72,8 +73,13 @@ class Case:
             how="diagonal",
         )
         facts = {"model": model, "versions": versions(), "warnings": warnings}
+        # A model or the default calibration may have changed under the same name.
+        answers = digest(
+            [rows.with_columns(cs.float().round(6)).rows() for rows in results.values()]
+        )
+        facts["identity"] = self.identity + answers
         with self.reader.warehouse.write(create=True) as connection:
-            if self._is_kept(connection):
+            if self._is_kept(connection, answers):
                 return
             connection.register("files", self.files.to_arrow())
             connection.register("texts", texts.to_arrow())
@@ -85,12 +91,12 @@ class Case:
                     connection.register("found", rows.to_arrow())
                     sql.run(connection, f"answers/cases/add_{view}", name=self.name)
 
-    def _is_kept(self, connection: Connection) -> bool:
+    def _is_kept(self, connection: Connection, answers: str = "") -> bool:
         stored = None if self.replace else _stored_cases(connection).get(self.name)
-        if stored not in (None, self.identity):
+        if stored is not None and not stored.startswith(self.identity + answers):
             raise BlackgramError(
-                f"There is already a case named {self.name}, with other texts, settings or "
-                "versions.\nGive another --name, or overwrite that case with --replace."
+                f"There is already a case named {self.name}, with other texts, settings, "
+                "versions or answers.\nGive another --name, or overwrite that case with --replace."
             )
         return stored is not None
 
@@ -153,11 +159,13 @@ def _quoted(word: str) -> str:
     return f'"{word}"' if "'" in word and not set(word) & set('"$`!\\') else shlex.quote(word)
 
 
-def _lasts(source: object) -> bool:
-    if is_on_disk(source):
-        path = user_path(source)  # type: ignore[arg-type]
-        return (path.is_dir() or path.is_file()) and not path.is_relative_to("/dev")
-    return is_name(source)
+def _lasts(source: Any) -> bool:
+    """Whether a printed word will name it again. Another case's texts go with that case."""
+    if not is_on_disk(source):
+        return is_name(source) and "/" not in source
+    path = user_path(source).absolute()
+    is_saved = (path.is_dir() or path.is_file()) and not path.is_relative_to("/dev")
+    return is_saved and str(path).isprintable()
 
 
 def _as_argument(source: str | Path) -> str:

@@ -87,7 +87,7 @@ class Reader:
             columns |= dict.fromkeys(batch.other_columns.columns)
             group = _group_of(batch, group_by or batch.columns.work)
             frames.append(batch.documents.with_columns(group=group))
-        if group_by is not None and group_by not in columns:
+        if group_by not in (None, "doc_id", *columns):
             raise BlackgramError(
                 f"The texts have no column {group_by}. Their other columns are: "
                 f"{listed(list(columns))}.\nGive --group-by one of them."
@@ -127,7 +127,9 @@ class Reader:
         self, sources: Sources, settings: Mapping[str, Any], need_author: bool, **how: Any
     ) -> Iterator[Batch]:
         found = [(is_name(one) and self.stored(one)) or one for one in as_list(sources)]
-        # Whose words count was settled when they were stored.
+        for one in found:
+            if isinstance(one, StoredTexts) and one.work == "work":
+                _check_passages(one.name, settings.get("where") or "")
         is_stored = all(isinstance(one, StoredTexts) for one in found)
         reading = resolved(ReadSettings, settings, dict.fromkeys(WHOSE_WORDS * is_stored, False))
         request = Request(reading, need_author, is_evidence=True, notices=self.notices)
@@ -145,6 +147,14 @@ class Reader:
             else:
                 chosen.append(source)
         return chosen
+
+
+def _check_passages(corpus: str, where: str) -> None:
+    if "doc_id" in where.lower() and "#" not in where:
+        raise BlackgramError(
+            f"The documents of {corpus} are passages, with ids like 7#0001.\n"
+            "To select a whole text by its id, write work in the place of doc_id."
+        )
 
 
 def _group_of(batch: Batch, group_by: str | None) -> pl.Expr | pl.Series:

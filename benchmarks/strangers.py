@@ -1,4 +1,4 @@
-"""Fits the weights of answers/strangers.py, on problems that lack a third of their authors.
+"""Fits the weights of the open set, on problems that lack a third of their authors.
 
 python benchmarks/strangers.py news-validation.parquet blogs-validation.parquet novels.parquet
 """

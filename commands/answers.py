@@ -94,18 +94,19 @@ def attribute(
         raise BlackgramError(
             "Attribution takes known and unknown texts.\nGive --known and --unknown, or --pan."
         )
-    if out is None and format == "table":
-        settings.setdefault("top", TABLE_RANKS)
+    top = settings.get("top") or TABLE_RANKS
+    if out is None and format == "table" and "name" not in settings:  # a case keeps every rank
+        settings["top"] = top
     with watched(job) as database:
         result = database.attribute(
             model, known, unknown, out=out, html=html, figures=figures, **settings
         )
-    _print_attribution(result, out, format)
+    _print_attribution(result, out, format, top)
     print_written(format, html, figures)
     _print_kept(settings.get("name"), result.command, format)
 
 
-def _print_attribution(result: "Attribution", out: Path | None, format: str) -> None:
+def _print_attribution(result: "Attribution", out: Path | None, format: str, top: int) -> None:
     import polars as pl
 
     from ..reports.verdicts import of_attribution
@@ -115,11 +116,9 @@ def _print_attribution(result: "Attribution", out: Path | None, format: str) -> 
         say(f"Wrote {counted(result.rows.height, 'row')} to {out}.", beside=format)
     elif format == "table":
         shown = pl.col("author").fill_null("(none of them)"), pl.col(pl.Float64).round(3)
-        print_rows(
-            (result.answers if "start_char" in result.rows else result.intervals).with_columns(
-                shown
-            )
-        )
+        is_rolling = "start_char" in result.rows
+        rows = result.answers if is_rolling else result.intervals.filter(pl.col("rank") <= top)
+        print_rows(rows.with_columns(shown))
         say()
         _print_reasons(result.reasons)
     else:

@@ -7,7 +7,7 @@ from typer import Option
 
 from ..settings.exploration import ConcordanceSettings, ExploreSettings, ZetaSettings
 from ..wording import counted, some
-from .options import Figures, Format, Html, Job, Sources, argument, flag, opened, watched
+from .options import Figures, Format, Html, Job, argument, flag, opened, watched
 from .output import console, print_rows, say, warn
 from .summaries import print_written
 
@@ -15,10 +15,11 @@ if TYPE_CHECKING:
     import polars as pl
 
 TABLE_LINES = 20
+Texts = Annotated[list[str], argument("SOURCE", "Tables, texts, folders or stored corpora.")]
 
 
 def explore(
-    sources: Sources,
+    sources: Texts,
     *,
     html: Html = None,
     figures: Figures = None,
@@ -43,7 +44,7 @@ def explore(
 
 
 def zeta(
-    sources: Sources,
+    sources: Texts,
     *,
     primary: Annotated[list[str], flag("AUTHOR...", "Whose words to find.")],
     secondary: Annotated[
@@ -80,7 +81,8 @@ def _say_written(html: Path | None, figures: Path | None, format: str) -> None:
 def concordance(
     phrase: Annotated[str, argument("PHRASE", "Whole words, in any case.")],
     sources: Annotated[
-        list[str] | None, argument("[SOURCE]", "Tables or folders. With none, a stored corpus.")
+        list[str] | None,
+        argument("[SOURCE]", "Tables, folders or stored corpora. With none, --corpus."),
     ] = None,
     *,
     author: Annotated[list[str] | None, flag("AUTHOR...", "Search only their texts.")] = None,

@@ -25,6 +25,7 @@ from .opinions import disagreements, opinions_of
 
 FEW_TESTS = 30
 FEW_FOR_STRANGERS = 5  # authors
+SHORTEST_COPY = 200  # characters
 SPAN = ("doc_id", "start_char", "end_char")
 
 
@@ -239,9 +240,12 @@ def _about_the_unknown(
     notices = Notices(telltale_marks(documents, questions))
     if blank := _ids(unknown.filter(IS_BLANK)):
         notices.add("blank-texts", f"Blank texts get no answer: {listed(blank)}.", count=len(blank))
-    if copies := questions.join(documents, "text", "semi", maintain_order="left")[
-        "doc_id"
-    ].to_list():
+    # A text may also be among them as the passages of a group.
+    text = pl.col("text")
+    starts = documents.drop_nulls("group")["text"].str.strip_chars().str.head(SHORTEST_COPY)
+    starts = starts.filter(starts.str.len_chars() == SHORTEST_COPY)
+    is_copy = text.is_in(documents["text"].implode()) | text.str.contains_any(starts.to_list())
+    if copies := _ids(questions.filter(is_copy)):
         notices.add(
             "known-copies",
             f"These unknown texts are among the known ones: {listed(copies)}.",

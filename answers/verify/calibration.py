@@ -18,7 +18,7 @@ from ...settings.etl import ReadSettings
 from ...training.data.copies import with_copies_grouped
 from ...training.data.texts import StyleModel
 from ...wording import some
-from ..documents import without_repeats
+from ..documents import PLAIN_TEXT, without_repeats
 from ..sources import Reader, Sources, as_list, is_name
 
 FEWEST_AUTHORS = 5
@@ -57,7 +57,8 @@ def chosen_texts(
     corpora = _new_authors(model, reader.warehouse) if is_whole and is_name(first) else {}
     if corpora and first in corpora:  # only a sample of it is read
         name = f"the corpus {first}"
-        documents = _stored(reader.warehouse, first, corpora[first], group_by)
+        reader.texts["calibration"] = _stored(reader.warehouse, first, corpora[first], group_by)
+        documents = reader.texts["calibration"].with_columns(PLAIN_TEXT)
     else:
         paths = [os.fspath(one) for one in (first, *others) if isinstance(one, str | os.PathLike)]
         name = some(paths) or "a table"

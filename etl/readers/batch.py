@@ -25,6 +25,7 @@ class Batch:
     other_columns: pl.DataFrame  # the same rows' other columns; may have no columns
     columns: Columns
     n_coauthored: int = 0  # rows that have no author because they name several
+    is_stored: bool = False  # so whose words count is settled, unless a flag says otherwise
     other_texts: pl.Series | None = None  # where the other choice of --drop-quotes differs
 
 

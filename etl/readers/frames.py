@@ -35,9 +35,15 @@ def read_stored(source: StoredTexts, request: Request) -> Iterator[Batch]:
     for rows in source.parts:
         own = {role: name for role, name in request.given.items() if name in rows.columns}
         request.note_idle_columns(source.name, request.given.keys() - own.keys())
+        if request.settings["author_pattern"] is not None:
+            request.notices.add("idle-flag", f"--author-pattern does not apply to {source.name}.")
+        if source.work == "work" and "source_work" in rows.columns:
+            cause = f"In {source.name}, work is the id of the text that a passage was cut from."
+            request.notices.add("own-work", cause, "Its source's own work column is source_work.")
         names = {"author": "author", "text": "text", "id": "doc_id"} | own
         batch = batch_of(source.name, rows, Columns(names["author"], names["text"], names["id"]))
-        yield replace(batch, columns=replace(batch.columns, in_table=False, work=source.work))
+        columns = replace(batch.columns, in_table=False, work=source.work)
+        yield replace(batch, columns=columns, is_stored=True)
 
 
 def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:

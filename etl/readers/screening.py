@@ -48,6 +48,9 @@ def without_placeholders(batches: Iterable[Batch], request: Request) -> Iterator
     found, n_gone, author = Counter[str](), 0, pl.col("author")
     is_nobody = FOLDED.str.contains(PLACEHOLDER) & (~author.is_in(_MAY_BE_PEOPLE) | bool(drops))
     for batch in batches:
+        if batch.is_stored and not drops:
+            yield batch
+            continue
         names = batch.documents.group_by("author").len().filter(is_nobody)
         found.update(dict(names.rows()))
         n_gone += batch.documents.select(GONE.sum()).item()
@@ -73,7 +76,7 @@ def without_quotes(batches: Iterable[Batch], request: Request) -> Iterator[Batch
     for batch in batches:
         written = batch.documents["text"]
         places = written.str.contains(_QUOTED).arg_true()
-        if places.is_empty():
+        if places.is_empty() or (batch.is_stored and not drops):
             yield batch
             continue
         marked = written.gather(places)

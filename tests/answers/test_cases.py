@@ -125,3 +125,38 @@ def test_a_case_needs_no_database_beforehand(tmp_path):
     assert not fresh.path.exists()
     fresh.attribute(known=PAPERS, unknown=PAPERS.head(1), name="first")
     assert fresh.status().cases["name"].to_list() == ["first"]
+
+
+def test_a_text_among_a_corpuss_passages_is_not_missed(db):
+    books = PAPERS.group_by("author", "year", maintain_order=True).agg(pl.col("text").str.join(" "))
+    db.ingest(books.with_row_index("doc_id"), corpus="books", chunk_tokens=100)
+    asked = {"known": "books", "unknown": books.head(1)}
+    assert "known-copies" in {one.code for one in db.attribute(**asked).notices}
+    assert "known-copies" not in {
+        one.code for one in db.attribute(**asked, where="work <> '0'").notices
+    }
+    with pytest.raises(BlackgramError, match="write work in the place of doc_id"):
+        db.attribute(**asked, where="doc_id <> '0'")
+
+
+def test_a_case_whose_default_calibration_has_changed_is_not_passed_off_as_kept(db):
+    pairs = [(PAPERS["text"][0], PAPERS["text"][9])]
+    db.verify(None, pairs, name="case")
+    db.ingest(styled_corpus(7, 6, prefix="other"), corpus="papers", replace=True)
+    with pytest.raises(BlackgramError, match="already a case"):
+        db.verify(None, pairs, name="case")
+
+
+def test_a_case_outlives_the_corpus_and_the_case_that_it_was_read_from(db, monkeypatch):
+    pairs = list(zip(PAPERS["text"][:4], PAPERS["text"][6:10], strict=True))
+    found = db.verify(None, pairs, name="first", calibrate_on="papers", group_by="year")
+    db.verify(None, "first/pairs", name="second", calibrate_on="first/calibration")
+    db.drop("corpus", "papers")
+    db.drop("case", "first")
+    assert again(db, "second", monkeypatch)["id", "value"].equals(found.rows)
+
+
+def test_a_corpus_keeps_its_quotations_beside_a_file(db):
+    quoting = pl.DataFrame({"author": ["a"], "text": ["> A zebra.\nNo."]})
+    db.ingest(quoting, corpus="quoting", drop_quotes=False)
+    assert db.concordance("zebra", "quoting", quoting).rows.height == 1

@@ -7,7 +7,7 @@ create table _store.cases (
     versions varchar not null,
     warnings varchar[] not null,
     created_at timestamp not null,
-    identity varchar not null  -- of the question, the texts and the versions
+    identity varchar not null  -- of the question, the texts and the versions, and then of the answers
 );
 
 create table _store.case_files (

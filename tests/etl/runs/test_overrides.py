@@ -228,7 +228,7 @@ def test_an_unreadable_file_is_refused(tmp_path, content, message):
 def test_a_filled_cell_under_no_name_is_pointed_out(tmp_path):
     (tmp_path / "o.csv").write_text('action,,ngram,note,\nkeep,Dunn,ohio,"a\nstate",\n')
     read = read_overrides(tmp_path / "o.csv")
-    assert "not used: unnamed column 2." in read.warnings[0]
+    assert "not used: unnamed column 2." in read.notices[0].cause
     assert read.rows[0].note == "a\nstate"
 
 
