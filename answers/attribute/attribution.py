@@ -244,7 +244,9 @@ def _about_the_unknown(
     text = pl.col("text")
     starts = documents.drop_nulls("group")["text"].str.strip_chars().str.head(SHORTEST_COPY)
     starts = starts.filter(starts.str.len_chars() == SHORTEST_COPY)
-    is_copy = text.is_in(documents["text"].implode()) | text.str.contains_any(starts.to_list())
+    is_copy = text.is_in(documents["text"].implode()) | text.str.contains_any(
+        pl.lit(starts).implode()
+    )
     if copies := _ids(questions.filter(is_copy)):
         notices.add(
             "known-copies",
