@@ -1,0 +1,1 @@
+insert into plain_pieces by name from some_pieces;

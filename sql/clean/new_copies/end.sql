@@ -1,0 +1,3 @@
+drop table seen;
+drop table unseen;
+drop table plain_pieces;

@@ -1,0 +1,1 @@
+select doc, author, part, part_row from unseen;
