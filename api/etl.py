@@ -130,7 +130,8 @@ class EtlMethods(Base):
     ) -> "ApplyResult":
         """Write what a stored run keeps of new documents, read as its own source was.
 
-        `reasons` gets a row for each removed sentence. The database does not change.
+        The cleaner needs no authors. `reasons` gets a row for each sentence that is changed.
+        The database does not change.
         """
         from ..etl.output.apply import apply_run
 

@@ -22,7 +22,6 @@ from blackgram import Database
 
 INGEST_PARTS = 3
 FEW_AUTHORS = 400
-TURNS = 5
 PAPERS_RULE = ("--ratio", 0.3)  # which asks for it at every commit
 BY_WORKERS = ("Tokenizing", "Numbering", "Weighing", "Matching")
 
@@ -32,7 +31,7 @@ def first_row(database: Path, query: str) -> tuple:
 
 
 def in_turns(
-    what: str, timed: Callable[[Version], Measured], versions: list[Version], turns: int = TURNS
+    what: str, timed: Callable[[Version], Measured], versions: list[Version], turns: int
 ) -> float:
     """Reports each one's median, and returns ours. They alternate, so a busy spell slows all."""
     times = [[timed(one).seconds for one in versions] for _ in range(turns)]
@@ -46,7 +45,10 @@ def in_turns(
 def ingest(options: argparse.Namespace, versions: list[Version]) -> None:
     parts = options.parts[:INGEST_PARTS]
     now = in_turns(
-        f"ingest of {len(parts)} parts", lambda one: one.afresh("ingest", *parts), versions
+        f"ingest of {len(parts)} parts",
+        lambda one: one.afresh("ingest", *parts),
+        versions,
+        options.turns,
     )
     theirs = apart(rivals.spacy_seconds, parts)
     what = f"nlp.pipe with the sentencizer, {_n_tokens(versions[0]):,} tokens"
@@ -58,7 +60,7 @@ def filter(options: argparse.Namespace, versions: list[Version]) -> None:
         version.afresh("ingest", options.parts[0])
         return version.timed("filter", *PAPERS_RULE)
 
-    first = in_turns("filter of one part", first_filter, versions)
+    first = in_turns("filter of one part", first_filter, versions, options.turns)
     in_turns(
         "again, at another ratio", methodcaller("timed", "filter", "--ratio", 0.1), versions, 1
     )
@@ -72,7 +74,12 @@ def authors(options: argparse.Namespace, versions: list[Version]) -> None:
     few = versions[0].database.with_name("few.parquet")
     apart(_write_few_authors, options.news, few)
     for name, source in ((f"{FEW_AUTHORS} authors", few), ("all authors", options.news)):
-        in_turns(f"run on the news, {name}", methodcaller("run", source, *PAPERS_RULE), versions)
+        in_turns(
+            f"run on the news, {name}",
+            methodcaller("run", source, *PAPERS_RULE),
+            versions,
+            options.turns,
+        )
 
 
 def _write_few_authors(source: Path, target: Path) -> None:
@@ -94,7 +101,7 @@ def growth(options: argparse.Namespace, versions: list[Version]) -> None:
         "select author, doc_id from removed_sentences order by author desc limit 1",
     )
     for query in (["ngrams", author], ["audit", "--doc", doc_id]):
-        in_turns(f"lookup by {query[0]}", methodcaller("timed", *query), versions)
+        in_turns(f"lookup by {query[0]}", methodcaller("timed", *query), versions, options.turns)
 
 
 def demo(options: argparse.Namespace, versions: list[Version]) -> None:
@@ -136,6 +143,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
     parser.add_argument("--tokens", type=int, default=400_000_000, help="of the generated corpus")
     parser.add_argument("--memory-limit", default="4GB", help="for the generated corpus")
+    parser.add_argument("--turns", type=int, default=1, help="to take the median of short jobs")
     options = parser.parse_args()
     for name in options.only:
         print(name.capitalize())

@@ -123,7 +123,7 @@ def apply(
     reading: ApplySettings,
     job: ClusterJob,
 ) -> None:
-    """Filter new text by the same authors with a stored run. Nothing is learned or stored.
+    """Clean new text with a stored run, whoever wrote it. Nothing is learned or stored.
 
     Example: blackgram apply new-posts.csv --out new-filtered.parquet
     """

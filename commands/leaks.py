@@ -16,6 +16,7 @@ HEADINGS = {
     "one_phrase": "one phrase",
     "ten_phrases": "ten phrases",
     "chance": "by chance",
+    "classifier": "classifier",
     "name_left": "name left",
     "style": "style",
     "tokens_kept": "words kept",
@@ -85,9 +86,10 @@ def print_figures(found: "Leaks") -> None:
     print_rows(found.versions.select("version", **shares))
     if (last := found.versions.row(-1, named=True))["n_authors"]:
         say(
-            f"Phrases were learned on half of the documents of {last['n_authors']:,} authors, "
-            f"and tried on {last['n_tested']:,} others.\n"
-            "Style is the accuracy from function words and punctuation alone."
+            f"The attacks were tried on {last['n_tested']:,} documents of {last['n_authors']:,} "
+            "authors, and learned on their others.\n"
+            "The classifier also sees topic and style. Style is the accuracy from function words "
+            "and punctuation alone."
         )
     say()
 

@@ -28,10 +28,11 @@ def print_ingest(result: "IngestResult") -> None:
         say(f"Rows of rare authors that took the fallback column's label: {result.n_relabelled:,}.")
     if 0 < len(result.new_authors) < result.n_authors:
         say(f"New authors: {some(result.new_authors, MOST_NAMED)}")
+    column = f" (the column {result.label})" * (result.label != "author")
     say(
         f"The corpus {result.corpus} has {counted(result.n_documents, 'document')} by "
-        f"{counted(result.n_authors, 'author')}: {counted(result.n_sentences, 'sentence')}, "
-        f"{counted(result.n_tokens, 'token')}."
+        f"{counted(result.n_authors, 'author')}{column}: "
+        f"{counted(result.n_sentences, 'sentence')}, {counted(result.n_tokens, 'token')}."
     )
 
 

@@ -63,6 +63,11 @@ class ReadSettings(TypedDict, total=False):
     ]
 
 
+def label_of(reading: ReadSettings) -> str:
+    """What exports and messages call the author: the column that the user named."""
+    return reading.get("author_column") or "author"
+
+
 class TextSettings(TypedDict, total=False):
     """Stored with the corpus. One that moves sentences goes in `corpora/refresh` too."""
 
@@ -140,7 +145,7 @@ class CutSettings(TypedDict, total=False):
     ratio: Annotated[
         float | str,
         Setting(
-            "Share of the sentences to cut; auto takes the least that stops the leak.",
+            "Share of the sentences to cut; auto takes all that the cleaner finds.",
             0.3,
             0,
             1,
@@ -155,7 +160,7 @@ class CutSettings(TypedDict, total=False):
             None,
             0,
             1,
-            unset="0.02 to 0.15",
+            unset="none; 0.02 to 0.15 in the paper's rule",
         ),
     ]
     cut: Annotated[

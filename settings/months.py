@@ -10,3 +10,5 @@ MONTHS = (
     "octubre", "noviembre", "diciembre",
     "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sept", "sep", "oct", "nov", "dec",
 )  # fmt: skip
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+CALENDAR = (*MONTHS[:12], *_WEEKDAYS)  # in English alone, since Jan and Julio are people too

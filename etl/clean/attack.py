@@ -1,6 +1,6 @@
 """How often a few phrases name a document's author: the measure of a leak.
 
-The phrases are learned on half of each author's documents, and tried on the other half. Those made
+The phrases are learned on most of each author's documents, and tried on the rest. Those made
 only of function words are left out, since they are style.
 """
 

@@ -1,4 +1,4 @@
-"""`--ratio auto`: the least cut-off under which the corpus no longer leaks."""
+"""`--ratio auto`: all that the cleaner has found, or the least cut-off that meets a target."""
 
 from bisect import bisect_left
 from dataclasses import dataclass
@@ -14,26 +14,31 @@ from ...sql import Connection
 from ..store.corpora import Corpus
 from ..text.words import function_words
 from .masks import masked
-from .run_leak import DOCUMENTS_AT_ONCE, Leak, draw_panel, leak_of, words_in_parts
+from .measures import DOCUMENTS_AT_ONCE, Panel, n_words_in
+from .sample import draw_sample
 
-# The targets were chosen on the Senate, the news and 60 bloggers (docs/cleaning.md). The steps and
-# bounds came with them, by judgement: no fitting of their own is on record.
+# The targets were chosen on the Senate, the news and 60 bloggers. The steps and bounds
+# came with them, by judgement: no fitting of their own is on record.
 N_STEPS = 16
 PLAIN_COVERAGE = 0.2
-# Without --leak-target, the target rises between these two with the raw text's leak. A large leak
-# has a long tail of topics, which only far more cutting would remove.
+# Without --leak-target, the paper's rule has one that rises between these two with the raw text's
+# leak. A large leak has a long tail of topics, which only far more cutting would remove.
 RAW_LEAKS, TARGETS = (0.25, 0.7), (0.02, 0.15)
 LEAST_KEPT = 0.5  # of the words: what takes more is no longer a cleaning
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A corpus that is too small to measure has no figures, and the least cut-off."""
-
     is_auto: bool = True
     level: float = 0
     leak_aim: float | None = None
-    leak_before: float | None = None
+
+
+@dataclass(frozen=True)
+class Leak:
+    named: float  # the share of documents that ten phrases of each author name
+    chance: float
+    n_words: int
 
 
 def choose_level(
@@ -43,12 +48,15 @@ def choose_level(
     settings: FilterSettings,
     progress: Progress,
 ) -> Choice:
-    progress("Measuring the leak", 0)
     levels = sql.frame(
         connection, "clean/auto/levels", **keys, n_steps=N_STEPS, plain_coverage=PLAIN_COVERAGE
     )["level"].to_list()
-    if (panel := draw_panel(connection, keys, settings)).is_empty():
-        return Choice(level=levels[0])
+    takes_all = settings["selector"] == "evidence"
+    if takes_all and settings["leak_target"] is None:
+        return Choice(level=levels[-1])
+    progress("Measuring the leak", 0)
+    if (panel := draw_sample(connection, keys, settings)).is_empty():
+        return Choice(level=levels[-1 if takes_all else 0])
     for name in (
         "runs/overrides/rules",
         "clean/auto/trial",
@@ -68,7 +76,8 @@ def choose_level(
     def measured(level: float | None) -> Leak:
         """No level is the raw text."""
         texts = pl.concat(_texts(part, hits, level, settings["cut"]) for part in parts)
-        return leak_of(words_in_parts(texts, stop_words), panel, texts["doc"])
+        left = panel.join(texts.drop("author_id"), on="doc", how="left", maintain_order="left")
+        return Leak(**Panel(left, stop_words).leak(), n_words=n_words_in(texts["text"]))
 
     raw = measured(None)
     if (aim := settings["leak_target"]) is None:
@@ -87,7 +96,7 @@ def choose_level(
     )
     step = min(step, len(levels) - 1)
     level = levels[step - 1] if step and takes_too_much(levels[step]) else levels[step]
-    return Choice(True, level, aim, raw.named)
+    return Choice(True, level, aim)
 
 
 def _texts(

@@ -1,6 +1,9 @@
-"""A corpus's level set by evidence: in each round, count phrases, choose clues and cut them out."""
+"""A corpus's level set by evidence: learn with the labels, and cut without them.
 
-from dataclasses import asdict, dataclass
+The vocabulary and the first round learn nothing from the held-out documents, so that those can show
+how the cleaner does on new text. The second round learns from all.
+"""
+
 from functools import partial
 
 import polars as pl
@@ -8,29 +11,25 @@ import polars as pl
 from ... import sql
 from ...progress import Progress
 from ...settings.etl import LevelSettings
+from ...settings.months import CALENDAR
 from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.drafts import take_to_store
 from ..store.lease import Lease
 from ..tasks.exchange import files_of, read_partition, write_frame, write_partitions
 from ..tasks.task import Task
-from ..tasks.workers import workers_for
-from ..text.phrases import keys_of, spelled
-from ..text.words import Lexicon, function_words
+from ..tasks.workers import Workers, workers_for
+from ..text.words import function_words
 from .attack import LONGEST_PHRASE
-from .spans import Text
+from .names import folded, spellings
+from .recurrence import holding, recurring
+from .sample import draw_sample
+from .setting import words_in_setting
+from .spans import N_ROUNDS, RARE_RANK, ROUND_RANKS, Text, keyed
+from .token_spans import in_tokens
+from .vocabulary import Vocabulary, word_uses
 
-LEAST_DOCUMENTS = 4
-
-
-@dataclass(frozen=True)
-class Round:
-    coverage: float  # the least share of an author's documents that hold a clue
-    lift: float  # how many times rarer it is in the others' documents, at the least
-
-
-# The second round asks for less, and also finds what the first one's cuts have uncovered.
-ROUNDS = (Round(0.05, 40), Round(0.03, 25))
+_RANKS = {"round_ranks": ROUND_RANKS, "rare_rank": RARE_RANK}
 
 
 def store_evidence(
@@ -43,106 +42,111 @@ def store_evidence(
     progress: Progress,
 ) -> None:
     values = {"level_set": level_set, "corpus_key": corpus.key}
-    longest, last_doc_key = settings["max_n"], corpus.last_doc_key
-    lexicon = lexicon_of(connection, corpus.settings["lang"], corpus.key, last_doc_key)
+    stop_words = function_words(corpus.settings["lang"])
+    draw_sample(connection, values, settings)
     sql.run(connection, "clean/evidence/begin", **values)
-    given = sql.frame(connection, "clean/evidence/given", **values)
-    connection.register("given_clues", given.hstack(keys_of(given["phrase"])).to_arrow())
     batches = sql.frame(connection, "clean/evidence/batches")["batch"]
     keys = sql.row(connection, "clean/evidence/identity", **values)
-    inputs = corpus, keys, settings, authors.rows(), ROUNDS, pl.__version__
+    inputs = corpus, keys, settings, authors.rows(), _RANKS, pl.__version__
     with workers_for(lease, "filter", inputs, progress) as workers:
-        write_partitions(
-            connection, "clean/evidence/write_batches", workers.folder / "batches", **values
+        folder = workers.folder
+        write_partitions(connection, "clean/evidence/write_batches", folder / "batches", **values)
+        tasks = workers.run(
+            "Counting words", partial(_read, stop_words=stop_words), batches, "uses"
         )
-        work = partial(_read, lexicon=lexicon, longest=longest)
-        tasks = workers.run("Counting phrases", work, batches, "recurring-1")
-        for number, one in enumerate(ROUNDS, 1):
-            step = {
-                **asdict(one),
-                "round": number,
-                "recurring": files_of(tasks, f"recurring-{number}"),
-            }
+        _learn_vocabulary(connection, workers, tasks, stop_words)
+        work = partial(_cut, stop_words=stop_words, longest=settings["max_n"])
+        workers.run("Finding names", partial(work, number=0), batches, "struck-0")
+        for number in range(1, N_ROUNDS + 1):
+            step = {"round": number, "recurring": files_of(tasks, f"recurring-{number}"), **_RANKS}
             suspects = sql.frame(connection, "clean/evidence/suspects", **step)
-            write_frame(suspects, workers.folder / f"suspects-{number}")
-            work = partial(_count_others, number=number)
-            workers.run(f"Weighing the evidence, round {number}", work, batches, f"held-{number}")
+            write_frame(suspects, folder / f"suspects-{number}")
+            count = partial(_count_others, number=number)
+            workers.run(f"Weighing the evidence, round {number}", count, batches, f"held-{number}")
             held = files_of(tasks, f"held-{number}")
             clues = sql.frame(connection, "clean/evidence/clues", **step, held=held)
-            write_frame(clues, workers.folder / f"clues-{number}")
-            work = partial(_cut, number=number, longest=longest)
-            workers.run(f"Finding give-aways, round {number}", work, batches, f"spans-{number}")
+            write_frame(keyed(clues), folder / f"clues-{number}")
+            cut = partial(work, number=number)
+            workers.run(f"Finding give-aways, round {number}", cut, batches, f"struck-{number}")
         take_to_store(lease, corpus, level_set)
         progress("Storing levels", 0)
-        files = {
-            kind: [file for n in range(len(ROUNDS)) for file in files_of(tasks, f"{kind}-{n + 1}")]
-            for kind in ("spans", "spellings")
-        }
-        sql.run(connection, "clean/evidence/store", **values, **files)
+        spans = files_of(tasks, "spans")
+        sql.run(connection, "clean/evidence/store", **values, **_RANKS, spans=spans)
 
 
-def lexicon_of(connection: Connection, lang: str, corpus_key: int, last_doc_key: int) -> Lexicon:
-    keys = {"corpus_key": corpus_key, "last_doc_key": last_doc_key}
-    ordinary = sql.frame(connection, "clean/evidence/ordinary_words", **keys)["word"]
-    return Lexicon(function_words(lang), ordinary.to_list())
+def _learn_vocabulary(
+    connection: Connection, workers: Workers, tasks: list[Task], stop_words: list[str]
+) -> None:
+    words = sql.frame(connection, "clean/evidence/words", uses=files_of(tasks, "uses"))
+    labels = sql.frame(connection, "clean/evidence/labels")
+    spelled = spellings(labels["label"].unique(), Vocabulary(stop_words, words))
+    forms = words.select("word", spelling=folded(pl.col("word")))
+    names = (
+        spelled.filter("stands_alone")
+        .join(labels, on="label")
+        .join(forms, on="spelling", how="left")
+    )
+    names = names.with_columns(pl.coalesce("word", "spelling"))
+    names = names.filter(~pl.col("word").is_in(stop_words)).with_columns(key=pl.col("word").hash())
+    connection.register("name_words", names.to_arrow())
+    learned = sql.frame(
+        connection,
+        "clean/evidence/vocabulary",
+        **_RANKS,
+        stop_words=stop_words,
+        calendar=list(CALENDAR),
+    )
+    write_frame(learned, workers.folder / "vocabulary")
+    write_frame(keyed(sql.frame(connection, "clean/evidence/names")), workers.folder / "clues-0")
 
 
-def _read(task: Task, lexicon: Lexicon, longest: int) -> None:
-    text = Text.of(_sentences(task), lexicon)
-    write_frame(text.vocabulary, task.file("vocabulary"))
-    _hand_on(task, text, 1, longest)
+def _read(task: Task, stop_words: list[str]) -> None:
+    sentences = _sentences(task)
+    words = words_in_setting(sentences, stop_words)
+    write_frame(words, task.file("words-0"))
+    is_learned = ~sentences["is_held_out"].gather(words["row"])
+    write_frame(word_uses(words, is_learned), task.file("uses"))
+
+
+def _cut(task: Task, number: int, stop_words: list[str], longest: int) -> None:
+    """Step 0 strikes the names, and each later one its round. Each counts for the next."""
+    sentences, text = _sentences(task), Text(_own(task, f"words-{number}"))
+    clues = _shared(task, f"clues-{number}")
+    if number == 0:
+        vocabulary = Vocabulary(stop_words, _shared(task, "vocabulary"))
+        struck = text.strike_names(sentences, vocabulary, clues)
+    else:
+        struck = text.strike(clues)
+    if number < N_ROUNDS:
+        write_frame(text.words, task.file(f"words-{number + 1}"))
+        is_counted = ~sentences["is_held_out"].gather(text.words["row"]) | (number > 0)
+        counted = Text(text.words.filter(is_counted))
+        found, words = recurring(
+            counted, min(longest, LONGEST_PHRASE) if number else longest, not number
+        )
+        write_frame(counted.templates(), task.file(f"templates-{number + 1}"))
+        write_frame(words.select("doc", "row", "key", "word"), task.file(f"counted-{number + 1}"))
+        write_frame(found, task.file(f"recurring-{number + 1}"))
+    else:
+        every = [*(_own(task, f"struck-{one}") for one in range(number)), struck]
+        spans = in_tokens(sentences, pl.concat(every, how="vertical_relaxed"))
+        write_frame(spans, task.file("spans"))
+    write_frame(struck, task.file(f"struck-{number}"))
 
 
 def _count_others(task: Task, number: int) -> None:
-    suspects = pl.read_parquet(task.folder / f"suspects-{number}", glob=False)
-    text = Text(pl.DataFrame(), _words(task, number), pl.DataFrame())
-    write_frame(text.holding(suspects), task.file(f"held-{number}"))
-
-
-def _cut(task: Task, number: int, longest: int) -> None:
-    vocabulary = pl.read_parquet(task.file("vocabulary"), glob=False)
-    text = Text(_sentences(task), _words(task, number), vocabulary)
-    clues = pl.read_parquet(task.folder / f"clues-{number}", glob=False)
-    found = text.find(clues.join(text.sentences, on="author_id", how="semi"))
-    first = found.unique(["author_id", "key"], keep="first")
-    spellings = first.select(
-        "author_id",
-        "key",
-        round=number,
-        phrase=spelled(text.words, vocabulary, first["at"], first["n"]),
-    )
-    write_frame(spellings, task.file(f"spellings-{number}"))
-    spans = text.cut(found, number == 1)
-    if number < len(ROUNDS):
-        _hand_on(task, text, number + 1, longest)
-    write_frame(spans, task.file(f"spans-{number}"))
-
-
-def _hand_on(task: Task, text: Text, number: int, longest: int) -> None:
-    write_frame(text.words, task.file(f"words-{number}"))
-    recurring = text.recurring(
-        longest if number == 1 else min(longest, LONGEST_PHRASE),
-        LEAST_DOCUMENTS,
-        ROUNDS[number - 1].coverage,
-    )
-    write_frame(recurring, task.file(f"recurring-{number}"))
+    counted = (_own(task, f"{kind}-{number}") for kind in ("templates", "counted"))
+    write_frame(holding(*counted, _shared(task, f"suspects-{number}")), task.file(f"held-{number}"))
 
 
 def _sentences(task: Task) -> pl.DataFrame:
-    return read_partition(task.folder / "batches", "batch", task.number).sort(
-        "author_id", "doc", "position"
-    )
+    batch = read_partition(task.folder / "batches", "batch", task.number)
+    return batch.sort("author_id", "doc", "position")
 
 
-def _words(task: Task, number: int) -> pl.DataFrame:
-    """Those that are left at the start of a round."""
-    return pl.read_parquet(task.file(f"words-{number}"), glob=False)
+def _own(task: Task, kind: str) -> pl.DataFrame:
+    return pl.read_parquet(task.file(kind), glob=False)
 
 
-def spans_in(sentences: pl.DataFrame, clues: pl.DataFrame, lexicon: Lexicon) -> pl.DataFrame:
-    """The spans of stored `clues` (author_id, round, phrase, rank) in new text."""
-    text, keyed = Text.of(sentences, lexicon), clues.hstack(keys_of(clues["phrase"]))
-    rounds = range(1, max(1, keyed["round"].to_numpy().max(initial=1)) + 1)
-    return pl.concat(
-        text.cut(text.find(keyed.filter(round=number)), number == 1) for number in rounds
-    )
+def _shared(task: Task, name: str) -> pl.DataFrame:
+    return pl.read_parquet(task.folder / name, glob=False)

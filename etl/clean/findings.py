@@ -9,6 +9,15 @@ from ...notices import Noticed
 from .sample import TOO_SMALL
 
 SLIGHT_LEAK, PLAIN_LEAK, TOLERATED_NAMES = 0.05, 0.25, 0.01
+HELD_OUT = "That was measured on documents that the cleaner had not learned from."
+FLATTERED = "The run learned from the documents that were tried, so new text will leak more."
+
+
+def finding_of(excess: float, name_left: float) -> str:
+    """`excess` is what ten phrases name beyond chance."""
+    if excess <= SLIGHT_LEAK and name_left <= TOLERATED_NAMES:
+        return "hardly leaks"
+    return "gives its authors away" if excess > PLAIN_LEAK else "leaks a little"
 
 
 @dataclass(frozen=True)
@@ -18,6 +27,7 @@ class Leaks(Noticed):
     phrases: pl.DataFrame  # as in the view `leak_phrases`
     judged: list[str]  # the versions that were asked about, or else the last
     gaps: dict[str, str] = field(default_factory=dict)  # why a version was not measured whole
+    label: str = "author"
 
     @property
     def worst(self) -> float | None:
@@ -52,15 +62,20 @@ class Leaks(Noticed):
         if (leak := last["ten_phrases"]) is None:
             is_emptied = raw["ten_phrases"] is not None
             return f"{subject} has too little text left to measure." if is_emptied else TOO_SMALL
-        excess, names = leak - last["chance"], last["name_left"]
-        finding = "gives its authors away" if excess > PLAIN_LEAK else "leaks a little"
-        if excess <= SLIGHT_LEAK and names <= TOLERATED_NAMES:
-            finding = "hardly leaks"
+        names = last["name_left"]
+        finding = finding_of(leak - last["chance"], names)
         is_compared = raw["version"] == "raw" != last["version"] and raw["ten_phrases"] is not None
         is_compared = is_compared and last["tokens_kept"] is not None
         before = f" ({raw['ten_phrases']:.0%} in the raw text)" if is_compared else ""
         kept = f" It keeps {last['tokens_kept']:.0%} of the words." if is_compared else ""
+        if last["classifier"] is not None:
+            kept += (
+                f" A classifier, which also sees topic and style, names {last['classifier']:.0%}."
+            )
         return (
-            f"{subject} {finding}: ten phrases of each author name {leak:.0%} of the documents"
-            f"{before}, and {names:.0%} hold their author's name or address.{kept}"
+            f"{subject} {finding}: ten phrases of each {self.label} name {leak:.0%} of "
+            f"{'held-out' if last['is_held_out'] else 'the'} documents{before}, and {names:.0%} "
+            f"hold their {self.label}'s name or an address.{kept}"
+            + f" {FLATTERED}"
+            * (last["is_held_out"] is False)
         )

@@ -11,21 +11,21 @@ import polars as pl
 from ... import sql
 from ...notices import Notices
 from ...progress import Progress
-from ...settings import several
-from ...settings.etl import LeakSettings
+from ...settings import resolved, several
+from ...settings.etl import LeakSettings, ReadSettings, label_of
 from ...sql import Connection
 from ..readers import Source
 from ..store.corpora import Corpus, changed_meanwhile, check_unchanged, find_corpus, stored_corpora
 from ..store.lease import leased
 from ..store.runs import Run, find_run, stored_runs
 from ..store.warehouse import Warehouse
-from ..text.words import Lexicon, function_words
+from ..text.words import function_words
 from .findings import Leaks
 from .measures import measure
 from .sample import SAMPLE
+from .telling_columns import telling_columns
 from .versions import file_versions, load, stored_versions
 
-FIGURES = ("one_phrase", "ten_phrases", "chance", "name_left", "style", "tokens_kept")
 PHRASES = {"author": str, "rank": int, "phrase": str, "coverage": float, "other_coverage": float}
 LEAST_COVERED = 0.5  # of the documents, for a gate to pass
 STALE = "Its run is stale, and lacks the corpus's new documents.\nRun `blackgram filter` again."
@@ -55,8 +55,11 @@ def find_leaks(
         stored = stored_versions(connection, corpus, settings, bool(files)) if corpus else []
         runs = [find_run(connection, one.run) for one in stored if one.run]
         notices += [notice for run in runs for notice in run.notices]
+        label = label_of(resolved(ReadSettings, settings, corpus.reading if corpus else {}))
         stale = [run.name for run in runs if run.stale]
         lang = settings["lang"] or (corpus.settings["lang"] if corpus else "en")
+        if corpus:
+            notices += telling_columns(connection, corpus.key, corpus.last_doc_key, label)
         lease.let_go()
         for version in {one.name: one for one in stored + foreign}.values():
             progress(f"Reading {version.name}", 0)
@@ -70,8 +73,10 @@ def find_leaks(
                 gaps[version.name] = STALE
             elif sql.row(connection, "clean/leaks/coverage")["share"] < LEAST_COVERED:
                 gaps[version.name] = MOSTLY_RARE
-            lexicon = Lexicon(function_words(lang), ordinary)
-            row, found = measure(connection, version.name, lexicon, settings["top"], progress)
+            row, found = measure(
+                connection, version.name, function_words(lang), ordinary, settings["top"], progress
+            )
+            row["is_held_out"] = bool(version.held_out_by) if version.run else None
             is_of_corpus = version.is_of_corpus and version.run not in stale
             rows.append(
                 row | {"version": version.name, "run": version.run, "is_of_corpus": is_of_corpus}
@@ -85,9 +90,13 @@ def find_leaks(
         .select(
             "version",
             pl.col("run").cast(pl.String),
-            pl.col(FIGURES).cast(float),
+            pl.col("one_phrase", "ten_phrases", "chance", "name_left", "style", "tokens_kept").cast(
+                float
+            ),
             "n_authors",
             "n_tested",
+            pl.col("classifier").cast(float),
+            pl.col("is_held_out").cast(bool),
         )
     )
     listed = pl.concat(phrases, how="diagonal_relaxed")
@@ -100,7 +109,7 @@ def find_leaks(
     names = versions["version"].to_list()
     judged = names[bool(corpus) :] if files or settings["run"] else names[-1:]
     name = corpus.name if corpus else None
-    return Leaks(name, versions, listed, judged or names, gaps, notices=notices)
+    return Leaks(name, versions, listed, judged or names, gaps, label, notices=notices)
 
 
 def _check_basis(connection: Connection, corpus: Corpus | None, runs: list[Run]) -> None:

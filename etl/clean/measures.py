@@ -1,88 +1,104 @@
-"""The figures of one version of a corpus's text, which is in the temporary table `judged`."""
+"""The figures of a leak: on a panel of authors, and on a whole version of a corpus's text."""
 
+from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 import polars as pl
-from scipy import sparse
-from sklearn.linear_model import RidgeClassifier
-from sklearn.metrics import recall_score
-from sklearn.preprocessing import StandardScaler
 
 from ... import sql
 from ...progress import Progress
 from ...sql import Connection
-from ..text.words import Lexicon, words_of
+from ..text.phrases import vocabulary_of
+from ..text.words import WORD, words_of
 from .attack import Attack
-from .names import signed_documents
+from .classifier import classifier_accuracy
+from .masks import STAND_IN
+from .names_left import signed
 from .worst_phrases import worst_phrases
 
 CHARACTERS_AT_ONCE = 5_000_000
-STYLE_RIDGE = 300.0
+DOCUMENTS_AT_ONCE = 1000
+FIGURES = ("one_phrase", "ten_phrases", "chance", "classifier", "style")
+
+
+class Panel:
+    """Some authors' `documents`, with doc, author_id, is_learned, and a `text` unless emptied."""
+
+    def __init__(self, documents: pl.DataFrame, function_words: list[str]) -> None:
+        self.texts = texts = documents.drop_nulls("text")
+        parts = texts.select("doc", "author_id", "text").iter_slices(DOCUMENTS_AT_ONCE)
+        words, spellings = [], []
+        for part in (texts.select("doc", "author_id", "text").clear(), *parts):
+            found = words_of(part, function_words)
+            words.append(found.drop("word"))
+            spellings.append(vocabulary_of(found))
+        self.words, self.vocabulary = pl.concat(words), vocabulary_of(pl.concat(spellings))
+        self.attack = Attack.on(self.words, documents, pl.col("text").is_not_null())
+
+    def leak(self) -> dict[str, float]:
+        """The share of documents that ten phrases have `named`, and that `chance` would."""
+        return self.attack.named().drop("author_id").mean().fill_null(0).row(0, named=True)
+
+    def classifier(self) -> float | None:
+        return classifier_accuracy(self.words, self.texts)
+
+    def worst_phrases(self, top: int) -> pl.DataFrame:
+        return worst_phrases(self.attack, self.words, self.vocabulary, self.texts, top)
 
 
 def measure(
-    connection: Connection, version: str, lexicon: Lexicon, top: int, progress: Progress
+    connection: Connection,
+    version: str,
+    function_words: list[str],
+    ordinary_words: list[str],
+    top: int,
+    progress: Progress,
 ) -> tuple[dict[str, Any], list[pl.DataFrame]]:
-    """A row of the view `leaks`, and each panel's worst phrases."""
-    totals = _totals(connection, lexicon)
+    """A row of the view `leaks` for the table `judged`, and each panel's worst phrases."""
+    from .style import style_accuracy  # a run does without scikit-learn, which is slow to import
+
+    count = sql.row(connection, "clean/leaks/batches", batch_characters=CHARACTERS_AT_ONCE)
+    batches = (
+        sql.frame(connection, "clean/leaks/batch", batch=batch, **count)
+        for batch in range(count["n_batches"])
+    )
+    totals = totals_of(connection, batches, ordinary_words) | {"n_tested": 0}
     by_author, phrases = [], []
-    panels = sql.frame(connection, "clean/leaks/panels")["panel"]
-    for panel in panels:
-        progress(f"Measuring {version}", panel, len(panels))
-        documents = sql.frame(connection, "clean/leaks/panel", panel=panel)
-        texts = documents.drop_nulls("text")
-        words = words_of(texts.select("doc", "author_id", "text"), lexicon.function_words)
-        attack = Attack.on(words, documents, pl.col("text").is_not_null())
-        shares = attack.named().join(
-            attack.named(1).select("author_id", one="named"), on="author_id"
-        )
+    numbers = sql.frame(connection, "clean/leaks/panels")["panel"]
+    for number in numbers:
+        progress(f"Measuring {version}", number, len(numbers))
+        panel = Panel(sql.frame(connection, "clean/leaks/panel", panel=number), function_words)
+        spelled = panel.words.filter(~pl.col("is_content")).join(panel.vocabulary, on="key")
         by_author.append(
-            shares.with_columns(style=pl.lit(_style_accuracy(texts, words), pl.Float64))
+            panel.attack.named()
+            .join(panel.attack.named(1).select("author_id", one_phrase="named"), on="author_id")
+            .with_columns(
+                ten_phrases="named",
+                classifier=pl.lit(panel.classifier(), pl.Float64),
+                style=pl.lit(style_accuracy(panel.texts, spelled), pl.Float64),
+            )
         )
-        totals["n_tested"] += attack.tested.height
-        phrases.append(worst_phrases(attack, words, texts, top))
-    figures = dict.fromkeys(("one_phrase", "ten_phrases", "chance", "style")) | {"n_authors": 0}
+        totals["n_tested"] += panel.attack.tested.height
+        phrases.append(panel.worst_phrases(top))
+    figures = dict.fromkeys(FIGURES) | {"n_authors": 0}
     if by_author:
-        means = {"one_phrase": "one", "ten_phrases": "named", "chance": "chance", "style": "style"}
-        summed = pl.concat(by_author).select(
-            n_authors=pl.len(), **{k: pl.mean(v) for k, v in means.items()}
-        )
+        summed = pl.concat(by_author).select(pl.mean(*FIGURES), n_authors=pl.len())
         figures = summed.row(0, named=True)
     return totals | figures, phrases
 
 
-def _totals(connection: Connection, lexicon: Lexicon) -> dict[str, Any]:
-    """Over every document, not only the sample."""
+def totals_of(
+    connection: Connection, batches: Iterable[pl.DataFrame], ordinary_words: list[str]
+) -> dict[str, Any]:
+    """Of texts with doc, author and labels. A stand-in is no word that was kept."""
     n_words = n_signed = n_documents = 0
-    for bounds in sql.rows(connection, "clean/leaks/batches", batch_characters=CHARACTERS_AT_ONCE):
-        texts = sql.frame(connection, "clean/leaks/batch", **bounds)
-        words = words_of(texts.select("doc", "text"), lexicon.function_words)
-        is_named = pl.col("doc").is_in(signed_documents(texts, words, lexicon).implode())
-        n_signed += texts.filter(pl.col("has_address") | is_named).height
-        n_words += words.height - int(words["is_mark"].sum())
+    for texts in batches:
+        n_signed += len(signed(connection, texts, ordinary_words))
+        n_words += n_words_in(texts["text"])
         n_documents += texts.height
-    return {"n_words": n_words, "name_left": n_signed / max(n_documents, 1), "n_tested": 0}
+    return {"n_words": n_words, "name_left": n_signed / max(n_documents, 1)}
 
 
-def _style_accuracy(texts: pl.DataFrame, words: pl.DataFrame) -> float | None:
-    """Of a classifier that sees only function words and punctuation, averaged over authors."""
-    marks = texts.select("doc", word=pl.col("text").str.extract_all(r"[\p{P}--*#]")).explode("word")
-    seen = pl.concat(
-        [words.filter(~pl.col("is_content")).select("doc", "word"), marks.drop_nulls()]
-    )
-    counts = (
-        seen.group_by("doc", "word").len().join(texts.select("doc").with_row_index("row"), on="doc")
-    )
-    is_learned, authors = texts["is_learned"].to_numpy(), texts["author_id"].to_numpy()
-    if counts.is_empty() or is_learned.all() or len(np.unique(authors[is_learned])) < 2:
-        return None
-    share = (pl.col("len") / pl.col("len").sum().over("doc")).sqrt()
-    cells = counts.select(share, "row", pl.col("word").rank("dense") - 1)
-    shape = texts.height, counts["word"].n_unique()
-    shares = sparse.coo_matrix((cells["len"], (cells["row"], cells["word"])), shape).toarray()
-    scores = StandardScaler().fit(shares[is_learned]).transform(shares)
-    classifier = RidgeClassifier(STYLE_RIDGE, class_weight="balanced")
-    guesses = classifier.fit(scores[is_learned], authors[is_learned]).predict(scores[~is_learned])
-    tested = authors[~is_learned]
-    return float(recall_score(tested, guesses, labels=np.unique(tested), average="macro"))
+def n_words_in(texts: pl.Series) -> int:
+    stand_ins = texts.str.count_matches(rf"(?-u:\b){STAND_IN}(?-u:\b)")
+    return int(texts.str.count_matches(WORD).sum() - stand_ins.sum())

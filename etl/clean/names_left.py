@@ -26,7 +26,7 @@ _NO_NAME = (
 _AT, _DOT = r"\s*[\[({<]\s*(?i:at|@)\s*[\])}>]\s*", r"\s*[\[({<]\s*(?i:dot|\.)\s*[\])}>]\s*"
 _MAIL = (  # the cleaner's X is nobody's mailbox, and `at amazon dot com` is prose
     rf"[a-zA-WYZ0-9]X*(?:(?:@|{_AT}| AT )[a-zA-Z0-9.-]+(?:\.|{_DOT}| dot | DOT )[a-zA-Z]{{2}}"
-    r"| (?:at|@) (?:gmail|hotmail|yahoo|outlook)(?: dot |\.com))"
+    r"| (?:at|@) (?:gmail|hotmail|yahoo|outlook)(?: dot |\.com))|[a-z]{2}[._][a-z\d]{3,} at X"
 )
 # A run of digits with what stands before it, which is a currency or a link's path in most others.
 _DIGITS = r"[^\s(+]?[(+]*[0-9](?:[ ().\-–\u00a0]{0,3}[0-9]){8,}"

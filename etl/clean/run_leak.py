@@ -1,74 +1,58 @@
-"""How much a run leaks, as `leaks` would measure it on its first panel of authors."""
-
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+"""How much a run leaks on documents that it did not learn from, on the first panel of authors."""
 
 import polars as pl
 
 from ... import sql
 from ...progress import Progress
-from ...settings.etl import FilterSettings
 from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.runs import Run
-from ..text.words import words_of
-from .attack import Attack
-from .evidence import lexicon_of
-from .names import signed_documents
-from .sample import SAMPLE
+from ..text.words import function_words
+from .masks import masked
+from .measures import Panel, totals_of
+from .sample import draw_sample
 
-DOCUMENTS_AT_ONCE = 1000
-SEARCHED_TOKENS = 2_000_000  # for names: thousands of documents, which give a share to a point
-
-
-@dataclass(frozen=True)
-class Leak:
-    named: float  # the share of documents that ten phrases of each author name
-    chance: float
-    n_words: int
-
-
-def draw_panel(
-    connection: Connection, keys: dict[str, int], settings: FilterSettings
-) -> pl.DataFrame:
-    """Fills the table `sampled`. The panel is empty if the corpus is too small to measure."""
-    for step in ("documents", "sample", *("copies", "sample") * (not settings["drop_copies"])):
-        sql.run(connection, f"clean/auto/{step}", **keys, **SAMPLE)
-    return sql.frame(connection, "clean/auto/panel", panel=0)
-
-
-def leak_of(parts: Iterable[pl.DataFrame], panel: pl.DataFrame, left: pl.Series) -> Leak:
-    """`parts` are the words of the panel's documents that are `left`, and not emptied."""
-    columns = "author_id", "doc", "key", "is_content"
-    words = pl.concat(part.select(columns) for part in parts).with_row_index("place")
-    named = Attack.on(words, panel, pl.col("doc").is_in(left.implode())).named().mean().fill_null(0)
-    return Leak(named["named"][0], named["chance"][0], words.height)
-
-
-def words_in_parts(texts: pl.DataFrame, stop_words: list[str]) -> Iterator[pl.DataFrame]:
-    for part in [texts.clear(), *texts.iter_slices(DOCUMENTS_AT_ONCE)]:
-        yield words_of(part.select("doc", "author_id", "text"), stop_words)
+SEARCHED_TOKENS = 1_000_000  # for names: thousands of documents, which give a share to a point
+N_LISTED = 3  # phrases of each author
 
 
 def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Progress) -> None:
-    """Store the leak of the text that the run exports, unless the run has it."""
+    """Store the run's leak and the phrases that are left, unless the run has them."""
     if run.name_left is not None:
         return
     progress("Measuring the leak", 0)
     keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": corpus.key}
-    panel = draw_panel(connection, keys, run.settings)
     sizes = {"most_tokens": SEARCHED_TOKENS, "n_tokens": corpus.n_tokens}
-    texts = sql.frame(connection, "clean/auto/exported", **keys, **sizes)
-    lexicon = lexicon_of(connection, corpus.settings["lang"], corpus.key, corpus.last_doc_key)
-    signed = set(texts.filter("has_address")["doc"])
+    drawn = sql.frame(connection, "clean/run_leak/drawn", **keys, **sizes, run=run.name)
+    figures = totals_of(connection, [drawn], ordinary_words(connection, run).to_list())
+    figures |= dict.fromkeys(("named", "chance", "classifier", "raw_named", "raw_classifier"))
+    if draw_sample(connection, keys, run.settings).height:
+        stop_words = function_words(corpus.settings["lang"])
+        if run.is_auto:
+            raw = Panel(sql.frame(connection, "clean/run_leak/raw", **keys), stop_words)
+            figures |= {"raw_named": raw.leak()["named"], "raw_classifier": raw.classifier()}
+            del raw
+        stage_as_new(connection, run, n_panels=1)
+        panel = Panel(sql.frame(connection, "clean/run_leak/panel"), stop_words)
+        figures |= panel.leak() | {"classifier": panel.classifier()}
+        connection.register("phrases", panel.worst_phrases(N_LISTED).to_arrow())
+        sql.run(connection, "clean/run_leak/store_phrases", **keys)
+    sql.run(connection, "store/runs/set_leak", **keys, **figures)
 
-    def searched() -> Iterator[pl.DataFrame]:
-        for words in words_in_parts(texts, lexicon.function_words):
-            signed.update(signed_documents(texts, words, lexicon))
-            yield words.drop_nulls("author_id")  # which only the panel has
 
-    leak = vars(leak_of(searched(), panel, texts["doc"]))
-    drawn = texts.filter("is_drawn")["doc"]
-    name_left = len(signed.intersection(drawn)) / max(len(drawn), 1)
-    figures = leak if panel.height else dict.fromkeys(leak)
-    sql.run(connection, "store/runs/set_leak", **keys, **figures, name_left=name_left)
+def stage_as_new(connection: Connection, run: Run, n_panels: int | None = None) -> None:
+    """Fill `as_new` with the `sampled` texts, less the cuts that held-out documents have taught."""
+    keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": run.corpus_key}
+    authors = sql.frame(connection, "clean/run_leak/late", **keys, n_panels=n_panels)["author"]
+    for step in ("runs/overrides/rules", "clean/run_leak/unlearn", "runs/overrides/spotted"):
+        sql.run(connection, step, **keys, authors=authors.to_list())
+    sql.run(connection, "runs/overrides/hits", **keys)
+    struck = sql.frame(connection, "clean/masks/struck", **keys)
+    left = masked(struck if run.settings["cut"] == "span" else struck.clear())
+    connection.register("masked", left.to_arrow())
+    sql.run(connection, "clean/run_leak/as_new", **keys)
+
+
+def ordinary_words(connection: Connection, run: Run) -> pl.Series:
+    keys = {"corpus_key": run.corpus_key, "last_doc_key": run.last_doc_key}
+    return sql.frame(connection, "clean/run_leak/ordinary_words", **keys)["word"]

@@ -1,149 +1,196 @@
-"""Finding give-aways in a text, round by round. Each round reads what the rounds before have left.
+"""Finding give-aways in a text, whoever wrote it. Each step reads what those before have left.
 
-A *clue* is a phrase or a name, with a `rank`: the lower, the stronger. Clues that overlap or touch
-make one *span*, which has the strongest one's rank.
+Names and addresses give way to a stand-in first. Then each round takes out its *clues*: templates,
+which are whole sentences, phrases, and slots, which are function words around a stand-in. A clue
+has a `rank`: the lower, the stronger.
 """
 
 from dataclasses import dataclass
 
 import polars as pl
 
-from ..text.phrases import in_documents, phrases, vocabulary_of
-from ..text.words import Lexicon, words_of
+from ..text.normal_forms import terms_of
+from ..text.phrases import keys_of, phrase_keys
+from .masks import STAND_IN
 from .names import name_places
+from .vocabulary import Vocabulary, grown, judged
 
-NAME_RANK = 0
-# A short sentence with its author's name is a byline or a sign-off if it opens or ends a document,
-# or has no full stop. A longer one must do both.
-SIGN_OFF_WORDS, BYLINE_WORDS = 4, 25
+# Each round's ranks follow a multiple of ROUND_RANKS. Rare names come between the first two.
+ROUND_RANKS = 10**9
+NAME_RANK, RARE_RANK = 0, 2 * ROUND_RANKS - 1
+HABIT_RANK = 500_000  # within a round: in half of an author's documents, and in no one else's
+SHORT = 25  # words, by judgement
+N_ROUNDS = 2
+MOSTLY = 2 / 3  # of a sentence's words; at a half, the Senate loses a point of words for nothing
+_KEPT = ("author_id", "doc", "row", "key", "word", "start", "end", "is_content", "is_marked")
+_STRUCK = ("row", "start", "end", "first", "last", "rank", "kind", "clue")
+_row, _at = pl.col("row"), pl.col("at")
 
 
 @dataclass
 class Text:
-    sentences: pl.DataFrame  # author_id, doc, position, n_tokens, spaced_tokens, terms, labels
-    words: pl.DataFrame  # those that are left; `row` is their sentence's
-    vocabulary: pl.DataFrame
+    """The words that are left of some sentences, with one for each stand-in.
 
-    @classmethod
-    def of(cls, sentences: pl.DataFrame, lexicon: Lexicon) -> "Text":
-        """`labels` are the names that a sentence's document was filed under."""
-        words = words_of(
-            sentences.select("author_id", "doc", text="spaced_tokens"), lexicon.function_words
-        )
+    A step returns what it has *struck*: the characters from `start` to `end` of a sentence's `row`,
+    for a give-away that reaches from `first` to `last`, with its `rank`, `kind` and `clue`.
+    """
+
+    words: pl.DataFrame
+
+    def strike_names(
+        self, sentences: pl.DataFrame, vocabulary: Vocabulary, clues: pl.DataFrame
+    ) -> pl.DataFrame:
+        """The first step, on words in their setting. A sentence's `labels` are its author's."""
         signers = sentences.unique("doc").select("doc", label="labels").explode("label")
-        is_name = pl.repeat(False, words.height, eager=True)
-        is_name.scatter(name_places(words, signers, lexicon), True)
-        kept = words.select(
-            "author_id", "doc", "row", "token", "place", "key", "is_content", is_name=is_name
+        own = name_places(self.words, signers.drop_nulls(), vocabulary)
+        words = self.words.with_columns(is_own=self._marked(own))
+        names = clues.filter(pl.col("rank") > NAME_RANK, kind="name").group_by("key")
+        is_own, is_name = pl.col("is_own"), pl.col("is_name")
+        words = judged(words, vocabulary).with_row_index("at")
+        self.words = words.select(*_KEPT, "is_glued", "is_linked")
+        guilty = words.filter("is_guilty").join(names.agg(pl.min("rank")), on="key", how="left")
+        is_certain = is_own | is_name | pl.col("is_address")
+        kind = (
+            pl.when("is_address").then(pl.lit("address"))
+            .when(is_certain | pl.col("rank").is_not_null()).then(pl.lit("name"))
+            .otherwise(pl.lit("rare name"))
+        )  # fmt: skip
+        blamed = guilty.select(
+            "at",
+            first="start",
+            last="end",
+            rank=pl.when(is_certain).then(NAME_RANK).otherwise("rank").fill_null(RARE_RANK),
+            kind=kind,
+            clue=pl.when(~is_own, kind == "name").then("key"),
         )
-        return cls(sentences, kept, vocabulary_of(words))
+        return self._replace(blamed)
 
-    def find(self, clues: pl.DataFrame) -> pl.DataFrame:
-        """Where `clues` (author_id, key, n, rank) start, as rows `at` of the words left."""
-        found = [
-            starts.filter("is_telling", pl.col("key").is_in(clues["key"].implode())).join(
-                clues.filter(n=n), on=["author_id", "key"]
-            )
-            for n, starts in phrases(self.words, clues["n"].to_numpy().max(initial=1))
-        ]
-        return pl.concat(found).sort("at", "n")
+    def strike(self, clues: pl.DataFrame, is_thorough: bool = False) -> pl.DataFrame:
+        """One round's `clues` (kind, key, n, rank)."""
+        templates = clues.filter(kind="template").group_by("key").agg(pl.min("rank"))
+        found = self.templates().join(templates, on="key")
+        repeated = self._remove(found.select("row", "rank", kind=pl.lit("template"), clue="key"))
+        uses = self._find(clues.filter(pl.col("kind").is_in(["phrase", "slot"])))
+        # Beside a name, a word of the clause would melt into its stand-in, as in `X said`.
+        is_stand_in, is_linked = pl.col("word") == STAND_IN.lower(), pl.col("is_linked")
+        beside = is_linked & is_stand_in.shift() | (is_linked & is_stand_in).shift(-1)
+        melts = pl.lit(self.words.select(beside.fill_null(False)).to_series().gather(uses["at"]))
+        is_marked, is_free = pl.col("is_marked"), pl.col("is_free")
+        is_name = pl.col("rank") == NAME_RANK
+        uses = uses.with_columns(
+            is_marked | pl.col("word").str.contains(r"^\p{Lo}") | is_name | is_thorough
+        ).with_columns(is_free=is_name | pl.col("is_content") & (is_marked | ~melts))
+        # A phrase loses its names and numbers, or else its longest word, as likely its rarest.
+        is_longest = pl.int_range(pl.len()) == (pl.col("end") - pl.col("start")).arg_max()
+        blamed = (
+            uses.filter(is_free, pl.col("is_least") | is_name | is_thorough)
+            .filter((is_marked | ~is_marked.any() & is_longest).over("use"))
+            .select("at", "first", "last", "rank", kind=pl.lit("phrase"), clue="clue")
+        )
+        is_stuck = (pl.col("is_content").any() & ~is_free.any()).over("use")
+        is_habit = pl.col("rank") % ROUND_RANKS < HABIT_RANK
+        uses = uses.with_columns(is_fixed=pl.col("is_slot") | is_stuck & is_habit)
+        # A sentence goes if it is mostly give-away, or is short and has a habit that cannot yield.
+        size = pl.col("size")
+        sizes = self.words["row"].rle().struct.unnest().select(row="value", size="len")
+        mostly = (
+            uses.sort(~pl.col("is_fixed"), "rank", "clue", "first")
+            .group_by("row")
+            .agg(pl.first("rank", "clue", "first", "last", "is_fixed"), n_words=_at.n_unique())
+            .join(sizes, on="row")
+            .filter(pl.col("is_fixed") & (size <= SHORT) | (pl.col("n_words") >= MOSTLY * size))
+        )
+        replaced = self._replace(blamed)
+        removed = self._remove(mostly.with_columns(kind=pl.lit("phrase")))
+        return pl.concat([repeated, replaced, removed], how="vertical_relaxed")
 
-    def cut(self, found: pl.DataFrame, is_first: bool) -> pl.DataFrame:
-        """Take the names and the `found` clues out of the words. Returns their spans."""
-        at = pl.col("at")
-        named = self.words.select(at=pl.col("is_name").arg_true(), rank=pl.lit(NAME_RANK, pl.Int64))
-        covered = found.select(at=pl.int_ranges(at, at + pl.col("n"), dtype=pl.UInt32), rank="rank")
-        ranks = (
-            pl.concat([named, covered.explode("at").drop_nulls()]).group_by("at").min().sort("at")
-        )
-        spans = self._spans(ranks.hstack(self.words[ranks["at"]]), is_first)
-        self._remove(spans)
-        name = (
-            pl.col("terms").str.split(" ").list.slice("first", pl.col("last") - pl.col("first") + 1)
-        )
-        return spans.select(
-            "author_id",
-            "doc",
-            "position",
-            "n_tokens",
-            "start",
-            "n",
-            "rank",
-            ngram=name.list.join(" "),
-        )
-
-    def _spans(self, covered: pl.DataFrame, is_first: bool) -> pl.DataFrame:
-        token, place = pl.col("token"), pl.col("place")
-        starts_run = (pl.col("row") != pl.col("row").shift()) | (pl.col("at").diff() != 1)
-        follows_gap = (place.diff() > 1) & ~starts_run
-        is_telling = pl.col("is_content") | pl.col("is_name") | follows_gap
-        runs = (
-            covered.with_columns(run=starts_run.fill_null(True).cum_sum(), is_telling=is_telling)
-            .group_by("run", maintain_order=True)
-            .agg(
-                pl.first("row"),
-                pl.min("rank"),
-                n_words=pl.len(),
-                has_name=pl.col("is_name").any(),
-                is_telling=pl.col("is_telling").any(),
-                first=token.min(),
-                last=token.max(),
-            )
-            .filter("is_telling")  # else it is the end of a phrase that began in another sentence
-        )
-        sentences = self.sentences.with_columns(
-            is_outer=(pl.col("position") == 0) | pl.col("doc").is_last_distinct()
-        )
-        lengths = self.words["row"].rle().struct.unnest().select(row="value", length="len")
-        length, has_stop = pl.col("length"), pl.col("terms").str.contains(r"\p{STerm}\P{L}*$")
-        is_byline = (length <= SIGN_OFF_WORDS) & (pl.col("is_outer") | ~has_stop)
-        is_byline |= (length <= BYLINE_WORDS) & pl.col("is_outer") & ~has_stop
-        # What later rounds find is too weak to be a sign-off, and takes no more than itself.
-        is_whole = pl.col("has_name") & is_byline | (2 * pl.col("n_words") >= length) & is_first
+    def templates(self) -> pl.DataFrame:
+        """Each sentence that has more than function words, as a `phrase`."""
         return (
-            runs.hstack(sentences[runs["row"]])
-            .join(lengths, on="row", maintain_order="left")
-            .with_columns(
-                start=pl.when(is_whole).then(0).otherwise("first"),
-                end=pl.when(is_whole).then(pl.col("n_tokens") - 1).otherwise("last"),
+            self.words.group_by("row", maintain_order=True)
+            .agg(
+                pl.first("author_id", "doc"),
+                is_telling=(pl.col("is_content") | (pl.col("word") == STAND_IN.lower())).any(),
+                phrase=pl.col("word").str.join(" "),
             )
-            .with_columns(n=pl.col("end") - pl.col("start") + 1)
+            .filter("is_telling")
+            .with_columns(key=_template_key(pl.col("phrase")))
         )
 
-    def _remove(self, spans: pl.DataFrame) -> None:
-        def places(frame: pl.DataFrame, token: str) -> pl.Series:
-            return frame["row"].cast(pl.Int64) * 2**32 + frame[token]
+    def _find(self, phrases: pl.DataFrame) -> pl.DataFrame:
+        """A row for each word of each `use` of a phrase. One `is_least` if it holds no other."""
+        strongest = phrases.group_by(clue="key").agg(
+            pl.min("rank"), is_slot=(pl.col("kind") == "slot").any()
+        )
+        longest = phrases["n"].to_numpy().max(initial=1)
+        holds_one, found = self._marked(pl.Series(dtype=pl.UInt32)), []
+        for n, key, fits in phrase_keys(self.words.select("key", doc="row"), longest):
+            holds_one = holds_one | holds_one.shift(-1, fill_value=False)
+            is_clue = fits & key.is_in(strongest["clue"].implode())
+            uses = pl.DataFrame({"clue": key, "is_least": ~holds_one}).with_row_index("at")
+            found.append(uses.filter(is_clue).with_columns(n=pl.lit(n, pl.UInt32)))
+            holds_one = holds_one | is_clue
+        uses = pl.concat(found).join(strongest, on="clue").with_row_index("use")
+        uses = uses.with_columns(
+            first=self.words["start"].gather(uses["at"]),
+            last=self.words["end"].gather(uses["at"] + uses["n"] - 1),
+            at=pl.int_ranges(_at, _at + pl.col("n"), dtype=pl.UInt32),
+        ).explode("at").drop_nulls("at")  # fmt: skip
+        return uses.hstack(self.words[uses["at"]])
 
-        ordered = places(self.words, "token")
-        first = ordered.search_sorted(places(spans, "start"), "left")
-        beyond = ordered.search_sorted(places(spans, "end"), "right")
-        gone = pl.int_ranges(first, beyond, eager=True).explode().drop_nulls()
-        self.words = self.words.filter(
-            pl.repeat(True, len(ordered), eager=True).scatter(gone, False)
+    def _replace(self, blamed: pl.DataFrame) -> pl.DataFrame:
+        """Put a stand-in in the place of each run of `blamed` words (at, first, last, ...)."""
+        is_cut, stand_in = pl.col("is_cut"), terms_of(pl.lit(STAND_IN))
+        is_stand_in = pl.col("word") == stand_in
+        goes_on = is_cut & is_cut.shift(1, fill_value=False) & pl.col("is_linked")
+        words = (
+            self.words.with_columns(is_cut=self._marked(blamed["at"]))
+            .with_columns(is_cut=grown(is_cut, is_cut | pl.col("is_marked"), pl.col("is_glued")))
+            .with_columns(is_cut=grown(is_cut, is_cut | is_stand_in, pl.col("is_linked")))
+            .with_columns(run=(~goes_on).cum_sum(), goes_on=goes_on)
+        )
+        ends = pl.when(~pl.col("goes_on").shift(-1, fill_value=False)).then("end").backward_fill()
+        left = words.with_columns(end=ends).filter(~pl.col("goes_on"))
+        reasons = (
+            blamed.with_columns(run=words["run"].gather(blamed["at"]))
+            .sort("rank", pl.col("clue").is_not_null(), "at", "first", "last")
+            .unique("run", keep="first")
+        )
+        self.words = left.with_columns(
+            pl.col("is_content", "is_marked") & ~is_cut,
+            word=pl.when(is_cut).then(stand_in).otherwise("word"),
+            key=pl.when(is_cut).then(stand_in.hash()).otherwise("key"),
+        ).select(self.words.columns)
+        return (
+            reasons.hstack(left.select("row", "start", "end")[reasons["run"] - 1])
+            .with_columns(
+                first=pl.min_horizontal("first", "start"), last=pl.max_horizontal("last", "end")
+            )
+            .select(_STRUCK)
         )
 
-    def recurring(self, longest: int, least_documents: int, coverage: float) -> pl.DataFrame:
-        """Each author's phrases that are in enough of their documents: author_id, key, n, n_own."""
-        share = (pl.col("doc").n_unique() * coverage).ceil().clip(least_documents)
-        least = self.sentences.group_by("author_id").agg(least=share)
-        may_recur, found = pl.repeat(True, self.words.height, eager=True), []
-        for n, starts in phrases(self.words, longest):
-            tried = starts.filter(may_recur & starts["fits"])
-            counts = in_documents(tried).filter(pl.col("n_own") >= least_documents)
-            counts = counts.join(least, on="author_id").filter(pl.col("n_own") >= pl.col("least"))
-            recurrent = tried.join(counts, on=["author_id", "key"])
-            telling = recurrent.filter("is_telling").unique(["author_id", "key"])
-            found.append(telling.select("author_id", "key", "n_own", n=n))
-            # A phrase can recur only if both of the shorter ones in it do.
-            recurs = pl.repeat(False, self.words.height, eager=True).scatter(recurrent["at"], True)
-            may_recur = recurs & recurs.shift(-1, fill_value=False)
-        return pl.concat(found)
+    def _remove(self, rows: pl.DataFrame) -> pl.DataFrame:
+        self.words = self.words.filter(~_row.is_in(rows["row"].implode()))
+        bounds = {"start": 0, "end": 2**31, "first": 0, "last": 2**31}
+        lacking = {name: pl.lit(one, pl.Int64) for name, one in bounds.items() if name not in rows}
+        return rows.with_columns(**lacking).select(_STRUCK)
 
-    def holding(self, wanted: pl.DataFrame) -> pl.DataFrame:
-        """How many documents hold each of some phrases (key, n): key, n_documents."""
-        return pl.concat(
-            starts.filter("fits", pl.col("key").is_in(wanted.filter(n=n)["key"].implode()))
-            .group_by("key")
-            .agg(n_documents=pl.col("doc").n_unique())
-            for n, starts in phrases(self.words, wanted["n"].to_numpy().max(initial=1))
-        )
+    def _marked(self, places: pl.Series) -> pl.Series:
+        return pl.repeat(False, self.words.height, eager=True).scatter(places, True)
+
+
+def _template_key(phrase: pl.Expr) -> pl.Expr:
+    """Unlike that of a phrase of the same words."""
+    return phrase.hash(1)
+
+
+def keyed(clues: pl.DataFrame) -> pl.DataFrame:
+    """Stored clues (kind, phrase), with the `key` and the length `n` by which they are found."""
+    kind, phrase = pl.col("kind"), pl.col("phrase")
+    short = clues.select(pl.when(kind != "template").then(phrase).fill_null("")).to_series()
+    found = clues.hstack(keys_of(short))
+    is_phrase = (kind == "name") & (pl.col("n") > 1)  # an author's whole name
+    return found.with_columns(
+        key=pl.when(kind == "template").then(_template_key(phrase)).otherwise("key"),
+        kind=pl.when(is_phrase).then(pl.lit("phrase")).otherwise(kind),
+    ).drop_nulls("key")

@@ -11,7 +11,9 @@ LEAST_GAIN = 0.2
 LEAST_Z = 5  # standard errors above chance, so that luck among few documents says nothing
 
 
-def telling_columns(connection: Connection, corpus_key: int, last_doc_key: int) -> list[Notice]:
+def telling_columns(
+    connection: Connection, corpus_key: int, last_doc_key: int, label: str = "author"
+) -> list[Notice]:
     """A notice for each, the most telling first."""
     found = sql.rows(
         connection,
@@ -25,7 +27,7 @@ def telling_columns(connection: Connection, corpus_key: int, last_doc_key: int) 
     return [
         Notice(
             "telling-column",
-            f"The column {one['name']} gives authors away: alone, it names the author of "
+            f"The column {one['name']} gives the {label} away: alone, it names that of "
             f"{one['named']:.0%} of held-out documents, against {one['chance']:.0%} by chance.",
             "Drop it before you train on the export.",
         )

@@ -19,7 +19,8 @@ from ..arms.documents import ArmDocuments
 from ..readers import Request, Source, read_batches
 from ..readers.streams import as_text
 from ..store.corpora import Corpus
-from ..store.runs import find_run, stored_runs
+from ..store.runs import Run, find_run, stored_runs
+from .run_leak import stage_as_new
 from .sample import SAMPLE
 
 
@@ -30,6 +31,7 @@ class Version:
     parts: Iterable[pl.DataFrame]  # doc_id, author, text, metadata, read on first use
     is_stored: bool = True  # and so has the raw text's ids
     is_of_corpus: bool = True  # it is a cleaning of the same documents as the raw text
+    held_out_by: Run | None = None  # the run whose text it is, if that can be tried as new
 
 
 def stored_versions(
@@ -43,6 +45,7 @@ def stored_versions(
     cut = [(arm, run.name) for run in runs for arm in arms if ARMS[arm].cuts]
     asked = [("raw", None), *cut, *((arm, None) for arm in arms if ARMS[arm].rewriter)]
 
+    holding_out: dict[str | None, Run] = {one.name: one for one in runs if one.holds_out}
     masking = resolved(DistortionSettings, settings)
 
     def parts(arm: str, run: str | None) -> Iterator[pl.DataFrame]:
@@ -60,6 +63,7 @@ def stored_versions(
             arm if run is None else run if arm == "filtered" else f"{run} {arm}",
             run,
             parts(arm, run),
+            held_out_by=holding_out.get(run) if arm == "filtered" else None,
         )
         for arm, run in asked
     ]
@@ -97,7 +101,7 @@ def _filed(connection: Connection, file: int) -> Iterator[pl.DataFrame]:
 
 
 def load(connection: Connection, version: Version, corpus: Corpus | None, is_first: bool) -> None:
-    """The first version settles whose addresses are whose, and the sample of the stored ones."""
+    """The first version settles the sample of the stored ones."""
     sql.run(connection, "clean/leaks/begin")
     for part in version.parts:
         connection.register("part", part.to_arrow())
@@ -107,10 +111,9 @@ def load(connection: Connection, version: Version, corpus: Corpus | None, is_fir
             f"{version.name} has no row with both an author and a text.\n"
             "Check --author-column and --text-column."
         )
-    if is_first:
-        sql.run(connection, "clean/leaks/addresses")
-    sql.run(connection, "clean/leaks/addressed")
     if is_first or not version.is_stored:
         copies = "stored_copies" if version.is_stored else "copies"
         sql.run(connection, f"clean/leaks/{copies}", corpus_key=corpus and corpus.key)
-        sql.run(connection, "clean/auto/sample", **SAMPLE)
+        sql.run(connection, "clean/sample/draw", **SAMPLE)
+    if version.held_out_by:
+        stage_as_new(connection, version.held_out_by)

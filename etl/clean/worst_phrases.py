@@ -3,7 +3,7 @@
 import polars as pl
 
 from ..text.normal_forms import in_form
-from ..text.phrases import spelled, vocabulary_of
+from ..text.phrases import spelled
 from .attack import Attack
 
 MOST_WORDS_ADDED = 20  # at either end
@@ -12,7 +12,7 @@ CONTEXT = 50  # characters on either side
 
 
 def worst_phrases(
-    attack: Attack, words: pl.DataFrame, texts: pl.DataFrame, top: int
+    attack: Attack, words: pl.DataFrame, vocabulary: pl.DataFrame, texts: pl.DataFrame, top: int
 ) -> pl.DataFrame:
     uses = attack.places.join(attack.ranked, on="key")
     sizes = texts.group_by("author_id").len("size")
@@ -30,7 +30,7 @@ def worst_phrases(
         first.with_columns(
             phrase=spelled(
                 words,
-                vocabulary_of(words),
+                vocabulary,
                 first["start"],
                 first.select(end - start + 1).to_series(),
             )

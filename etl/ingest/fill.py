@@ -15,7 +15,7 @@ from ...errors import BlackgramError
 from ...notices import Notice, Noticed, Notices
 from ...progress import Progress
 from ...settings import check_name, declared, flag_of, resolved
-from ...settings.etl import WHOSE_WORDS, ApplySettings, IngestSettings, TextSettings
+from ...settings.etl import WHOSE_WORDS, ApplySettings, IngestSettings, TextSettings, label_of
 from ...sql import Connection
 from ...wording import counted
 from ..readers import Source, source_files
@@ -64,6 +64,7 @@ class IngestResult(Noticed):
     stale_runs: tuple[str, ...]
     seconds: float
     n_relabelled: int = 0  # rows of rare authors that took the fallback column's value
+    label: str = "author"  # the column of authors, if the user named one
 
 
 def ingest(
@@ -135,6 +136,7 @@ def ingest(
                 raise BlackgramError(f"{error.cause} {advice[0]}") if advice else error from None
         stale = stale_runs(connection, name) if counts["n_new"] else []
     counts |= {"corpus": name, "stale_runs": tuple(stale), **corpus.totals}
+    counts["label"] = label_of(remembered)
     counts["notices"] = [*_notices(counts), *inherited, *staleness(name, stale)]
     return sql.as_record(IngestResult, counts | {"seconds": time.perf_counter() - started})
 

@@ -17,6 +17,7 @@ class Intake:
     """Takes the rows that have both an author and a text, and accounts for the others."""
 
     notices: Notices
+    need_author: bool = True
     n_rows: int = 0
     n_without_author: int = 0
     n_without_text: int = 0
@@ -30,6 +31,12 @@ class Intake:
         for batch in batches:
             has = batch.documents.select(author=is_written("author"), text=is_written("text"))
             author, text = (column.fill_null(False) for column in has)
+            if not self.need_author:
+                named = pl.when(author).then("author").otherwise(pl.lit(""))
+                batch, author = (
+                    replace(batch, documents=batch.documents.with_columns(author=named)),
+                    author | True,
+                )
             has_text |= text.any()
             self.n_rows += has.height
             self.n_without_author += int((~author).sum())

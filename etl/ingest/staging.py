@@ -80,15 +80,16 @@ def stage_rows(
     corpus: Corpus | None,
     progress: Progress,
     remembered: ReadSettings | None = None,
+    need_author: bool = True,
 ) -> Staged:
-    """Fill `incoming` and `folder`."""
+    """Fill `incoming` and `folder`. Where no author is needed, a missing one is empty."""
     sql.run(connection, "ingest/begin")
-    request = Request(resolved(ReadSettings, settings), remembered=remembered or {})
+    request = Request(resolved(ReadSettings, settings), need_author, remembered=remembered or {})
     column_types: dict[str, str] = {}
     known_columns = corpus.column_types if corpus else {}
     fallback_column = resolved(FallbackSettings, settings)["fallback_column"]
     progress("Reading", 0)
-    intake, spellings = Intake(request.notices), Spellings()
+    intake, spellings = Intake(request.notices, need_author), Spellings()
 
     def labelled() -> Iterator[Batch]:
         for batch in read_batches(sources, request, joins=False):

@@ -1,4 +1,4 @@
-"""A stored run's black n-grams and overrides on new text. Nothing is learned or stored."""
+"""What a stored run has learned, and its overrides, on new text. Nothing is learned or stored."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -17,11 +17,14 @@ from ...files import written_whole
 from ...notices import Noticed
 from ...progress import Progress
 from ...settings import digest, resolved
-from ...settings.etl import WHOSE_WORDS, ApplySettings, TextSettings
+from ...settings.etl import WHOSE_WORDS, ApplySettings, TextSettings, label_of
 from ...sql import Connection, schema
 from ...wording import some
-from ..clean.evidence import lexicon_of, spans_in
+from ..clean.copies import new_copies
 from ..clean.masks import masked
+from ..clean.new_text import spans_in, stored_vocabulary
+from ..clean.spans import RARE_RANK
+from ..clean.vocabulary import Vocabulary
 from ..ingest.staging import Staged, deal_batches, stage_rows, tallied, tokenize_staged
 from ..readers import Source, source_files
 from ..readers.columns import key_of
@@ -31,7 +34,6 @@ from ..tasks.exchange import files_of, literal_paths
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
 from ..text.normal_forms import ngram_terms
-from ..text.words import Lexicon
 from .export import write_documents
 from .table_files import write_table
 from .targets import check_target, protected_paths
@@ -39,7 +41,7 @@ from .targets import check_target, protected_paths
 MOST_NAMED = 50
 _MACROS = ("ngrams_of", "rebuilt_text", "template_of", "labels_of", "without_copies")
 _COLUMNS = ("author_column", "text_column", "id_column")
-_RULE_FILES = ("rules", "named", "clues", "furniture")
+_RULE_FILES = ("rules", "named", "clues", "furniture", "copies")
 
 
 @dataclass(frozen=True)
@@ -52,13 +54,15 @@ class ApplyResult(Noticed):
     n_removed: int
     n_removed_tokens: int
     n_emptied: int
-    unknown_authors: list[str]  # the run has no black n-grams of theirs
+    unknown_authors: list[str]  # whose text the run did not learn from
     seconds: float
     n_masked: int = 0  # sentences that lost only some spans
     n_masked_tokens: int = 0
 
 
-def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: Lexicon) -> None:
+def _judge(
+    task: Task, staged: Path, settings: TextSettings, cut: str, vocabulary: Vocabulary | None
+) -> None:
     """A batch of source rows in; their kept text and the reasons out."""
     documents, sentences = tokenize_staged(staged, task.number, settings)
     rules = dict(
@@ -72,10 +76,11 @@ def _judge(task: Task, staged: Path, settings: TextSettings, cut: str, lexicon: 
         schema.install(connection, (f"views/{name}" for name in _MACROS))
         sql.run(connection, "output/apply/load", **rules)
         suspects, clues = (
-            sql.frame(connection, "output/apply/suspects"),
-            connection.table("clues").pl(),
+            sql.frame(connection, f"output/apply/{one}") for one in ("suspects", "clues")
         )
-        connection.register("found", spans_in(suspects, clues, lexicon).to_arrow())
+        if vocabulary is None:  # the paper's rule has no clues, and finds no spans
+            suspects, vocabulary = suspects.clear(), Vocabulary.of([], pl.Series(dtype=pl.String))
+        connection.register("found", spans_in(suspects, clues, vocabulary).to_arrow())
         for step in ("output/apply/spotted", "runs/overrides/hits", "runs/overrides/verdicts"):
             sql.run(connection, step)
         connection.register(
@@ -105,21 +110,28 @@ def apply_run(
         )
         run = find_run(connection, run_name)
         text = text_settings_of(connection, run)
+        # The paper's rule has n-grams for each author, and the cleaner cuts the same from all.
+        need_author = run.settings["selector"] == "tfidf"
         stage = partial(stage_rows, connection, staged, sources, text=text, corpus=None)
-        rows = _read_like(run, reading, partial(stage, progress=progress, remembered=run.reading))
+        stage = partial(stage, progress=progress, remembered=run.reading, need_author=need_author)
+        rows = _read_like(run, reading, stage)
         counts = tallied(connection, rows.identify(connection, None, run.corpus_key), None)
         authors = sql.frame(connection, "output/apply/authors", **vars(run))
-        if authors["is_unknown"].all() and not reading.get("author_column"):
+        if need_author and authors["is_unknown"].all() and not reading.get("author_column"):
             _check_labels(run, rows)
+        label = _label(run, reading, rows) if (authors["author"] != "").any() else None
+        copies = pl.DataFrame(schema={"doc_id": str, "copy_of": str})
+        if run.settings["drop_copies"]:
+            progress("Finding near-copies", 0)
+            copies = new_copies(connection, run, staged)
+        connection.register("new_copies", copies.to_arrow())
         keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": run.corpus_key}
         sql.run(connection, "runs/overrides/rules", **keys, authors=authors["author"].to_list())
         rules_digest = sql.row(connection, "output/apply/digest", **keys)
-        lexicon = Lexicon([], [])
-        if run.settings["selector"] == "evidence":
-            lexicon = lexicon_of(connection, text["lang"], run.corpus_key, run.last_doc_key)
+        vocabulary = None if need_author else stored_vocabulary(connection, run, text["lang"])
         batches = deal_batches(connection, staged)
 
-        inputs = (counts["contents"], rules_digest, text, run.settings, batches)
+        inputs = (counts["contents"], rules_digest, copies.rows(), text, run.settings, batches)
         with workers_for(warehouse, job, inputs, progress) as workers:
             _write_rules(connection, workers.folder, keys)
             notes = sql.table(connection, "output/apply/notes", **keys)
@@ -127,19 +139,21 @@ def apply_run(
             connection = stack.enter_context(sql.connect(**warehouse.limits(staged / "spill")))
             connection.register("notes", notes)
             work = partial(
-                _judge, staged=staged, settings=text, cut=run.settings["cut"], lexicon=lexicon
+                _judge, staged=staged, settings=text, cut=run.settings["cut"], vocabulary=vocabulary
             )
             tasks = workers.run("Applying", work, batches, "documents")
             progress("Writing", 0)
             if reasons is not None:
                 write_table(reasons, _parts(connection, tasks, "reasons"))
-            write_documents(
-                connection, out, _parts(connection, tasks, "documents"), rows.column_types
-            )
+            parts = _parts(connection, tasks, "documents")
+            write_documents(connection, out, parts, rows.column_types, label)
             files = files_of(tasks, "documents")
             totals = sql.row(connection, "output/apply/totals", documents=files)
     notices = counts["notices"]
-    if unknown := authors.filter("is_unknown")["author"].to_list():
+    why = "Near-copies of other documents, which are written without text"
+    notices.tally("near-copies", why, copies.height, "To keep them, filter with --no-drop-copies.")
+    unknown = authors.filter("is_unknown", pl.col("author") != "")["author"].to_list()
+    if unknown and need_author:
         notices.add(
             "unknown-authors",
             f"The run {run.name} does not know these authors: {some(unknown, MOST_NAMED)}.",
@@ -168,10 +182,15 @@ def _read_like(run: Run, given: ApplySettings, stage: Callable[[Any], Staged]) -
     raise errors[0]
 
 
+def _label(run: Run, reading: ApplySettings, rows: Staged) -> str:
+    """The column that the user named, now or for the run, unless the source lacks it."""
+    label = label_of(resolved(ApplySettings, reading, run.reading))
+    return label if key_of(label) in map(key_of, rows.spellings.columns) else "author"
+
+
 def _check_labels(run: Run, rows: Staged) -> None:
     """For a source of which the run knows no author."""
-    column = run.reading.get("author_column")
-    if column is not None and key_of(column) not in map(key_of, rows.spellings.columns):
+    if (column := run.label) != _label(run, {}, rows):
         raise BlackgramError(
             f"The run {run.name} took its authors from the column {column}, which this source "
             "lacks, and it knows none of the authors here.\nName their column with --author-column."
@@ -189,7 +208,7 @@ def _check_targets(out: Path, reasons: Path | None, protected: list[Path]) -> No
 def _write_rules(connection: Connection, folder: Path, keys: dict[str, int]) -> None:
     with ExitStack() as stack:
         files = {one: str(stack.enter_context(written_whole(folder / one))) for one in _RULE_FILES}
-        sql.run(connection, "output/apply/write_rules", **keys, **files)
+        sql.run(connection, "output/apply/write_rules", **keys, **files, rare_rank=RARE_RANK)
 
 
 def _parts(connection: Connection, tasks: list[Task], kind: str) -> Iterator[pa.Table]:

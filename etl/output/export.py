@@ -11,9 +11,10 @@ import pyarrow as pa
 from ... import sql
 from ...notices import Noticed
 from ...progress import Progress
-from ...settings.etl import ArmSettings
+from ...settings.etl import ArmSettings, label_of
 from ...sql import Connection
 from ..arms.documents import ArmDocuments
+from ..readers.columns import storable
 from ..store.warehouse import Warehouse
 from .table_files import write_table
 from .targets import check_target, protected_paths
@@ -48,18 +49,34 @@ def export(
             connection, documents.learn(connection), progress, with_tokens=False
         )
         corpus = sql.row(connection, "store/corpora/row", corpus_key=documents.corpus_key)
-        write_documents(connection, path, counted(batches), json.loads(corpus["column_types"]))
+        reading = documents.run.reading if documents.run else json.loads(corpus["reading"])
+        column_types = json.loads(corpus["column_types"])
+        write_documents(connection, path, counted(batches), column_types, label_of(reading))
     return ExportResult(path, settings["arm"], **totals, notices=[])
 
 
 def write_documents(
-    connection: Connection, path: Path, parts: Iterable[pa.Table], column_types: dict[str, str]
+    connection: Connection,
+    path: Path,
+    parts: Iterable[pa.Table],
+    column_types: dict[str, str],
+    label: str | None,
 ) -> None:
-    """Each part's `metadata` becomes columns of those types."""
+    """A part's `metadata` becomes columns of those types, and its `author` the column `label`."""
     structure = json.dumps({"doc_id": "VARCHAR"} | column_types)
 
     def typed(part: pa.Table) -> pa.Table:
         connection.register("untyped", part)
-        return sql.table(connection, "output/typed_columns", structure=structure)
+        return _labelled(sql.table(connection, "output/typed_columns", structure=structure), label)
 
     write_table(path, map(typed, parts), exact_by=connection)
+
+
+def _labelled(rows: pa.Table, label: str | None) -> pa.Table:
+    """A source's own column `author` had given way to the label, and gets its name back."""
+    if label is None:
+        return rows.drop_columns("author")
+    if label.lower() in map(str.lower, rows.column_names):
+        return rows
+    names = {"author": storable(label), "source_author": "author", "source_Author": "Author"}
+    return rows.rename_columns([names.get(name, name) for name in rows.column_names])

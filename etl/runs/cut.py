@@ -111,11 +111,11 @@ def prepare_run(
         if is_alike and stored_overrides(connection, run.key) == overrides.rows:
             return run
     if name in runs and not replace:
-        why = (
-            "from before the corpus changed"
-            if runs[name].stale
-            else "with other settings or overrides"
-        )
+        why = "with other settings or overrides"
+        if runs[name].stale:
+            why = "from before the corpus changed"
+        elif runs[name].settings["selector"] == "evidence" and runs[name].rare_level is None:
+            why = "by the cleaner of an earlier release"
         raise BlackgramError(
             f"There is already a run named {name}, {why}.\n"
             "Give another --name, or overwrite that run with `blackgram filter --replace`."

@@ -45,6 +45,9 @@ def level_set_for(
         "level_set"
     ]
     keys = {"corpus_key": corpus.key, "level_set": level_set}
+    if settings["drop_copies"]:
+        progress("Finding near-copies", 0)
+        sql.run(connection, "clean/copies", **keys)
     if settings["drop_furniture"]:
         progress("Finding furniture", 0)
         sql.run(
@@ -53,9 +56,6 @@ def level_set_for(
             **keys,
             function_words=function_words(corpus.settings["lang"]),
         )
-    if settings["drop_copies"]:
-        progress("Finding near-copies", 0)
-        sql.run(connection, "clean/copies", **keys)
     is_large = settings["selector"] == "tfidf" and corpus.n_tokens >= LARGE_CORPUS
     size = LARGE_BATCH_TOKENS if is_large else BATCH_TOKENS
     authors = sql.frame(connection, "runs/levels/authors", **keys, batch_tokens=size)

@@ -10,8 +10,11 @@ from ...notices import Notice, Noticed
 from ...settings.etl import Scope
 from ...sql import Connection
 from ...wording import some
+from ..clean.findings import FLATTERED
 from ..clean.sample import TOO_SMALL
+from ..clean.telling_columns import telling_columns
 from ..ingest.scripts import language_advice
+from ..store.runs import find_run
 
 TOLERANCE = 0.01  # between the ratio asked for and the one achieved
 
@@ -49,7 +52,11 @@ class FilterResult(Noticed):
     leak_before: float | None = None  # that ten phrases of each author name
     leak_after: float | None = None
     leak_chance: float | None = None
-    name_left: float | None = None  # that still hold their author's name or address
+    name_left: float | None = None  # that still hold their author's name, or any address
+    classifier_before: float | None = None  # that a classifier on words and word pairs names
+    classifier_after: float | None = None
+    is_held_out: bool = False  # the run did not learn from the documents that those were tried on
+    label: str = "author"
 
     @property
     def rule(self) -> str:
@@ -63,22 +70,30 @@ class FilterResult(Noticed):
     def leak(self) -> str:
         """In words, how much still leaks."""
         before, after = self.leak_before, self.leak_after
-        names = f"{self.name_left:.1%} still hold their author's name or address."
+        names = f"{self.name_left:.1%} still hold their {self.label}'s name or an address."
         if after is None:
             return f"{TOO_SMALL}\nOf the documents, {names}"
-        named = f"name {after:.0%} of the documents now, against {self.leak_chance:.0%} by chance"
+        tried = "held-out documents" if self.is_held_out else "the documents"
+        named = f"name {after:.0%} of {tried} now, against {self.leak_chance:.0%} by chance"
         if before is not None:
-            named = f"named {before:.0%} of the documents before, and name {after:.0%} now"
-        return f"Ten phrases of each author {named}.\n{names}"
+            named = f"named {before:.0%} of {tried} before, and name {after:.0%} now"
+        lines = [f"Ten phrases of each {self.label} {named}."]
+        if (score := self.classifier_after) is not None:
+            was = (
+                "" if self.classifier_before is None else f" ({self.classifier_before:.0%} before)"
+            )
+            lines.append(f"A classifier, which also sees topic and style, names {score:.0%}{was}.")
+        return "\n".join([*lines, *[FLATTERED] * (not self.is_held_out), names])
 
     @property
     def choice(self) -> str | None:
-        """In words, what `--ratio auto` chose and why."""
+        """In words, what `--ratio auto` chose and why, if it had a target."""
         if not self.is_auto:
             return None
         if self.leak_aim is None or self.leak_after is None:
-            plain = "Names, addresses and the plainest give-aways were cut all the same."
-            return plain if self.selector == "evidence" else "No n-gram was cut."
+            if self.selector == "tfidf":
+                return "No n-gram was cut."
+            return "Names and addresses were cut all the same." if self.leak_after is None else None
         aim = f"the target of {100 * self.leak_aim:g}% beyond chance"
         if self.n_overrides:
             return f"The ratio {self.ratio:.3f} was chosen for {aim}, before the overrides."
@@ -104,6 +119,10 @@ def summarize(
     notices = [*given, *_notices(found)]
     if found["n_overrides"]:
         notices += _override_notices(sql.rows(connection, "runs/overrides/effects", name=name))
+    run = find_run(connection, name)
+    if found["selector"] == "evidence":
+        notices += telling_columns(connection, run.corpus_key, run.last_doc_key, run.label)
+    found |= {"is_held_out": run.holds_out, "label": run.label}
     found |= {"seconds": time.perf_counter() - started, "notices": notices}
     return sql.as_record(FilterResult, found)
 

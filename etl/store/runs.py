@@ -7,7 +7,7 @@ from ... import sql
 from ...errors import BlackgramError
 from ...notices import Notice
 from ...settings import resolved
-from ...settings.etl import ApplySettings, FilterSettings, TextSettings
+from ...settings.etl import ApplySettings, FilterSettings, TextSettings, label_of
 from ...sql import Connection
 from .corpora import find_corpus
 
@@ -25,6 +25,16 @@ class Run:
     is_auto: bool
     reading: ApplySettings  # the flags that its corpus had been read with
     name_left: float | None
+    rare_level: float | None  # only a cleaner that cuts without labels has one
+
+    @property
+    def holds_out(self) -> bool:
+        """Whether its leak can be measured on documents that it did not learn from."""
+        return self.rare_level is not None and not self.stale
+
+    @property
+    def label(self) -> str:
+        return label_of(self.reading)
 
     @property
     def ratio(self) -> float:

@@ -21,14 +21,12 @@ def phrase_keys(words: pl.DataFrame, longest: int) -> Iterator[tuple[int, pl.Ser
 def phrases(words: pl.DataFrame, longest: int) -> Iterator[tuple[int, pl.DataFrame]]:
     """For each length, the phrase at each row `at`, and whether it `fits` in its document.
 
-    One `is_telling` unless it is only function words that stood together before any was cut.
+    One `is_telling` unless it is only function words.
     """
     is_telling = words["is_content"]
     starts = words.select("author_id", "doc").with_row_index("at")
     for n, key, fits in phrase_keys(words, longest):
-        if n > 1:
-            has_gap = words["place"].shift(1 - n) - words["place"] > n - 1
-            is_telling = is_telling | words["is_content"].shift(1 - n) | has_gap
+        is_telling = is_telling | words["is_content"].shift(1 - n)
         yield n, starts.with_columns(key=key, is_telling=fits & is_telling, fits=fits)
 
 

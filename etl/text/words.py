@@ -6,7 +6,6 @@ does a site's name in a hundred different links.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import polars as pl
@@ -18,12 +17,11 @@ LETTER = r"\p{L}\p{M}\p{N}"
 # Stored runs depend on WORD and WORD_OR_MASK, since `apply` finds their clues by them.
 WORD = rf"\p{{Han}}|[{LETTER}--\p{{Han}}]+"
 # What a masking tool leaves behind counts as a word, so that it can be caught giving authors away.
-WORD_OR_MASK = rf"{WORD}|\[(?:…|\.\.\.)\]|[\p{{So}}*#]+"
+WORD_OR_MASK = rf"{WORD}|\[(?:…|\.\.\.)\]|[\p{{So}}*#]+|[~+=^|§]{{3,}}"
 # A WORD of a script with spaces, for the jobs that take kana and Thai a character at a time.
 SPACED_WORD = rf"[{LETTER}--[{UNSPACED}]]+"
 # For what is quoted to a reader, to whom `don` and `t` would say nothing.
 CONTRACTED_WORD = rf"{SPACED_WORD}(?:['’]{SPACED_WORD})?"
-_COMPOUND = r"@|[\p{L}\p{N}][./_][\p{L}\p{N}]|\p{Ll}\p{Lu}|\p{L}\p{N}"  # a handle, an address
 # spaCy counts these among its English stop words, but they carry meaning.
 _NOT_FUNCTION_WORDS = (
     "amount back became become becomes becoming bottom call empty first former front full get "
@@ -49,34 +47,16 @@ def function_words(lang: str) -> list[str]:
     return sorted(found - set(_NOT_FUNCTION_WORDS.split()) | {"im"} if lang == "en" else found)
 
 
-@dataclass(frozen=True)
-class Lexicon:
-    function_words: list[str]
-    ordinary_words: list[str]  # those that the corpus's authors write in lower case
-
-
 def words_of(texts: pl.DataFrame, function_words: Sequence[str]) -> pl.DataFrame:
-    """A row for each word of the column `text`, in order, with the other columns.
-
-    `row` numbers the texts, and `token` the pieces between a text's spaces.
-    """
+    """A row for each word of the column `text`, in order, with the other columns."""
     piece, word = pl.col("piece"), pl.col("word")
-    pieces = (
-        texts.with_row_index("row")
-        .with_columns(piece=pl.col("text").str.split(" "))
-        .with_columns(token=pl.int_ranges(piece.list.len(), dtype=pl.Int32))
-        .drop("text")
-        .explode("piece", "token")
-    )
+    pieces = texts.with_columns(piece=pl.col("text").str.split(" ")).drop("text").explode("piece")
     vocabulary = (
         pieces.select(piece.unique())
         .with_columns(word=in_form(piece, "NFC").str.extract_all(WORD_OR_MASK))
-        .with_columns(is_compound=piece.str.contains(_COMPOUND))
         .explode("word")
         .drop_nulls()
-        .with_columns(word=terms_of(word), is_capital=word != word.str.to_lowercase())
+        .with_columns(word=terms_of(word))
         .with_columns(key=word.hash(), is_content=~word.is_in(function_words))
-        .with_columns(is_mark=~word.str.contains(WORD))
     )
-    found = pieces.join(vocabulary, on="piece", maintain_order="left_right")
-    return found.drop("piece").with_row_index("place")
+    return pieces.join(vocabulary, on="piece", maintain_order="left_right").drop("piece")

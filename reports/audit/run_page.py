@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import BlackgramError
+from ...etl.clean.findings import FLATTERED, HELD_OUT, finding_of
+from ...etl.clean.sample import TOO_SMALL
+from ...etl.clean.telling_columns import telling_columns
 from ...etl.output.targets import protected_paths
 from ...etl.store.warehouse import Warehouse
 from ...files import written_whole
@@ -62,7 +65,7 @@ def _run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dic
     leaks, masks = opened.frame("reports/leak_points"), opened.run.settings["cut"] == "span"
     ratio = None if masks else found.ratio
     images = {"authors": image(run_plots.removal_per_author, found.authors, ratio)}
-    if leaks.height:
+    if leaks.height > 2:  # the raw text and the run are in the page's first figures
         images["leaks"] = image(run_plots.leak_against_text, leaks, found.run)
     if not masks:  # the curve is of whole sentences
         achieved = found.n_removed / found.n_sentences
@@ -85,6 +88,7 @@ def _run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dic
     }
     return {
         "overview": found,
+        "leak": _leak(opened),
         "images": images,
         "masks": masks,
         "curve_scope": curve_scope,
@@ -93,6 +97,25 @@ def _run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dic
         "n_sampled": sum(len(author["documents"]) for author in authors),
         "overrides": opened.frame("reports/listed_overrides", top=LISTED_OVERRIDES),
         "data": _packed(data),
+    }
+
+
+def _leak(opened: OpenRun) -> dict[str, Any] | None:
+    """None for a run of an earlier release, until `filter` has measured it."""
+    run, figures = opened.run, opened.frame("reports/leak").row(0, named=True)
+    if run.name_left is None:
+        return None
+    verdict = TOO_SMALL
+    if figures["leak_after"] is not None:
+        finding = finding_of(figures["leak_after"] - figures["leak_chance"], run.name_left)
+        verdict = f"The cleaned text {finding}. {HELD_OUT if run.holds_out else FLATTERED}"
+    columns = telling_columns(opened.connection, run.corpus_key, run.last_doc_key, run.label)
+    phrases = opened.frame("reports/left_phrases", top=LISTED)
+    return figures | {
+        "verdict": verdict,
+        "label": run.label,
+        "phrases": phrases,
+        "columns": list(map(str, columns)),
     }
 
 

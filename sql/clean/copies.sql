@@ -8,5 +8,4 @@ with copies as (
 )
 select $level_set, doc_key, position, 'near-copy', null
 from copies
-anti join (from _store.set_aside where level_set = $level_set) using (doc_key, position)
 order by doc_key, position;

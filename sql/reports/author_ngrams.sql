@@ -3,8 +3,8 @@
 with chosen as materialized (
     select ngram, level, tfidf, n, n_sentences
     from _store.black_ngrams
-    where run_key = $run_key and author = $author
-    order by level, coalesce(tfidf, n_sentences) desc, n, ngram
+    where run_key = $run_key and kind is distinct from 'borrowed' and author = $author
+    order by tfidf is null and n_sentences = 1, level, coalesce(tfidf, n_sentences) desc, n, ngram
     limit $top
 ),
 removed as (
@@ -28,4 +28,4 @@ examples as (
 select ngram, level, tfidf, n_sentences, coalesce(n_removed, 0) as n_removed, found.*
 from chosen
 left join examples using (ngram)
-order by level, coalesce(tfidf, n_sentences) desc, n, ngram;
+order by tfidf is null and n_sentences = 1, level, coalesce(tfidf, n_sentences) desc, n, ngram;

@@ -24,7 +24,9 @@ weights as (
     from weighed
     group by author
     union all by name
-    select levels.author, levels.level, cutoffs.level as cutoff, levels.level <= cutoffs.level as is_within
+    select
+        levels.author, levels.level, kind, cutoffs.level as cutoff,
+        levels.level <= cutoffs.level as is_within
     from _store.ngram_levels as levels
     join _store.cutoffs on coalesce(cutoffs.author, levels.author) = levels.author
     where $selector = 'evidence' and level_set = $level_set and run_key = $run_key and ngram = $ngram
@@ -58,6 +60,9 @@ explained as (
                 'it is in {} of their {} documents and {} of the others'' {}, and {}',
                 n_holding, n_written, sum(n_holding) over () - n_holding, n_in_all - n_written,
                 case
+                    when is_within and kind = 'borrowed' then 'goes from every text as another author''s give-away'
+                    when is_within and kind = 'address' then 'an address always goes'
+                    when is_within and kind = 'rare name' then 'is a name or a number that is not common'
                     when is_within then format('its level is within the cut-off of {:.4g}', cutoff)
                     when level is not null then format('its level is above the cut-off of {:.4g}', cutoff)
                     else 'is not a whole give-away, though it may be part of one'

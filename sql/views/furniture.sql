@@ -1,6 +1,6 @@
 -- Furniture is a sentence that several authors share, and that stands where a page's template put
 -- it: at one distance from the start or the end, or on a line of its own in many documents.
--- The thresholds were chosen on the Senate, the news and 60 bloggers (docs/cleaning.md).
+-- The thresholds were chosen on the Senate, the news and 60 bloggers.
 create or replace macro _store.furniture_among(chosen_corpus) as table
 with keyed as materialized (
     select corpus_key, doc_key, position, author, hash(template_of(terms)) as pattern

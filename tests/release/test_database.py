@@ -1,6 +1,7 @@
 """A release's database opens whole, and the paper's rule would judge its corpus alike today."""
 
 import duckdb
+import pytest
 from release import observations, recipe
 from release.compare import assert_kept
 from release.conftest import unpacked
@@ -24,18 +25,28 @@ def test_every_arm_exports_the_same_files(home, expected, tmp_path):
         assert_kept(files, observations.exports(home, tmp_path, run))
 
 
-def test_a_run_judges_new_text_the_same(home, expected, tmp_path):
-    for prefix, run in runs_of(expected).items():
-        files = {name: expected[f"{prefix}applied"][name] for name in ("out", "reasons")}
-        out = files["out"]  # which no longer has removed_text
-        at = list(out["columns"]).index("removed_text")
-        files["out"] = {
-            "columns": {
-                name: one for name, one in out["columns"].items() if name != "removed_text"
-            },
-            "rows": [row[:at] + row[at + 1 :] for row in out["rows"]],
-        }
-        assert_kept(files, observations.applied(home, tmp_path, run))
+def test_a_run_of_the_papers_rule_judges_new_text_the_same(home, expected, tmp_path):
+    files = {name: expected["applied"][name] for name in ("out", "reasons")}
+    out = files["out"]  # which no longer has removed_text
+    at = list(out["columns"]).index("removed_text")
+    files["out"] = {
+        "columns": {name: one for name, one in out["columns"].items() if name != "removed_text"},
+        "rows": [row[:at] + row[at + 1 :] for row in out["rows"]],
+    }
+    assert_kept(files, observations.applied(home, tmp_path))
+
+
+def test_a_cleaners_run_strikes_the_same_sentences_of_new_text(home, expected, tmp_path):
+    """Today it leaves a stand-in where it left a hole, and it also empties a near-copy."""
+
+    def struck(reasons):
+        rows = (dict(zip(reasons["columns"], row, strict=True)) for row in reasons["rows"])
+        return {(row["doc_id"], row["position"]) for row in rows if row["doc_id"] != "ann-copy"}
+
+    if "clean applied" not in expected:
+        pytest.skip("this release had no cleaner")
+    today = observations.applied(home, tmp_path, "clean")
+    assert struck(today["reasons"]) == struck(expected["clean applied"]["reasons"]) != set()
 
 
 def test_the_papers_rule_gives_the_stored_verdicts_afresh(afresh, expected):

@@ -197,9 +197,11 @@ def test_a_difference_is_bold_only_if_its_printed_interval_shows_something(diffe
 
 def test_a_clean_runs_page_shows_its_masks_and_plots_the_leak(browser, tmp_path):
     db = Database(tmp_path / "db.duckdb", threads=1)
-    db.run(leaky(), preset="clean")
+    db.run(leaky(), selector="tfidf")
+    db.filter()
+    db.leaks()
     visit(browser, db.audit_html(tmp_path / "audit.html"))
-    assert find(browser, "#leaks img")
+    assert find(browser, "#leaks img") and find(browser, "#verdict") and find(browser, "#leak b")
     read = browser.execute_script(READ_ALL, None)
     removed, masked = (
         set(frame.rows())

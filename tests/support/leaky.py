@@ -20,6 +20,7 @@ def plain(n_documents=16, authors=AUTHORS, seed=0):
         chosen = [
             rng.choice(rng.choice([words, FUNCTION_WORDS])) for _ in range(rng.randint(9, 14))
         ]
+        chosen[-1] = "it" if chosen[-1] == "a" else chosen[-1]  # `a.` would end no sentence
         return " ".join(chosen).capitalize() + "."
 
     rows = [

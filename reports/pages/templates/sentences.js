@@ -26,10 +26,14 @@ function covered(characters, spans) {
   return within;
 }
 
-// As the filter does: a sentence is masked, not removed, if over half of its characters are left.
+// As the filter does: a sentence is masked, not removed, if over half of its characters are left,
+// or over two words for each stand-in.
 function isMasked(characters, black) {
   const written = black.filter((_, at) => /\S/u.test(characters[at]));
-  return data.masks && 2 * written.filter(Boolean).length < written.length;
+  const left = characters.map((one, at) => (black[at] ? " " : one)).join("");
+  const words = left.match(/\p{Script=Han}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
+  const standIns = written.filter((one, at) => one && !written[at - 1]);
+  return data.masks && (2 * written.filter(Boolean).length < written.length || words.length > 2 * standIns.length);
 }
 
 // Underlines what is black and marks what is sought, but never a part of an emoji or a letter.

@@ -13,4 +13,9 @@ stepped as (
 select max(level) as level from stepped group by step
 union
 select least from bounds
+union
+-- The greatest takes all, also what only stands beside a stronger give-away.
+select max(level) from _store.spans join _store.ngram_levels using (level_set, author, ngram)
+where level_set = $level_set
+having count(*) > 0
 order by level;

@@ -1,3 +1,4 @@
-select rowid as doc, text, labels, rowid in (from addressed) as has_address
+select doc, given.author, text, labels
 from given
-where rowid between $first and $last;
+join (from judged where md5_number(doc_id) % $n_batches = $batch) on given.rowid = doc
+order by doc;

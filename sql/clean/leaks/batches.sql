@@ -1,4 +1,2 @@
-select min(doc) as first, max(doc) as last
-from (select doc, sum(n_characters) over (order by doc) // $batch_characters as batch from judged)
-group by batch
-order by batch;
+-- Each batch mixes the authors, since a word is told from a name by who else uses it.
+select coalesce(ceil(sum(n_characters) / $batch_characters), 0)::integer as n_batches from judged;

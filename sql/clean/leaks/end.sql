@@ -1,7 +1,9 @@
 -- A file's rows may lack ids, or share them.
 create or replace temp table judged as
 with numbered as (
-    select rowid as doc, coalesce(doc_id, md5(text)) as given_id, author, length(text) as n_characters
+    select
+        rowid as doc, coalesce(doc_id, md5(text)) as given_id, author, length(text) as n_characters,
+        moment, coalesce(work, given_id) as work
     from given
 )
 select

@@ -7,12 +7,11 @@ left join masked using (doc_key, position);
 
 copy (
     select
-        doc_id, author, position, start_char, end_char, text, ngram, level, override,
+        doc_id, nullif(author, '') as author, position, start_char, end_char, text, ngram, level, override,
         case
             when not is_gone then 'masked'
             when override is not null then 'override'
-            when is_furniture then 'furniture'
-            else 'black n-gram'
+            else coalesce(set_aside_as, 'black n-gram')
         end as reason
     from finished
     where is_removed
@@ -35,7 +34,7 @@ copy (
         group by doc_key
     )
     select
-        doc_id, author, kept as text, n_kept, n_removed, n_tokens, n_removed_tokens,
+        doc_id, nullif(author, '') as author, kept as text, n_kept, n_removed, n_tokens, n_removed_tokens,
         n_masked, n_masked_tokens,
         without_copies(
             if($chunk_tokens is not null, json_merge_patch(metadata, json_object('work', work)), metadata),

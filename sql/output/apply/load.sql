@@ -11,17 +11,22 @@ select doc_key, position, action, override
 from read_parquet($named, hive_partitioning = false)
 join on_trial using (author, doc_id, position, text);
 
-create table furniture as
+create table aside as
 with known as (
     from read_parquet($furniture, hive_partitioning = false)
+),
+copies as (
+    select doc as doc_key
+    from new_documents
+    where work in (select doc_id from read_parquet($copies, hive_partitioning = false))
 )
-select doc_key, position
+select doc_key, position, 'furniture' as reason
 from on_trial
 join (select doc as doc_key, n_sentences from new_documents) using (doc_key)
+anti join copies using (doc_key)
 where (select count(*) from known) > 0 and template_of(terms) in (from known)
-qualify count(*) over (partition by doc_key) < n_sentences;
+qualify count(*) over (partition by doc_key) < n_sentences
+union all
+select doc_key, position, 'near-copy' from on_trial semi join copies using (doc_key);
 
-create table clues as
-select *, (dense_rank() over (order by author))::integer as author_id
-from read_parquet($clues, hive_partitioning = false)
-where author in (select author from on_trial);
+create table clues as from read_parquet($clues, hive_partitioning = false);

@@ -8,14 +8,23 @@ copy (
 ) to $named (format parquet);
 
 copy (
+    with ranked as (
+        select author, round, kind, phrase, rank, level from _store.clues where level_set = $level_set
+        union all by name
+        select $rare_rank as rank, rare_level as level
+        from _store.level_sets
+        where level_set = $level_set and rare_level is not null
+    )
     select
-        clues.author, round, rank, clues.level,
-        if(kind = 'name' and strlen(phrase) < 4, '', phrase) as phrase,
-        clues.level <= cutoffs.level and cutoffs.level > 0 as is_black
-    from _store.clues
-    join _store.cutoffs on coalesce(cutoffs.author, clues.author) = clues.author
-    where level_set = $level_set and run_key = $run_key
+        round, kind, phrase, rank, ranked.level,
+        is_auto and leak_aim is null or ranked.level <= cutoffs.level and cutoffs.level > 0 as is_black
+    from ranked
+    join _store.cutoffs on coalesce(cutoffs.author = ranked.author, true)
+    join _store.runs using (run_key)
+    where run_key = $run_key
 ) to $clues (format parquet);
+
+copy new_copies to $copies (format parquet);
 
 copy (
     select distinct template

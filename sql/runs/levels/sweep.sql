@@ -10,3 +10,4 @@ delete from _store.sentence_levels where level_set not in (select level_set from
 delete from _store.clues where level_set not in (select level_set from _store.runs);
 delete from _store.spans where level_set not in (select level_set from _store.runs);
 delete from _store.set_aside where level_set not in (select level_set from _store.runs);
+delete from _store.vocabularies where level_set not in (select level_set from _store.runs);

@@ -34,7 +34,7 @@ insert into _store.black_ngrams
 with reach as (
     select author, ngram, count(*) as n_sentences from holders group by all
 )
-select $run_key, author, rules.n, ngram, tfidf, rules.level, reach.n_sentences
+select $run_key, author, rules.n, ngram, tfidf, rules.level, reach.n_sentences, 'override'
 from rules
 join reach using (author, ngram)
 left join (from _store.ngram_levels where level_set = $level_set) using (author, ngram)

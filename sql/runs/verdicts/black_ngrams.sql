@@ -9,7 +9,7 @@ black_in_a_bucket as (
     join cuts using (bucket)
     where level_set = $level_set and $scope = 'bucket' and level <= cutoff
 )
-select $run_key, author, n, ngram, tfidf, level, n_sentences
+select $run_key, author, n, ngram, tfidf, level, n_sentences, kind
 from _store.ngram_levels
 left join cuts using (author)
 where level_set = $level_set

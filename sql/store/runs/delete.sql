@@ -10,3 +10,4 @@ delete from _store.removals where run_key = $run_key;
 delete from _store.overrides where run_key = $run_key;
 delete from _store.overruled where run_key = $run_key;
 delete from _store.masks where run_key = $run_key;
+delete from _store.left_phrases where run_key = $run_key;

@@ -41,6 +41,7 @@ select
     n_documents, n_sentences, n_tokens, n_black_ngrams, n_removed, n_removed_tokens, n_emptied,
     selector, cut, n_masked, n_masked_tokens,
     is_auto, leak_aim, leak_before, leak_after, leak_chance, name_left,
+    classifier_before, classifier_after,
     aside.*, authors.*, buckets.*, rulings.*,
     (select count(*) from pruned_documents_of($name)) as n_pruned,
     (select count(*) from sentence_levels_of($name)) as n_removable

@@ -8,7 +8,6 @@ import pytest
 
 from blackgram import BlackgramError, Database
 from blackgram.etl.runs import levels
-from blackgram.reports.audit.open_run import open_run
 from blackgram.settings.etl import filter_settings
 from support.cli import blackgram
 from support.databases import copied
@@ -39,16 +38,14 @@ def test_all_that_was_planted_goes_and_nothing_else(db, cleaned, tmp_path):
     left, result = texts_of(db, tmp_path), cleaned[1]
     for doc_id, author, original in plain().rows():
         expected = words(original)
+        if int(doc_id[2:]) % 4:
+            expected.insert(3, "x")
         if author == AUTHORS[0]:
-            expected[5:5] = words(HABIT)
-        # A word beside a give-away may recur with it by luck, and go too.
-        assert set(words(left[doc_id])) <= set(expected)
-        assert len(words(left[doc_id])) >= len(expected) - 2 - len(words(HABIT)) * (
-            author == AUTHORS[0]
-        )
+            expected[6:6] = words(HABIT)
+        assert words(left[doc_id]) == expected
     assert result.leak_before > 0.7 > 0.05 > result.leak_after
+    assert result.classifier_before > 0.7 > 0.4 > result.classifier_after
     assert result.n_furniture == len(left) == 96
-    assert "is the least" in result.choice
 
 
 def test_a_habit_of_function_words_is_never_taken(tmp_path):
@@ -64,21 +61,27 @@ def test_a_habit_of_function_words_is_never_taken(tmp_path):
 
 
 def test_clues_have_the_counts_that_plain_python_finds(db):
-    documents = [(author, f" {' '.join(words(text))} ") for _, author, text in leaky().rows()]
+    """The first round counts without each author's latest quarter."""
+    dated = leaky().with_columns(date=pl.date(2000, 1, 1 + pl.col("doc_id").str.slice(2).cast(int)))
+    db.run(dated, corpus="dated")
+    early = dated.filter(pl.col("date").dt.day() <= 12)["author", "text"].rows()
+    documents = [(author, f" {' '.join(words(text))} ") for author, text in early]
     clues = db.sql("from clues where round = 1 and kind = 'phrase'").rows(named=True)
     assert set(PETS) <= {clue["phrase"] for clue in clues}
     for clue in clues:
         holders = [author for author, text in documents if f" {clue['phrase']} " in text]
         own = holders.count(clue["author"])
-        assert (clue["n_documents"], clue["coverage"]) == (own, own / 16)
-        assert clue["other_coverage"] == (len(holders) - own) / 80
-    assert "warm regards from the lighthouse" in db.ngrams(AUTHORS[1])["ngram"]
+        assert (clue["n_documents"], clue["coverage"]) == (own, own / 12)
+        assert clue["other_coverage"] == (len(holders) - own) / 60
+    assert "warm regards from the lighthouse !" in db.ngrams(AUTHORS[1])["ngram"]
 
 
 def test_views_arms_and_apply_agree_with_the_export(db, cleaned, tmp_path):
     left, result = texts_of(db, tmp_path), cleaned[1]
     assert dict(db.sql("select doc_id, text from filtered_documents").rows()) == left
-    applied = db.apply(leaky(), out=tmp_path / "new.parquet", reasons=tmp_path / "why.csv")
+    applied = db.apply(
+        leaky().drop("author"), out=tmp_path / "new.parquet", reasons=tmp_path / "why.csv"
+    )
     new = pl.read_parquet(tmp_path / "new.parquet")
     assert dict(new["doc_id", "text"].rows()) == left
     assert (applied.n_masked, applied.n_removed) == (result.n_masked, result.n_removed)
@@ -89,11 +92,14 @@ def test_views_arms_and_apply_agree_with_the_export(db, cleaned, tmp_path):
     }
     removed = texts_of(db, tmp_path, arm="removed")
     for doc_id, _, text in leaky().rows():
-        assert sorted(words(left[doc_id]) + words(removed[doc_id])) == sorted(words(text))
+        kept = [word for word in words(left[doc_id]) if word != "x"]
+        assert sorted(kept + words(removed[doc_id])) == sorted(words(text))
     kept, control = (
         db.export(tmp_path / "a.csv", arm=arm).n_tokens for arm in ("filtered", "random")
     )
-    assert kept == result.n_tokens - result.n_removed_tokens - result.n_masked_tokens
+    assert (
+        kept - result.n_masked == result.n_tokens - result.n_removed_tokens - result.n_masked_tokens
+    )
     assert control == pytest.approx(kept, rel=0.02)
 
 
@@ -128,7 +134,7 @@ def test_the_audit_gives_reasons(db):
     assert (
         "masked for “" in shown
         and "removed as furniture" in shown
-        and "removed for “by dee dürer”" in shown
+        and "removed for “dee dürer”" in shown
     )
     why = db.audit_ngram(PETS[3]).authors["why"].item()
     assert why.startswith("it is in 12 of their 16 documents and 0 of the others' 80")
@@ -146,30 +152,14 @@ def test_a_repeated_run_is_recognised_and_a_ratio_takes_the_strongest_first(db, 
     }
 
 
+def test_a_target_takes_the_least_cut_off_that_meets_it(db, cleaned):
+    lax = db.filter(leak_target=1)
+    assert lax.leak_aim == 1 and lax.ratio <= cleaned[1].ratio and "is the least" in lax.choice
+
+
 def test_the_papers_selector_can_mask_and_choose_its_ratio(db):
-    result = db.filter(ratio="auto", cut="span")
+    result = db.filter(selector="tfidf", ratio="auto", cut="span")
     assert result.n_masked and result.leak_after < result.leak_before / 2
-
-
-def test_a_give_away_that_a_cut_uncovers_is_found_in_the_next_round(tmp_path):
-    rows = []
-    for index, (doc_id, author, text) in enumerate(plain().rows()):
-        # Everyone says `red` and `door`, and only the first author says both around a name.
-        middle = f"red {['Ann', 'Ames', 'Ann Ames', 'AAmes', 'AnnAmes', 'Amess'][index % 6]} door"
-        middle = middle if author == AUTHORS[0] else "door of red"
-        first, second, rest = text.split(" ", 2)
-        rows.append(
-            (
-                doc_id,
-                author,
-                f"{rest.capitalize()} {first} x{index} {middle} y{index} {second} {rest[:40]}",
-            )
-        )
-    db = Database(tmp_path / "db.duckdb", threads=1)
-    db.run(
-        pl.DataFrame(rows, ["doc_id", "author", "text"], orient="row"), selector="evidence", ratio=1
-    )
-    assert db.sql("select round from clues where phrase = 'red door'").rows() == [(2,)]
 
 
 @pytest.mark.parametrize("source", [leaky().gather_every(8), leaky().head(16)], ids=["few", "one"])
@@ -218,12 +208,12 @@ def test_every_run_says_its_rule_and_the_leak_that_leaks_finds(tmp_path, flags, 
         kept.write_csv(tmp_path / "keep.csv")
         flags = [*flags, tmp_path / "keep.csv"]
     said = blackgram("filter", *flags, "--db", db.path).stdout
-    with open_run(db._warehouse, None) as run:
-        plotted = run.frame("reports/leak_points")["leak"].to_list()
     raw, run = db.leaks().versions.to_dicts()
     assert f"It used {rule}" in said and f"name {run['ten_phrases']:.0%} " in said
     assert f"{run['name_left']:.1%} still hold" in said
-    assert plotted == [raw["ten_phrases"], run["ten_phrases"]] * (rule == "the cleaner")
+    assert f"names {run['classifier']:.0%}" in said
+    assert (f"named {raw['ten_phrases']:.0%} of held-out" in said) == (rule == "the cleaner")
+    assert ("new text will leak more" in said) == (rule != "the cleaner") != run["is_held_out"]
     assert (run["ten_phrases"] > 0.4) == bool(flags)
 
 

@@ -38,7 +38,7 @@ def test_straight_after_ingest_it_names_a_planted_sign_off_and_stores_all(db):
     assert (worst["coverage"], worst["other_coverage"]) == (1, 0)
     assert "Warm regards from the lighthouse!" in worst["example"]
     raw = db.sql("from leaks").row(0, named=True)
-    assert (raw["name_left"], raw["tokens_kept"], raw["n_tested"]) == (0.5, 1, 48)
+    assert (raw["name_left"], raw["tokens_kept"], raw["n_tested"]) == (0.5, 1, 24)
     assert raw["ten_phrases"] >= raw["one_phrase"] > 0.6
 
 
@@ -51,7 +51,7 @@ def test_runs_arms_and_files_stand_side_by_side_and_fail_above_judges_the_cleane
     rows = found.versions.rows_by_key("version", named=True, unique=True)
     file = str(tmp_path / "clean.csv")
     assert list(rows) == ["raw", "clean", "clean random", "distorted", file]
-    assert rows[file] == rows["clean"] | {"run": None}
+    assert rows[file] == rows["clean"] | {"run": None, "is_held_out": None}
     assert (rows["raw"]["ten_phrases"], rows["clean"]["ten_phrases"]) == (
         clean.leak_before,
         clean.leak_after,
@@ -95,12 +95,14 @@ def test_marks_that_stand_for_a_give_away_are_caught(tmp_path):
 def test_an_own_site_counts_as_a_name_and_style_is_seen(tmp_path):
     site = (
         pl.when(pl.col("author") == "author-0")
-        .then(pl.lit(" See https://tides.blog/a."))
+        .then(pl.lit(" See https://tidewatcher.blog/a."))
         .otherwise(pl.lit(" See news.com."))
     )
-    found = alone(
-        styled_corpus().with_columns(pl.col("text").str.replace(r"Signed \w+", "") + site), tmp_path
+    source = styled_corpus().with_columns(
+        pl.col("text").str.replace(r"Signed \w+", "") + site,
+        pl.col("author").replace("author-0", "Tide Watcher"),
     )
+    found = alone(source, tmp_path)
     assert found["name_left"] == 1 / 6 and found["style"] > 0.8
 
 

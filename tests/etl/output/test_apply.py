@@ -130,10 +130,14 @@ def test_a_run_remembers_how_its_source_was_read(tmp_path):
     flags = {"author_column": "outlet", "text_column": "story", "id_column": "key"}
     db.run(tmp_path / "cp1252.csv", out=out, encoding="cp1252", where="key <> '0/00'", **flags)
     db.ingest(leaky().rename({"author": "who"}), corpus="other", author_column="who")
-    exported = set(pl.read_parquet(out)["doc_id", "author", "text"].rows())
+    exported = pl.read_parquet(out)
+    assert exported.columns[:3] == ["doc_id", "outlet", "text"] and "author" in exported
     for source in (tmp_path / "cp1252.csv", tmp_path / "utf-8.csv", leaky()):
         assert db.apply(source, out=out).n_documents == rows.height
-        assert exported < set(pl.read_parquet(out)["doc_id", "author", "text"].rows())
+        label = "author" if isinstance(source, pl.DataFrame) else "outlet"
+        applied = pl.read_parquet(out)["doc_id", label, "text"]
+        assert set(exported["doc_id", "outlet", "text"].rows()) < set(applied.rows())
+    db.filter("reference", selector="tfidf")
     with pytest.raises(BlackgramError, match="from the column outlet"):
         db.apply(rows.drop("outlet"), out=out)
     renamed = rows.drop("text").rename({"story": "content"})

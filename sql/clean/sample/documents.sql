@@ -1,6 +1,10 @@
 -- The documents to draw a sample from, and the near-copies that the level set has set aside.
 create or replace temp table judged as
-select doc_id, author, length(text) as n_characters from _store.documents where corpus_key = $corpus_key;
+select
+    doc_id, author, length(text) as n_characters,
+    moment_of(metadata) as moment, coalesce(metadata ->> 'work', doc_id) as work
+from _store.documents
+where corpus_key = $corpus_key;
 
 create or replace temp table copies as
 select distinct doc_id

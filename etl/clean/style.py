@@ -1,0 +1,31 @@
+"""How much style a cleaning leaves: how well function words and punctuation tell authors apart."""
+
+import numpy as np
+import polars as pl
+from scipy import sparse
+from sklearn.linear_model import RidgeClassifier
+from sklearn.metrics import recall_score
+from sklearn.preprocessing import StandardScaler
+
+STYLE_RIDGE = 300.0
+
+
+def style_accuracy(texts: pl.DataFrame, function_words: pl.DataFrame) -> float | None:
+    """Averaged over authors. `function_words` has a row (doc, word) for each use."""
+    marks = texts.select("doc", word=pl.col("text").str.extract_all(r"[\p{P}--*#]")).explode("word")
+    seen = pl.concat([function_words.select("doc", "word"), marks.drop_nulls()])
+    counts = (
+        seen.group_by("doc", "word").len().join(texts.select("doc").with_row_index("row"), on="doc")
+    )
+    is_learned, authors = texts["is_learned"].to_numpy(), texts["author_id"].to_numpy()
+    if counts.is_empty() or is_learned.all() or len(np.unique(authors[is_learned])) < 2:
+        return None
+    share = (pl.col("len") / pl.col("len").sum().over("doc")).sqrt()
+    cells = counts.select(share, "row", pl.col("word").rank("dense") - 1)
+    shape = texts.height, counts["word"].n_unique()
+    shares = sparse.coo_matrix((cells["len"], (cells["row"], cells["word"])), shape).toarray()
+    scores = StandardScaler().fit(shares[is_learned]).transform(shares)
+    classifier = RidgeClassifier(STYLE_RIDGE, class_weight="balanced")
+    guesses = classifier.fit(scores[is_learned], authors[is_learned]).predict(scores[~is_learned])
+    tested = authors[~is_learned]
+    return float(recall_score(tested, guesses, labels=np.unique(tested), average="macro"))

@@ -1,0 +1,1 @@
+select distinct author_id, unnest(labels) as label from counted;

@@ -1,0 +1,1 @@
+select kind, phrase, rank from chosen;

@@ -1,0 +1,1 @@
+insert into _store.left_phrases by name select $run_key as run_key, * from phrases;
