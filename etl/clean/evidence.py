@@ -135,8 +135,9 @@ def _cut(task: Task, number: int, stop_words: list[str], longest: int) -> None:
 
 
 def _count_others(task: Task, number: int) -> None:
-    counted = (_own(task, f"{kind}-{number}") for kind in ("templates", "counted"))
-    write_frame(holding(*counted, _shared(task, f"suspects-{number}")), task.file(f"held-{number}"))
+    sentences, words = (_own(task, f"{kind}-{number}") for kind in ("templates", "counted"))
+    held = holding(sentences, words, _shared(task, f"suspects-{number}"))
+    write_frame(held, task.file(f"held-{number}"))
 
 
 def _sentences(task: Task) -> pl.DataFrame:

@@ -101,4 +101,4 @@ def totals_of(
 
 def n_words_in(texts: pl.Series) -> int:
     stand_ins = texts.str.count_matches(rf"(?-u:\b){STAND_IN}(?-u:\b)")
-    return int(texts.str.count_matches(WORD).sum() - stand_ins.sum())
+    return int(texts.str.count_matches(WORD).sum()) - int(stand_ins.sum())

@@ -31,8 +31,8 @@ def recurring(text: Text, longest: int, is_first: bool) -> tuple[pl.DataFrame, p
     is_lower = words["is_content"] & ~words["is_marked"]
     is_stand_in = (words["word"] == STAND_IN.lower()) & is_first
     has_content, has_lower, has_stand_in = words["is_content"], is_lower, is_stand_in
-    kind = pl.when(pl.any("has_content")).then(pl.lit("phrase")).otherwise(pl.lit("slot"))
-    is_name = pl.any("has_content") & (pl.mean("has_lower") < 0.2)
+    kind = pl.when(pl.col("has_content").any()).then(pl.lit("phrase")).otherwise(pl.lit("slot"))
+    is_name = pl.col("has_content").any() & (pl.mean("has_lower") < 0.2)
     may_recur = pl.repeat(True, words.height, eager=True)
     for n, key, fits in phrase_keys(words.select("key", doc="row"), longest):
         has_content = has_content | words["is_content"].shift(1 - n, fill_value=False)
