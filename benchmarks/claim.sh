@@ -30,7 +30,7 @@ five_arms() {
 
 python "$(dirname "$0")/bylines.py" "$corpora/blogs/reference/part-0.parquet" planted.parquet
 load planted planted.parquet
-experiment --arms raw filtered random clean --unseen blogs
+experiment --arms raw filtered random --unseen blogs
 load unplanted "$corpora/blogs/reference/part-0.parquet"
 experiment --arms raw filtered --unseen blogs
 
