@@ -27,10 +27,12 @@ def test_a_tables_cells_stay_in_their_rows(db, first, lines):
     assert [line.rstrip() for line in printed] == ["text    n", "─" * 9, *lines]
 
 
-@pytest.mark.parametrize("settings", [{}, {"selector": "evidence"}])
-def test_an_idle_override_changes_nothing_in_a_documents_audit(db, settings):
+@pytest.mark.parametrize(
+    ("settings", "verdict"), [({}, "masked"), ({"selector": "evidence"}, "removed")]
+)
+def test_an_idle_override_changes_nothing_in_a_documents_audit(db, settings, verdict):
     plain = db.filter(**settings).name
     idle = db.filter(**settings, overrides=[{"action": "remove", "ngram": "xyzzy"}]).name
-    doc_id = db.sql("select min(doc_id) from removed_sentences").item()
+    doc_id = db.sql(f"select min(doc_id) from {verdict}_sentences").item()
     found, expected = (db.audit_document(doc_id, run=run).sentences for run in (plain, idle))
     assert found["spans"].list.len().sum() and found.equals(expected)
