@@ -10,7 +10,7 @@ from ...progress import Progress
 from ...sql import Connection
 from ..text.phrases import vocabulary_of
 from ..text.words import WORD, words_of
-from .attack import Attack
+from .attack import N_PHRASES, Attack
 from .classifier import classifier_accuracy
 from .masks import STAND_IN
 from .names_left import signed
@@ -22,7 +22,7 @@ FIGURES = ("one_phrase", "ten_phrases", "chance", "classifier", "style")
 
 
 class Panel:
-    """Some authors' `documents`, with doc, author_id, is_learned, and a `text` unless emptied."""
+    """Some authors' `documents`, as `sampled` has them, with a `text` unless emptied."""
 
     def __init__(self, documents: pl.DataFrame, function_words: list[str]) -> None:
         self.texts = texts = documents.drop_nulls("text")
@@ -33,17 +33,30 @@ class Panel:
             words.append(found.drop("word"))
             spellings.append(vocabulary_of(found))
         self.words, self.vocabulary = pl.concat(words), vocabulary_of(pl.concat(spellings))
-        self.attack = Attack.on(self.words, documents, pl.col("text").is_not_null())
+        # Where the attack learns on half of the held-out documents, each half has its turn.
+        is_taught = pl.col("is_held_out") & pl.col("is_learned")
+        is_swapped = pl.col("is_held_out") & is_taught.any().over("author_id")
+        swapped = documents.with_columns(is_learned=pl.col("is_learned") ^ is_swapped)
+        turns = [documents, *[swapped] * (not swapped.equals(documents))]
+        self.attacks = [Attack.on(self.words, one, pl.col("text").is_not_null()) for one in turns]
+
+    @property
+    def n_tested(self) -> int:
+        return pl.concat(attack.tested for attack in self.attacks).n_unique()
+
+    def named(self, n_phrases: int = N_PHRASES) -> pl.DataFrame:
+        turns = pl.concat(attack.named(n_phrases) for attack in self.attacks)
+        return turns.group_by("author_id").mean().sort("author_id")
 
     def leak(self) -> dict[str, float]:
         """The share of documents that ten phrases have `named`, and that `chance` would."""
-        return self.attack.named().drop("author_id").mean().fill_null(0).row(0, named=True)
+        return self.named().drop("author_id").mean().fill_null(0).row(0, named=True)
 
     def classifier(self) -> float | None:
         return classifier_accuracy(self.words, self.texts)
 
     def worst_phrases(self, top: int) -> pl.DataFrame:
-        return worst_phrases(self.attack, self.words, self.vocabulary, self.texts, top)
+        return worst_phrases(self.attacks[0], self.words, self.vocabulary, self.texts, top)
 
 
 def measure(
@@ -70,15 +83,15 @@ def measure(
         panel = Panel(sql.frame(connection, "clean/leaks/panel", panel=number), function_words)
         spelled = panel.words.filter(~pl.col("is_content")).join(panel.vocabulary, on="key")
         by_author.append(
-            panel.attack.named()
-            .join(panel.attack.named(1).select("author_id", one_phrase="named"), on="author_id")
+            panel.named()
+            .join(panel.named(1).select("author_id", one_phrase="named"), on="author_id")
             .with_columns(
                 ten_phrases="named",
                 classifier=pl.lit(panel.classifier(), pl.Float64),
                 style=pl.lit(style_accuracy(panel.texts, spelled), pl.Float64),
             )
         )
-        totals["n_tested"] += panel.attack.tested.height
+        totals["n_tested"] += panel.n_tested
         phrases.append(panel.worst_phrases(top))
     figures = dict.fromkeys(FIGURES) | {"n_authors": 0}
     if by_author:
