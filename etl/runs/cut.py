@@ -50,9 +50,9 @@ def filter_corpus(
             measure_run(connection, corpus, alike, progress)
             return summarize(connection, alike.name, started, overrides.notices)
 
+        level_set = level_set_for(lease, connection, corpus, settings, progress)
         if settings["selector"] == "evidence":
             warehouse.leave_room_for_frames(connection)
-        level_set = level_set_for(lease, connection, corpus, settings, progress)
         runs = stored_runs(connection)
         unused = (f"run-{n}" for n in count(len(runs) + 1) if f"run-{n}" not in runs)
         name = settings["name"] or next(unused)

@@ -42,14 +42,19 @@ spread as materialized (
 shared as materialized (
     select doc, shingle, n_holders, is_common from held join spread using (shingle)
 ),
+counts as materialized (
+    select doc, count(*) as n_held from held group by doc
+),
+-- Two thirds of a document's runs are each in at least `reach` documents. A quantile could not spill.
 profiles as materialized (
-    -- Two thirds of a document's runs are each in at least `reach` documents.
     select
-        doc, count(*) as n_held, avg(coalesce(n_holders, 1)) as mean_holders,
-        quantile_disc(coalesce(n_holders, 1), 1 / 3) as reach
-    from held
-    left join spread using (shingle)
-    group by doc
+        doc, n_held, 1 + coalesce(sum(n_holders - 1), 0) / n_held as mean_holders,
+        coalesce(max(n_holders) filter (nth = n_held - (n_held - 1) // 3), 1) as reach
+    from counts
+    left join (
+        select doc, n_holders, row_number() over (partition by doc order by n_holders desc) as nth from shared
+    ) using (doc)
+    group by doc, n_held
 ),
 -- A common run is of a form letter if most of its documents are mostly as common as it is, and
 -- differ in length by no more than a sentence (150 bytes) or a twentieth. Comments over a footer vary
