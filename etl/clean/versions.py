@@ -45,7 +45,9 @@ def stored_versions(
     cut = [(arm, run.name) for run in runs for arm in arms if ARMS[arm].cuts]
     asked = [("raw", None), *cut, *((arm, None) for arm in arms if ARMS[arm].rewriter)]
 
-    holding_out: dict[str | None, Run] = {one.name: one for one in runs if one.holds_out}
+    holding_out: dict[str | None, Run] = {
+        one.name: one for one in runs if one.holds_out and not one.stale
+    }
     masking = resolved(DistortionSettings, settings)
 
     def parts(arm: str, run: str | None) -> Iterator[pl.DataFrame]:

@@ -114,7 +114,7 @@ def prepare_run(
         why = "with other settings or overrides"
         if runs[name].stale:
             why = "from before the corpus changed"
-        elif runs[name].settings["selector"] == "evidence" and runs[name].rare_level is None:
+        elif runs[name].settings["selector"] == "evidence" and not runs[name].holds_out:
             why = "by the cleaner of an earlier release"
         raise BlackgramError(
             f"There is already a run named {name}, {why}.\n"

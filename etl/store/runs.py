@@ -29,8 +29,8 @@ class Run:
 
     @property
     def holds_out(self) -> bool:
-        """Whether its leak can be measured on documents that it did not learn from."""
-        return self.rare_level is not None and not self.stale
+        """Whether its leak is measured on documents that it did not learn from."""
+        return self.rare_level is not None
 
     @property
     def label(self) -> str:

@@ -9,6 +9,7 @@ import pytest
 
 from blackgram import Database
 from support.cli import blackgram
+from support.databases import copied
 from support.leaky import AUTHORS, PETS, nearly, plain
 
 TOWNS = ["Kinston", "Elkins", "Minot", "Tupelo", "Yakima", "Provo"]
@@ -169,3 +170,10 @@ def test_the_one_that_stays_of_many_copies_is_not_taken_for_furniture(tmp_path):
     db.run(pl.concat([plain(6), pl.DataFrame(copies, plain().schema, orient="row")]))
     left = db.sql("select text from filtered_documents where doc_id like 'copy%' and n_kept > 0")
     assert left.item().startswith(letter)
+
+
+def test_a_stale_runs_page_still_says_that_its_figure_is_of_held_out_documents(db, tmp_path):
+    grown = copied(db, tmp_path, threads=1)
+    grown.ingest(plain(1, ["Gil Gribble"], seed=9).drop("doc_id"))
+    page = grown.audit_html(tmp_path / "audit.html").read_text()
+    assert "is stale" in page and "had not learned from" in page
