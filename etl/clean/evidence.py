@@ -121,10 +121,10 @@ def _cut(task: Task, number: int, stop_words: list[str], longest: int) -> None:
         write_frame(text.words, task.file(f"words-{number + 1}"))
         is_counted = ~sentences["is_held_out"].gather(text.words["row"]) | (number > 0)
         counted = Text(text.words.filter(is_counted))
-        found, words = recurring(
-            counted, min(longest, LONGEST_PHRASE) if number else longest, not number
-        )
-        write_frame(counted.templates(), task.file(f"templates-{number + 1}"))
+        templates = counted.templates()
+        longest = min(longest, LONGEST_PHRASE) if number else longest
+        found, words = recurring(counted, templates, longest, is_first=number == 0)
+        write_frame(templates, task.file(f"templates-{number + 1}"))
         write_frame(words.select("doc", "row", "key", "word"), task.file(f"counted-{number + 1}"))
         write_frame(found, task.file(f"recurring-{number + 1}"))
     else:

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ..text.normal_forms import without_accents
+from ..text.normal_forms import STROKED, without_accents
 from ..text.phrases import keys_of, phrase_keys, vocabulary_of
 from ..text.words import WORD
 from .vocabulary import PARTICLES, Vocabulary
@@ -18,12 +18,11 @@ SHORTEST_HIDDEN = 4  # at the start of a handle or an inflected form; within a h
 LONGEST_ENDING = 3
 _HAN_NAME = r"^\p{Han}{2,8}$"
 _TRANSCRIBED = {"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe"}
-_STROKED = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe"}
 
 
 def folded(words: pl.Expr) -> pl.Expr:
     """Words in lower case, as they are typed without their language's own letters."""
-    return without_accents(words).str.replace_many(_STROKED)
+    return without_accents(words).str.replace_many(STROKED)
 
 
 def name_places(words: pl.DataFrame, signers: pl.DataFrame, vocabulary: Vocabulary) -> pl.Series:

@@ -1,6 +1,6 @@
 """Which documents still hold their author's name, or any mail address or phone number.
 
-This checks the cleaner, so it shares none of its ways: it folds words, runs them together and asks
+This checks the cleaner, so it matches in another way: it folds words, runs them together and asks
 how like a name they are. The verdicts on names are in sql/clean/names_left.sql.
 """
 
@@ -10,7 +10,7 @@ import polars as pl
 
 from ... import sql
 from ...sql import Connection
-from ..text.normal_forms import UNSPACED, without_accents
+from ..text.normal_forms import STROKED, UNSPACED, without_accents
 
 LONGEST_NAME = 4  # words
 _UNSPACED = rf"{UNSPACED}\p{{Hangul}}"  # Korean joins its particles to a name
@@ -18,7 +18,6 @@ _LETTER = rf"[\p{{L}}\p{{M}}--[{_UNSPACED}]]"
 _STOP = r'[.!?:…"“«\n]'
 _TOKEN = rf"[A-Z][a-z]{{0,2}}\.|{_LETTER}+|[0-9]+|{_STOP}"  # `Mr.` ends no sentence
 _LINK = r"@[A-Za-z0-9_]+|[A-Za-z0-9_-]+(?:\.[a-z0-9-]+)*\.(?:com|org|net|gov|edu|co|io)(?-u:\b)"
-_STROKED = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe"}
 _NO_NAME = (
     r"^(?:https?://)?www\.|^https?://|^@|@.*|\.(?:com|org|net|gov|edu|co\.\w\w)$"
     r"|(?i)^(?:author|writer|user|speaker|candidate|class|label|unknown|anonymous|info)[\W_\d]*$"
@@ -78,8 +77,8 @@ def _has_contact(text: pl.Expr) -> pl.Expr:
 
 def _folded(text: pl.Expr) -> pl.Expr:
     """Without accents, or the strokes that Unicode does not count as accents."""
-    capitals = {old.upper(): new.title() for old, new in _STROKED.items() if old != "ß"}
-    return without_accents(text).str.replace_many(_STROKED | capitals)
+    capitals = {old.upper(): new.title() for old, new in STROKED.items() if old != "ß"}
+    return without_accents(text).str.replace_many(STROKED | capitals)
 
 
 def _bare(text: pl.Expr) -> pl.Expr:

@@ -23,6 +23,8 @@ def spans_in(sentences: pl.DataFrame, clues: pl.DataFrame, vocabulary: Vocabular
 
 
 def stored_vocabulary(connection: Connection, run: Run, lang: str) -> Vocabulary:
+    if run.settings["selector"] == "tfidf":
+        return Vocabulary.of([], pl.Series(dtype=pl.String))
     if run.rare_level is None:
         return Vocabulary.of(function_words(lang), ordinary_words(connection, run))
     words = sql.frame(connection, "clean/evidence/stored_vocabulary", level_set=run.level_set)

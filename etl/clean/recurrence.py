@@ -3,8 +3,7 @@
 import polars as pl
 
 from ..text.phrases import in_documents, phrase_keys, spelled, vocabulary_of
-from .masks import STAND_IN
-from .spans import Text
+from .spans import IS_STAND_IN, Text
 
 # Of an author's documents, as a number and as a share. With the rules of evidence/suspects.sql they
 # were chosen on the tuning sets that docs/cleaning.md names.
@@ -13,13 +12,16 @@ LEAST_FOR_PHRASE = 4, 0.05
 TEMPLATE = 0  # in place of a phrase's length
 
 
-def recurring(text: Text, longest: int, is_first: bool) -> tuple[pl.DataFrame, pl.DataFrame]:
+def recurring(
+    text: Text, sentences: pl.DataFrame, longest: int, is_first: bool
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """What is in enough of an author's documents: author_id, key, n_own, n, kind and is_name.
 
-    Also the words outside those templates, whose phrases alone are counted.
+    `sentences` are the text's templates. Also returns the words outside those that recur, whose
+    phrases alone are counted.
     """
-    sentences = text.templates()
-    repeated = _enough(sentences, text.words, *LEAST_FOR_TEMPLATE)
+    sizes = text.words.group_by("author_id").agg(size=pl.col("doc").n_unique())
+    repeated = _enough(sentences, sizes, *LEAST_FOR_TEMPLATE)
     rows = sentences.join(repeated, on=["author_id", "key"])["row"]
     words = text.words.filter(~pl.col("row").is_in(rows.implode()))
     found = [
@@ -29,7 +31,7 @@ def recurring(text: Text, longest: int, is_first: bool) -> tuple[pl.DataFrame, p
     ]
     starts = words.select("author_id", "doc").with_row_index("at")
     is_lower = words["is_content"] & ~words["is_marked"]
-    is_stand_in = (words["word"] == STAND_IN.lower()) & is_first
+    is_stand_in = words.select(IS_STAND_IN & is_first).to_series()
     has_content, has_lower, has_stand_in = words["is_content"], is_lower, is_stand_in
     kind = pl.when(pl.col("has_content").any()).then(pl.lit("phrase")).otherwise(pl.lit("slot"))
     is_name = pl.col("has_content").any() & (pl.mean("has_lower") < 0.2)
@@ -42,7 +44,7 @@ def recurring(text: Text, longest: int, is_first: bool) -> tuple[pl.DataFrame, p
             key=key, has_content=has_content, has_lower=has_lower, has_stand_in=has_stand_in
         )
         tried = tried.filter(may_recur & fits)
-        uses = tried.join(_enough(tried, text.words, *LEAST_FOR_PHRASE), on=["author_id", "key"])
+        uses = tried.join(_enough(tried, sizes, *LEAST_FOR_PHRASE), on=["author_id", "key"])
         # Where a name stood can tell too, as in `at X`, but only a habit is worth its sentences.
         is_telling = pl.col("has_content") | pl.col("has_stand_in") & pl.col("is_habit") & (n > 1)
         telling = uses.filter(is_telling).group_by("author_id", "key", "n_own")
@@ -53,13 +55,9 @@ def recurring(text: Text, longest: int, is_first: bool) -> tuple[pl.DataFrame, p
     return pl.concat(found), words
 
 
-def _enough(uses: pl.DataFrame, words: pl.DataFrame, number: int, share: float) -> pl.DataFrame:
-    documents = words.select("author_id", "doc").filter(
-        pl.col("doc").ne_missing(pl.col("doc").shift())
-    )
+def _enough(uses: pl.DataFrame, sizes: pl.DataFrame, number: int, share: float) -> pl.DataFrame:
     n_own, size = pl.col("n_own"), pl.col("size")
-    counts = in_documents(uses).filter(n_own >= number)
-    counts = counts.join(documents.group_by("author_id").len("size"), on="author_id")
+    counts = in_documents(uses).filter(n_own >= number).join(sizes, on="author_id")
     return counts.filter(n_own >= share * size).with_columns(is_habit=2 * n_own >= size)
 
 

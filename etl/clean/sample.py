@@ -27,4 +27,4 @@ def draw_sample(
     """Fills the table `sampled`. Returns its first panel, which too small a corpus leaves empty."""
     for step in ("documents", "draw", *("copies", "draw") * (not settings["drop_copies"])):
         sql.run(connection, f"clean/sample/{step}", **keys, **SAMPLE)
-    return sql.frame(connection, "clean/sample/panel", panel=0)
+    return sql.frame(connection, "clean/sample/panel")

@@ -12,17 +12,7 @@ from .addresses import addresses_in
 
 _QUOTES = list('"“‘«„¿¡')
 _LEADS = [":", "!", "?", "•", "…"]  # a capital after one of these may only open a clause
-_LINKS = [
-    ".",
-    "-",
-    "'",
-    "’",
-    "&",
-    "/",
-    "_",
-    ",",
-    ":",
-]  # within a name or a number, if no space follows
+_LINKS = list(".-'’&/_,:")  # within a name or a number, if no space follows
 _COMPOUND = r"@|[\p{L}\p{N}][./_][\p{L}\p{N}]|\p{Ll}\p{Lu}|\p{L}\p{N}"  # a handle, an address
 
 
@@ -69,20 +59,14 @@ def words_in_setting(sentences: pl.DataFrame, function_words: list[str]) -> pl.D
         )
     )
     items = pieces.join(vocabulary, on="piece", maintain_order="left_right")
-    is_first = row.ne_missing(row.shift())
-
-    def before(count: pl.Expr) -> pl.Expr:
-        """The sum over the sentence's earlier items."""
-        total = count.cum_sum() - count
-        return total - pl.when(is_first).then(total).forward_fill()
 
     def after(name: str, steps: int = 1) -> pl.Expr:
         return pl.col(name).shift(steps, fill_value=False) & row.eq_missing(row.shift(steps))
 
     words = (
         items.with_columns(
-            start=before(length),
-            is_opening=(before(pl.col("is_lettered").cast(pl.Int64)) == 0) | after("leads"),
+            start=sum_before(length),
+            is_opening=(sum_before(pl.col("is_lettered").cast(pl.Int64)) == 0) | after("leads"),
             is_glued=after("links") & after("is_word", 2),
             follows_stop=after("is_stop") & after("is_word", 2),
         )
@@ -106,6 +90,12 @@ def _with_addresses(words: pl.DataFrame, addresses: pl.DataFrame) -> pl.DataFram
         start=words["start"].clone().scatter(first, addresses["start"]),
         end=words["end"].clone().scatter(beyond - 1, addresses["end"]),
     )
+
+
+def sum_before(count: pl.Expr) -> pl.Expr:
+    """The sum over the earlier items of the same sentence's `row`."""
+    total, row = count.cum_sum() - count, pl.col("row")
+    return total - pl.when(row.ne_missing(row.shift())).then(total).forward_fill()
 
 
 def placed(frame: pl.DataFrame, column: str) -> pl.Series:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from ..text.normal_forms import terms_of
 from ..text.phrases import keys_of, phrase_keys
 from .masks import STAND_IN
 from .names import name_places
@@ -21,7 +20,9 @@ NAME_RANK, RARE_RANK = 0, 2 * ROUND_RANKS - 1
 HABIT_RANK = 500_000  # within a round: in half of an author's documents, and in no one else's
 SHORT = 25  # words, by judgement
 N_ROUNDS = 2
-MOSTLY = 2 / 3  # of a sentence's words; at a half, the Senate loses a point of words for nothing
+MOSTLY = 2 / 3  # of a sentence's words; chosen on a tuning draw from the Senate
+_STAND_IN = pl.lit(STAND_IN.lower())
+IS_STAND_IN = pl.col("word") == _STAND_IN
 _KEPT = ("author_id", "doc", "row", "key", "word", "start", "end", "is_content", "is_marked")
 _STRUCK = ("row", "start", "end", "first", "last", "rank", "kind", "clue")
 _row, _at = pl.col("row"), pl.col("at")
@@ -72,8 +73,8 @@ class Text:
         repeated = self._remove(found.select("row", "rank", kind=pl.lit("template"), clue="key"))
         uses = self._find(clues.filter(pl.col("kind").is_in(["phrase", "slot"])))
         # Beside a name, a word of the clause would melt into its stand-in, as in `X said`.
-        is_stand_in, is_linked = pl.col("word") == STAND_IN.lower(), pl.col("is_linked")
-        beside = is_linked & is_stand_in.shift() | (is_linked & is_stand_in).shift(-1)
+        is_linked = pl.col("is_linked")
+        beside = is_linked & IS_STAND_IN.shift() | (is_linked & IS_STAND_IN).shift(-1)
         melts = pl.lit(self.words.select(beside.fill_null(False)).to_series().gather(uses["at"]))
         is_marked, is_free = pl.col("is_marked"), pl.col("is_free")
         is_name = pl.col("rank") == NAME_RANK
@@ -110,7 +111,7 @@ class Text:
             self.words.group_by("row", maintain_order=True)
             .agg(
                 pl.first("author_id", "doc"),
-                is_telling=(pl.col("is_content") | (pl.col("word") == STAND_IN.lower())).any(),
+                is_telling=(pl.col("is_content") | IS_STAND_IN).any(),
                 phrase=pl.col("word").str.join(" "),
             )
             .filter("is_telling")
@@ -140,13 +141,12 @@ class Text:
 
     def _replace(self, blamed: pl.DataFrame) -> pl.DataFrame:
         """Put a stand-in in the place of each run of `blamed` words (at, first, last, ...)."""
-        is_cut, stand_in = pl.col("is_cut"), terms_of(pl.lit(STAND_IN))
-        is_stand_in = pl.col("word") == stand_in
+        is_cut = pl.col("is_cut")
         goes_on = is_cut & is_cut.shift(1, fill_value=False) & pl.col("is_linked")
         words = (
             self.words.with_columns(is_cut=self._marked(blamed["at"]))
             .with_columns(is_cut=grown(is_cut, is_cut | pl.col("is_marked"), pl.col("is_glued")))
-            .with_columns(is_cut=grown(is_cut, is_cut | is_stand_in, pl.col("is_linked")))
+            .with_columns(is_cut=grown(is_cut, is_cut | IS_STAND_IN, pl.col("is_linked")))
             .with_columns(run=(~goes_on).cum_sum(), goes_on=goes_on)
         )
         ends = pl.when(~pl.col("goes_on").shift(-1, fill_value=False)).then("end").backward_fill()
@@ -158,8 +158,8 @@ class Text:
         )
         self.words = left.with_columns(
             pl.col("is_content", "is_marked") & ~is_cut,
-            word=pl.when(is_cut).then(stand_in).otherwise("word"),
-            key=pl.when(is_cut).then(stand_in.hash()).otherwise("key"),
+            word=pl.when(is_cut).then(_STAND_IN).otherwise("word"),
+            key=pl.when(is_cut).then(_STAND_IN.hash()).otherwise("key"),
         ).select(self.words.columns)
         return (
             reasons.hstack(left.select("row", "start", "end")[reasons["run"] - 1])

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from .setting import placed
+from .setting import placed, sum_before
 
 _row = pl.col("row")
 
@@ -11,8 +11,6 @@ def in_tokens(sentences: pl.DataFrame, struck: pl.DataFrame) -> pl.DataFrame:
     """What is `struck`, as spans: the first token's number `start`, and `n` tokens in all."""
     token, first, last = pl.col("token"), pl.col("first"), pl.col("last")
     length = token.str.len_chars().cast(pl.Int64)
-    is_first = _row.ne_missing(_row.shift())
-    total, index = length.cum_sum() - length, pl.int_range(pl.len(), dtype=pl.Int32)
     tokens = (
         sentences.select(token=pl.col("spaced_tokens").str.split(" "))
         .with_row_index("row")
@@ -20,8 +18,8 @@ def in_tokens(sentences: pl.DataFrame, struck: pl.DataFrame) -> pl.DataFrame:
         .explode("token")
         .select(
             "row",
-            start=total - pl.when(is_first).then(total).forward_fill(),
-            number=index - pl.when(is_first).then(index).forward_fill(),
+            start=sum_before(length),
+            number=sum_before(pl.repeat(1, pl.len(), dtype=pl.Int32)),
         )
     )
     starts = placed(tokens, "start")

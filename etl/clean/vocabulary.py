@@ -6,8 +6,8 @@ import polars as pl
 
 from ..text.phrases import vocabulary_of
 
-# Who has seen this many ordinary words takes a new one that opens a sentence for a name. A corpus
-# of about 100,000 words has them.
+# Who has seen this many ordinary words takes a new one that opens a sentence for a name. The
+# number was set by judgement.
 MANY_WORDS = 5000
 PARTICLES = ("van", "von", "der", "den", "de", "del", "di", "da", "du", "la", "le", "bin", "al")
 _row, _is_opening = pl.col("row"), pl.col("is_opening")

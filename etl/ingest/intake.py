@@ -33,10 +33,8 @@ class Intake:
             author, text = (column.fill_null(False) for column in has)
             if not self.need_author:
                 named = pl.when(author).then("author").otherwise(pl.lit(""))
-                batch, author = (
-                    replace(batch, documents=batch.documents.with_columns(author=named)),
-                    author | True,
-                )
+                batch = replace(batch, documents=batch.documents.with_columns(author=named))
+                author = pl.repeat(True, has.height, eager=True)
             has_text |= text.any()
             self.n_rows += has.height
             self.n_without_author += int((~author).sum())

@@ -61,7 +61,7 @@ class ApplyResult(Noticed):
 
 
 def _judge(
-    task: Task, staged: Path, settings: TextSettings, cut: str, vocabulary: Vocabulary | None
+    task: Task, staged: Path, settings: TextSettings, cut: str, vocabulary: Vocabulary
 ) -> None:
     """A batch of source rows in; their kept text and the reasons out."""
     documents, sentences = tokenize_staged(staged, task.number, settings)
@@ -78,8 +78,6 @@ def _judge(
         suspects, clues = (
             sql.frame(connection, f"output/apply/{one}") for one in ("suspects", "clues")
         )
-        if vocabulary is None:  # the paper's rule has no clues, and finds no spans
-            suspects, vocabulary = suspects.clear(), Vocabulary.of([], pl.Series(dtype=pl.String))
         connection.register("found", spans_in(suspects, clues, vocabulary).to_arrow())
         for step in ("output/apply/spotted", "runs/overrides/hits", "runs/overrides/verdicts"):
             sql.run(connection, step)
@@ -128,7 +126,7 @@ def apply_run(
         keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": run.corpus_key}
         sql.run(connection, "runs/overrides/rules", **keys, authors=authors["author"].to_list())
         rules_digest = sql.row(connection, "output/apply/digest", **keys)
-        vocabulary = None if need_author else stored_vocabulary(connection, run, text["lang"])
+        vocabulary = stored_vocabulary(connection, run, text["lang"])
         batches = deal_batches(connection, staged)
 
         inputs = (counts["contents"], rules_digest, copies.rows(), text, run.settings, batches)

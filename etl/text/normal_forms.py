@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 # The scripts that put no space between words, for a regex's character class.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 APOSTROPHES = "'’‘ʼ＇"
+# Letters whose strokes and joins Unicode does not count as accents, as they are typed without.
+STROKED = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe"}
 _MAY_CHANGE = {"NFC": r"[^\x00-\u02ff\u2010-\u2027]", "NFD": r"[^\x00-\xbf\u2010-\u2027]"}
 
 

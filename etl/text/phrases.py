@@ -19,15 +19,15 @@ def phrase_keys(words: pl.DataFrame, longest: int) -> Iterator[tuple[int, pl.Ser
 
 
 def phrases(words: pl.DataFrame, longest: int) -> Iterator[tuple[int, pl.DataFrame]]:
-    """For each length, the phrase at each row `at`, and whether it `fits` in its document.
+    """For each length, the phrase at each row `at`.
 
-    One `is_telling` unless it is only function words.
+    One `is_telling` if it fits in its document, and is more than function words.
     """
     is_telling = words["is_content"]
     starts = words.select("author_id", "doc").with_row_index("at")
     for n, key, fits in phrase_keys(words, longest):
         is_telling = is_telling | words["is_content"].shift(1 - n)
-        yield n, starts.with_columns(key=key, is_telling=fits & is_telling, fits=fits)
+        yield n, starts.with_columns(key=key, is_telling=fits & is_telling)
 
 
 def in_documents(starts: pl.DataFrame) -> pl.DataFrame:
