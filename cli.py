@@ -8,7 +8,7 @@ import typer
 
 from .commands import answers, audit, demo, etl, exploration, leaks, training
 from .commands.output import print_error
-from .commands.parsing import Group, ListingCommand, with_setting_flags
+from .commands.parsing import Group, ListingCommand, with_shared_flags
 from .commands.tuning import tune_interpreter
 from .errors import BlackgramError
 
@@ -25,7 +25,7 @@ app = typer.Typer(
 )
 for panel, commands in PANELS.items():
     for command in commands:
-        app.command(cls=ListingCommand, rich_help_panel=panel)(with_setting_flags(command))
+        app.command(cls=ListingCommand, rich_help_panel=panel)(with_shared_flags(command))
 
 
 def _print_version(asked: bool) -> None:

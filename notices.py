@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from .results import Result
+
 
 @dataclass(frozen=True)
 class Notice:
@@ -29,7 +31,7 @@ class Notices(list[Notice]):
 
 
 @dataclass(frozen=True)
-class Noticed:
+class Noticed(Result):
     """A job's result."""
 
     notices: list[Notice] = field(default_factory=list, kw_only=True)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal, Unpack, get_args
 from ..etl.store.corpora import stored_corpora
 from ..etl.store.names import check_unicode
 from ..files import user_path
+from ..notices import Noticed
 from ..settings import check_choice, resolved
 from ..settings.etl import (
     ApplySettings,
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from ..etl.output.export import ExportResult
     from ..etl.readers import Source
     from ..etl.runs.given_overrides import Overrides, OverrideSource
+    from ..etl.runs.recipe import Recipe
     from ..etl.runs.summary import FilterResult
     from ..etl.store.drop import DropResult
 
@@ -34,7 +36,7 @@ Kind = Literal["run", "model", "corpus", "case"]
 
 
 @dataclass(frozen=True)
-class RunResult:
+class RunResult(Noticed):
     ingest: "IngestResult"
     filter: "FilterResult"
     export: "ExportResult | None"
@@ -89,12 +91,14 @@ class EtlMethods(Base):
         return filter_corpus(self._warehouse, corpus, chosen, rules, replace, self._progress)
 
     @with_settings
-    def export(self, path: str | Path, **settings: Unpack[ArmSettings]) -> "ExportResult":
-        """Write an arm of a run, by default the latest, to a .parquet, .jsonl or .csv file."""
+    def export(
+        self, path: str | Path | None = None, **settings: Unpack[ArmSettings]
+    ) -> "ExportResult":
+        """An arm of a run, by default the latest: in a .parquet, .jsonl or .csv file, or `rows`."""
         from ..etl.output.export import export
 
-        chosen = resolved(ArmSettings, settings)
-        return export(self._warehouse, user_path(path), chosen, self._progress)
+        target = None if path is None else user_path(path)
+        return export(self._warehouse, target, resolved(ArmSettings, settings), self._progress)
 
     @with_settings
     def run(
@@ -117,26 +121,34 @@ class EtlMethods(Base):
         ingested = ingest(self._warehouse, flat(sources), settings, self._progress, check)
         filtered = self.filter(ingested.corpus, replace=replace, overrides=rules, **chosen)
         exported = None if out is None else self.export(out, run=filtered.name)
-        return RunResult(ingested, filtered, exported)
+        notices = ingested.notices + filtered.notices + (exported.notices if exported else [])
+        return RunResult(ingested, filtered, exported, notices=notices)
 
     @with_settings
     def apply(
         self,
         *sources: "Source",
-        out: str | Path,
+        out: str | Path | None = None,
         reasons: str | Path | None = None,
         run: str | None = None,
         **reading: Unpack[ApplySettings],
     ) -> "ApplyResult":
-        """Write what a stored run keeps of new documents, read as its own source was.
+        """What a run keeps of new documents, read as its own source was: in `out`, or `rows`.
 
         The cleaner needs no authors. `reasons` gets a row for each sentence that is changed.
         The database does not change.
         """
         from ..etl.output.apply import apply_run
 
-        targets = user_path(out), None if reasons is None else user_path(reasons)
-        return apply_run(self._warehouse, flat(sources), *targets, run, reading, self._progress)
+        path, why = (None if one is None else user_path(one) for one in (out, reasons))
+        return apply_run(self._warehouse, flat(sources), path, why, run, reading, self._progress)
+
+    def config(self, run: str | None = None) -> "Recipe":
+        """The settings that repeat a run, by default the latest."""
+        from ..etl.runs.recipe import recipe_of
+
+        with self._warehouse.read() as connection:
+            return recipe_of(connection, run)
 
     def drop(self, kind: Kind, name: str, *, force: bool = False) -> "DropResult":
         """Delete a run, a model, a corpus or a case. If others depend on it, that takes `force`."""

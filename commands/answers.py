@@ -38,7 +38,7 @@ def embed(
     out: OutFile,
     settings: EmbedSettings,
     job: Job,
-) -> None:
+) -> object:
     """Write a style vector for each text.
 
     Example: blackgram embed posts.csv --model first --out vectors.parquet
@@ -51,6 +51,7 @@ def embed(
         result = database.embed(model, *sources, out=out, **settings)
     warn(result.warnings)
     say(f"Wrote {counted(result.rows.height, 'vector')} of {result.width:,} numbers to {out}.")
+    return result
 
 
 def attribute(
@@ -71,7 +72,7 @@ def attribute(
     settings: AttributeSettings,
     format: Format = "table",
     job: Job,
-) -> None:
+) -> object:
     """Rank the known authors for each unknown text, with probabilities.
 
     Example: blackgram attribute --known authors/ --unknown disputed/
@@ -89,7 +90,8 @@ def attribute(
             )
         with watched(job) as database:
             solved = database.attribute_pan(model, pan, out, **solving)
-        return _print_problems(solved, out, format)
+        _print_problems(solved, out, format)
+        return solved
     if not known or not unknown:
         raise BlackgramError(
             "Attribution takes known and unknown texts.\nGive --known and --unknown, or --pan."
@@ -104,6 +106,7 @@ def attribute(
     _print_attribution(result, out, format, top)
     print_written(format, html, figures)
     _print_kept(settings.get("name"), result.command, format)
+    return result
 
 
 def _print_attribution(result: "Attribution", out: Path | None, format: str, top: int) -> None:
@@ -204,7 +207,7 @@ def verify(
     settings: VerifySettings,
     format: Format = "table",
     job: Job,
-) -> None:
+) -> object:
     """Weigh the evidence that one author wrote two texts.
 
     Example: blackgram verify suspect/ letter.txt --calibrate-on others/ --html report.html
@@ -243,6 +246,7 @@ def verify(
     _print_kept(settings.get("name"), result.command, format)
     if result.scores:
         _print_scores(result.scores, format)
+    return result
 
 
 def _starts_with_model(words: list[str], database: "Database") -> bool:
@@ -269,12 +273,13 @@ def score_answers(
     *,
     format: Format = "table",
     job: Job,
-) -> None:
+) -> object:
     """Score verification answers by PAN's five measures.
 
     Example: blackgram score-answers answers.jsonl truth.jsonl
     """
-    _print_scores(opened(job).score_answers(answers, truth), format)
+    _print_scores(scores := opened(job).score_answers(answers, truth), format)
+    return scores
 
 
 def _print_scores(scores: "VerificationScores", format: str) -> None:

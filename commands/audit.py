@@ -3,7 +3,7 @@
 import os
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from ..errors import BlackgramError
 from ..files import user_path
@@ -46,7 +46,7 @@ def audit(
     run: Run = None,
     format: Format = "table",
     job: LocalJob,
-) -> None:
+) -> object:
     """Show what a run removed, and why. With no flag, an overview.
 
     Example: blackgram audit --ngram "fellow citizens"
@@ -58,23 +58,26 @@ def audit(
     if html is not None:
         with watched(job) as database:
             page = database.audit_html(html, run=run)
-        return say(f"Wrote {page} ({page.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
+        say(f"Wrote {page} ({page.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
+        return {"path": page}
     database = opened(job)
+    found: Any
     if doc is not None:
-        explanations.print_document(database.audit_document(doc, run=run), format)
+        explanations.print_document(found := database.audit_document(doc, run=run), format)
     elif ngram is not None:
         found = database.audit_ngram(ngram, author=author, top=top, run=run)
         explanations.print_ngram(found, top, format)
     elif author is not None:
-        explanations.print_author(database.audit_author(author, top=top, run=run), format)
+        explanations.print_author(found := database.audit_author(author, top=top, run=run), format)
     elif diff is not None:
         check_range("--top", top, 1)
-        explanations.print_diff(database.audit_diff(diff, run=run), top, format)
+        explanations.print_diff(found := database.audit_diff(diff, run=run), top, format)
     else:
-        explanations.print_overview(database.audit(top=top, run=run), top, format)
+        explanations.print_overview(found := database.audit(top=top, run=run), top, format)
         if format == "table":
             closer_looks = ("--author NAME", "--doc ID", "--ngram WORDS", "--html audit.html")
             print_next_steps(job, *(f"audit {one}" for one in closer_looks))
+    return found
 
 
 def sql(
@@ -159,19 +162,21 @@ def schema(
         say()
 
 
-def status(*, format: Format = "table", job: Job) -> None:
+def status(*, format: Format = "table", job: Job) -> object:
     """Show the corpora, the filter runs, the models and the kept cases.
 
     Example: blackgram status
     """
     found = opened(job).status()
     if format != "table":
-        return print_rows(found.as_rows(), format)
+        print_rows(found.as_rows(), format)
+        return found
     parts = {"Corpora": found.corpora, "\nFilter runs": found.runs, "\nModels": found.models}
     parts |= {"\nCases": found.cases} if found.cases.height else {}
     for title, rows in parts.items():
         say(title, "bold")
         print_rows(rows) if rows.height else say("None yet.")
+    return found
 
 
 COMMANDS = [audit, ngrams, sql, schema, status]

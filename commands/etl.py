@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Option
 
@@ -27,12 +27,18 @@ from .options import (
     opened,
     watched,
 )
-from .output import say
+from .output import print_data, say, warn
 from .preview import print_preview
 
-DryRun = Annotated[bool, Option("--dry-run", help="Only show what would be read.")]
+DryRun = Annotated[bool, Option(help="Only show what would be read.")]
 Overrides = Annotated[
-    Path | None, flag("FILE", "A CSV of what to keep or remove.", panel="Cleaning")
+    Any,  # a file's name, or the rows that --config holds
+    Option(
+        metavar="FILE",
+        help="A CSV of what to keep or remove.",
+        rich_help_panel="Cleaning",
+        parser=lambda given: given,
+    ),
 ]
 AFTER_FILTER = ("leaks", "ngrams --top 5", "audit")
 
@@ -45,7 +51,7 @@ def run(
     dry_run: DryRun = False,
     settings: RunSettings,
     job: ClusterJob,
-) -> None:
+) -> object:
     """Clean a corpus: ingest, filter and export in one go.
 
     Example: blackgram run posts.csv --out clean.parquet
@@ -62,11 +68,12 @@ def run(
         summaries.print_export(result.export)
     last = "train --name first" if out else "export filtered.parquet"
     summaries.print_next_steps(job, *AFTER_FILTER, last)
+    return result
 
 
 def ingest(
     sources: Sources, *, dry_run: DryRun = False, settings: IngestSettings, job: ClusterJob
-) -> None:
+) -> object:
     """Add documents to a corpus, as sentences and tokens.
 
     Example: blackgram ingest posts.csv --author-column blogger
@@ -78,6 +85,7 @@ def ingest(
     summaries.print_ingest(result)
     named = f" --corpus {shlex.quote(result.corpus)}" * (result.corpus != DEFAULT_CORPUS)
     summaries.print_next_steps(job, f"filter{named}")
+    return result
 
 
 def filter(
@@ -85,11 +93,11 @@ def filter(
     corpus: Annotated[
         str | None, flag("NAME", "The corpus.", "reference, or the one in use")
     ] = None,
-    replace: Annotated[bool, Option("--replace", help="Overwrite a run of this name.")] = False,
+    replace: Annotated[bool, Option(help="Overwrite a run of this name.")] = False,
     overrides: Overrides = None,
     settings: FilterSettings,
     job: ClusterJob,
-) -> None:
+) -> object:
     """Find each author's black n-grams, and the sentences that hold them.
 
     Example: blackgram filter --ratio 0.2 --scope author --name gentle
@@ -98,13 +106,14 @@ def filter(
         result = database.filter(corpus, replace=replace, overrides=overrides, **settings)
     summaries.print_filter(result)
     summaries.print_next_steps(job, *AFTER_FILTER, "export filtered.parquet")
+    return result
 
 
 def export(
     file: Annotated[Path, argument("FILE", "A .parquet, .jsonl or .csv file.")],
     settings: ArmSettings,
     job: LocalJob,
-) -> None:
+) -> object:
     """Write the documents, with the removed sentences cut out, to a file.
 
     Example: blackgram export control.jsonl --arm random
@@ -112,6 +121,7 @@ def export(
     with watched(job) as database:
         result = database.export(file, **settings)
     summaries.print_export(result)
+    return result
 
 
 def apply(
@@ -122,7 +132,7 @@ def apply(
     run: Run = None,
     reading: ApplySettings,
     job: ClusterJob,
-) -> None:
+) -> object:
     """Clean new text with a stored run, whoever wrote it. Nothing is learned or stored.
 
     Example: blackgram apply new-posts.csv --out new-filtered.parquet
@@ -130,6 +140,18 @@ def apply(
     with watched(job) as database:
         result = database.apply(*sources, out=out, reasons=reasons, run=run, **reading)
     summaries.print_apply(result)
+    return result
+
+
+def config(*, run: Run = None, job: Job) -> object:
+    """Print the TOML file that repeats a run, for --config.
+
+    Example: blackgram config --run gentle
+    """
+    recipe = opened(job).config(run)
+    warn(recipe.warnings)
+    print_data(recipe.toml)
+    return recipe
 
 
 def drop(
@@ -138,14 +160,16 @@ def drop(
     ],
     name: Annotated[str, argument("NAME", "As `blackgram status` shows it.")],
     *,
-    force: Annotated[bool, Option("--force", help="Even if something depends on it.")] = False,
+    force: Annotated[bool, Option(help="Even if something depends on it.")] = False,
     job: Job,
-) -> None:
+) -> object:
     """Delete a filter run, a model, a corpus or a case.
 
     Example: blackgram drop run gentle
     """
-    say(f"Dropped {', '.join(opened(job).drop(kind, name, force=force).dropped)}.")
+    result = opened(job).drop(kind, name, force=force)
+    say(f"Dropped {', '.join(result.dropped)}.")
+    return result
 
 
-COMMANDS = [run, ingest, filter, export, apply, drop]
+COMMANDS = [run, ingest, filter, export, apply, config, drop]

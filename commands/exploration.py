@@ -26,7 +26,7 @@ def explore(
     settings: ExploreSettings,
     format: Format = "table",
     job: Job,
-) -> None:
+) -> object:
     """Group texts by Delta: nearest neighbours, trees and principal components.
 
     Example: blackgram explore novels/ --html novels.html --figures figures
@@ -41,6 +41,7 @@ def explore(
     if could:
         say(f"Nearest to a text by the same author: {same} of {could}.", beside=format)
     _say_written(html, figures, format)
+    return found
 
 
 def zeta(
@@ -55,7 +56,7 @@ def zeta(
     settings: ZetaSettings,
     format: Format = "table",
     job: Job,
-) -> None:
+) -> object:
     """List the words that some authors prefer and avoid, by Craig's Zeta.
 
     Example: blackgram zeta essays.csv --primary Hamilton --secondary Madison
@@ -70,6 +71,7 @@ def zeta(
         segments = f"{found.n_segments[name]:,} segments of {found.segment_words:,} words"
         say(f"The {name} set has {segments} by {some(authors)}.", beside=format)
     _say_written(html, figures, format)
+    return found
 
 
 def _say_written(html: Path | None, figures: Path | None, format: str) -> None:
@@ -86,11 +88,11 @@ def concordance(
     ] = None,
     *,
     author: Annotated[list[str] | None, flag("AUTHOR...", "Search only their texts.")] = None,
-    counts: Annotated[bool, Option("--counts", help="Print only each author's rate.")] = False,
+    counts: Annotated[bool, Option(help="Print only each author's rate.")] = False,
     settings: ConcordanceSettings,
     format: Format = "table",
     job: Job,
-) -> None:
+) -> object:
     """Show each use of a phrase in its context, and how often each author uses it.
 
     Example: blackgram concordance upon essays.csv
@@ -115,6 +117,7 @@ def concordance(
     more = f" Showing {found.rows.height:,}: --limit gives more." if is_cut else ""
     n_texts = int(found.counts["n_texts"].sum())
     say(f"Found {counted(n_uses, 'use')} in {counted(n_texts, 'text')}.{more}", beside=format)
+    return found
 
 
 def _print_lines(rows: "pl.DataFrame") -> None:

@@ -1,12 +1,14 @@
 """The command that measures leaks, and what it prints."""
 
-import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
+from ..notices import Notice
 from ..settings import check_range
 from ..settings.etl import LeakSettings
 from .options import Format, LocalJob, argument, flag, watched
 from .output import print_rows, say, warn
+from .results import FailedGate
 
 if TYPE_CHECKING:
     from ..etl.clean.findings import Leaks
@@ -35,7 +37,7 @@ def leaks(
     settings: LeakSettings,
     format: Format = "table",
     job: LocalJob,
-) -> None:
+) -> object:
     """Measure how far the raw corpus, its runs and any other cleaning give their authors away.
 
     Example: blackgram leaks --fail-above 0.1
@@ -51,8 +53,11 @@ def leaks(
         print_rows(found.versions, format)
     say(found.verdict, "bold", beside=format)
     if fail_above is not None and (excesses := found.above(fail_above)):
-        warn([f"{one}, which is above --fail-above {fail_above}." for one in excesses])
-        sys.exit(1)
+        causes = [f"{one}, which is above --fail-above {fail_above}." for one in excesses]
+        warn(causes)
+        failures = [Notice("above-limit", cause) for cause in causes]
+        raise FailedGate(replace(found, notices=[*found.notices, *failures]))
+    return found
 
 
 def _print_phrases(found: "Leaks") -> None:

@@ -155,10 +155,17 @@ def _print_json(frames: Iterable["pl.DataFrame"]) -> None:
     for frame in frames:
         lines = frame.with_columns(as_numbers).write_ndjson()
         if objects := lines.rstrip("\n").replace("\n", ",\n"):
-            escaped = _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", objects)
-            sys.stdout.write(opening + escaped)
+            print_data(opening + objects)
             opening = ",\n"
     sys.stdout.write("[]\n" if opening == "[" else "]\n")
+
+
+def print_data(text: str) -> None:
+    """JSON or TOML, with whatever a terminal would act on as an escape that both can read."""
+    try:
+        print(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text), end="", flush=True)
+    except BrokenPipeError:
+        _stop_quietly()
 
 
 @contextmanager

@@ -4,35 +4,77 @@ import functools
 from collections.abc import Callable
 from copy import copy
 from inspect import Parameter, Signature, signature
-from typing import Annotated, Any, Literal, is_typeddict
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, is_typeddict
 
-from typer import Option
+from typer import Context, Option
 from typer.core import TyperCommand, TyperGroup
 
-from ..settings import PANELS, Setting, flag_of, spellings
-from ..settings.etl import PRESETS
+from ..settings import PANELS, Setting, spellings
+from .config import read_config
+from .results import print_result_of
 
 
-def with_setting_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """A parameter that is a group of settings becomes their flags, and gets the given ones."""
+def with_shared_flags(command: Callable[..., object]) -> Callable[..., None]:
+    """Adds `--config`, and `--format result` if the command returns one.
+
+    A parameter that is a group of settings becomes their flags, and gets the given ones.
+    """
     own = dict(signature(command).parameters)
+    is_job = signature(command).return_annotation is not None
+    prints_rows = "format" in own
+    if is_job:
+        own["format"] = _format_flag(prints_rows)
     groups = {
         name: spellings(one.annotation) for name, one in own.items() if is_typeddict(one.annotation)
     }
     flags = [one.replace(kind=one.KEYWORD_ONLY) for name, one in own.items() if name not in groups]
+    hints = {flag.name: get_args(flag.annotation)[0] for flag in flags}
     settings = [named for group in groups.values() for named in group.items()]
     settings.sort(key=lambda named: (None, *PANELS).index(named[1].panel))
-    flags += [_flag(*named) for named in settings]
+    hints |= {name: setting.hint for name, setting in settings}
+    flags += [*(_flag(*named) for named in settings), _config_flag(hints)]
 
     @functools.wraps(command)
-    def flattened(**values: Any) -> None:
+    def flattened(config: Path | None, **values: Any) -> None:
         for name, group in groups.items():
             values[name] = {key: one for key in group if (one := values.pop(key)) is not None}
-        command(**values)
+        format = values.pop("format", "table")
+        if prints_rows:  # as for JSON rows, nothing is cut to fit a screen
+            values["format"] = "json" if format == "result" else format
+        if format == "result" or (format == "json" and not prints_rows):
+            print_result_of(lambda: command(**values))
+        else:
+            command(**values)
 
     flattened.__annotations__ = {flag.name: flag.annotation for flag in flags}
     vars(flattened)["__signature__"] = Signature(flags)
     return flattened
+
+
+def _format_flag(prints_rows: bool) -> Parameter:
+    kind: Any = Literal["table", "json", "result"]
+    help = "table, or json for one object with all the figures."
+    if prints_rows:
+        kind = Literal["table", "csv", "json", "result"]
+        help = "table, csv or json; or result, one JSON object with all the figures."
+    return _keyword("format", kind, Option(metavar="NAME", help=help), "table")
+
+
+def _config_flag(hints: dict[str, Any]) -> Parameter:
+    def load(ctx: Context, path: Path | None) -> None:
+        if path is not None:
+            group: Any = ctx.find_root().command
+            ctx.default_map = read_config(path, str(ctx.info_name), hints, group.commands)
+
+    help = "Settings as TOML. A flag goes before the file."
+    option = Option(metavar="FILE", help=help, callback=load, is_eager=True)
+    return _keyword("config", Path | None, option)
+
+
+def _keyword(name: str, kind: Any, option: Any, default: Any = None) -> Parameter:
+    annotation = Annotated[kind, option]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def with_default(help: str, default: str | None) -> str:
@@ -53,11 +95,8 @@ def _flag(name: str, setting: Setting) -> Parameter:
             Literal[tuple(setting.choices)],
             setting.metavar or "|".join(setting.choices),
         )
-    is_in_preset = any(name in preset for preset in PRESETS.values())
-    is_switch = default is False and not is_in_preset  # which needs no --no- form
     shown = None if default is False or default is None else str(default)
     option = Option(
-        *[flag_of(name)] * is_switch,
         metavar=metavar,
         help=with_default(setting.help, setting.unset or shown),
         envvar=setting.envvar,
@@ -65,9 +104,7 @@ def _flag(name: str, setting: Setting) -> Parameter:
         rich_help_panel=setting.panel,
         hidden=setting.is_hidden,
     )
-    return Parameter(
-        name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
-    )
+    return _keyword(name, kind | None, option)
 
 
 def _as_shown(parameter: Any) -> Any:

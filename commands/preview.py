@@ -13,7 +13,7 @@ MOST_AUTHORS = 5
 SENTENCE_CHARS = 160
 
 
-def print_preview(preview: "Preview") -> None:
+def print_preview(preview: "Preview") -> "Preview":
     import polars as pl
 
     warn(preview.warnings)
@@ -37,3 +37,4 @@ def print_preview(preview: "Preview") -> None:
     shown = pl.when(is_long).then(text.str.head(SENTENCE_CHARS) + "…").otherwise(text)
     print_rows(preview.sentences.select("author", "position", shown))
     say("\nNothing was stored. Run it again without --dry-run.")
+    return preview

@@ -25,7 +25,7 @@ def split(
     settings: SplitSettings,
     format: Format = "table",
     job: LocalJob,
-) -> None:
+) -> object:
     """Divide a corpus into reference, unseen-1, unseen-2, ... that share no author or text.
 
     Example: blackgram split --corpus all --unseen-sets 2 --authors 20 --docs 30
@@ -35,13 +35,14 @@ def split(
     print_rows(result.corpora, format)
     if format == "table":
         print_next_steps(job, "filter", "experiment --unseen 'unseen-*'")
+    return result
 
 
 def prepare(
     folder: Annotated[Path, argument("DIR", "The folder to write to.")],
     settings: PrepareSettings,
     job: LocalJob,
-) -> None:
+) -> object:
     """Write an arm beside the raw one, for `train --data` on a machine without the database.
 
     Example: blackgram prepare arms --arm filtered
@@ -49,6 +50,7 @@ def prepare(
     with watched(job) as database:
         paths = database.prepare(folder, **settings)
     say(f"Wrote {' and '.join(map(str, paths))}.")
+    return {"paths": paths}
 
 
 def train(
@@ -59,7 +61,7 @@ def train(
     ] = None,
     settings: TrainSettings,
     job: LocalJob,
-) -> None:
+) -> object:
     """Train a style encoder. After an interruption, the same command resumes.
 
     Example: blackgram train --name first --max-minutes 10
@@ -67,7 +69,8 @@ def train(
     if data is None:
         with watched(job) as database:
             result = database.train(name, **settings)
-        return summaries.print_training(result)
+        summaries.print_training(result)
+        return result
     if for_prepare := [
         flag_of(key) for key in declared(ArmSource) if settings.get(key) not in (None, "")
     ]:
@@ -84,6 +87,7 @@ def train(
         trained = train_exported(data, name, settings, progress)
     if trained is not None:
         summaries.print_training(trained)
+    return trained
 
 
 def evaluate(
@@ -96,7 +100,7 @@ def evaluate(
     settings: ScoreSettings,
     format: Format = "table",
     job: LocalJob,
-) -> None:
+) -> object:
     """Score models on authors that they have not seen.
 
     Example: blackgram evaluate first char-ngrams --corpus 'unseen-*'
@@ -104,6 +108,7 @@ def evaluate(
     with watched(job) as database:
         result = database.evaluate(*models, corpus=corpus, **settings)
     summaries.print_evaluation(result, format)
+    return result
 
 
 def experiment(
@@ -118,7 +123,7 @@ def experiment(
     ] = None,
     format: Format = "table",
     job: LocalJob,
-) -> None:
+) -> object:
     """Find out whether filtering gives a better encoder. The same command resumes.
 
     Example: blackgram experiment --unseen 'unseen-*' --encoder sna-small --seeds 3
@@ -146,6 +151,7 @@ def experiment(
             page = database.experiment_html(html, experiment=result.name)
         if format == "table":
             say(f"Wrote {page}. Open it in a browser.")
+    return result
 
 
 COMMANDS = [split, prepare, train, evaluate, experiment]

@@ -1,6 +1,7 @@
 """Sources into a stored corpus: read, give ids, skip what is stored, tokenize the rest."""
 
 import json
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,16 +16,27 @@ from ...errors import BlackgramError
 from ...notices import Notice, Noticed, Notices
 from ...progress import Progress
 from ...settings import check_name, declared, flag_of, resolved
-from ...settings.etl import WHOSE_WORDS, ApplySettings, IngestSettings, TextSettings, label_of
+from ...settings.etl import (
+    WHOSE_WORDS,
+    ApplySettings,
+    FallbackSettings,
+    IngestSettings,
+    ReadSettings,
+    TextSettings,
+    label_of,
+)
 from ...sql import Connection
 from ...wording import counted
 from ..readers import Source, source_files
+from ..readers.features import shared_shape
 from ..store.corpora import (
     Corpus,
+    Origin,
     add_corpus,
     add_sources,
     changed_meanwhile,
     find_corpus,
+    origin_of,
     set_reading,
     stored_corpora,
 )
@@ -102,6 +114,9 @@ def ingest(
         else:
             corpus, counts = _as_the_sources(connection, rows, corpus)
         counts = tallied(connection, counts, corpus.key)
+        origin: Origin = {"shape": rows.shape, "given": _as_given(sources, settings | reading)}
+        if corpus.key and not check:
+            origin = _with_earlier(origin, origin_of(connection, corpus.key), counts)
         column_types = {} if check else dict(corpus.column_types)
         merge_types(column_types, rows.column_types.items())
         _refuse_conflicts(counts["n_conflicts"], counts["first_conflict"], name)
@@ -126,7 +141,7 @@ def ingest(
             sql.run(connection, "store/corpora/restore_if_same", corpus_key=corpus.key)
             sql.run(connection, "store/corpora/sweep")
         corpus = find_corpus(connection, name)
-        set_reading(connection, corpus.key, remembered)
+        set_reading(connection, corpus.key, remembered, origin)
         add_sources(connection, corpus, source_files(sources))
         if check is not None:
             try:
@@ -188,6 +203,25 @@ def _to_remember(given: Mapping[str, Any], is_first: bool) -> Any:
     """The reading flags that would suit another source. The first settles whose words count."""
     names = declared(ApplySettings).keys() - {"where", *WHOSE_WORDS * (not is_first)}
     return {name: one for name, one in given.items() if name in names and one is not None}
+
+
+def _as_given(sources: Sequence[Source], settings: Mapping[str, Any]) -> dict[str, Any] | None:
+    """What reads these rows again, unless some came from memory."""
+    if not all(isinstance(one, str | os.PathLike) for one in sources):
+        return None
+    reading = declared(ReadSettings) | declared(FallbackSettings)
+    flags = {name: settings[name] for name, one in reading.items() if settings[name] != one.default}
+    return {"sources": [os.fspath(one) for one in sources], **flags}
+
+
+def _with_earlier(origin: Origin, earlier: Origin, counts: dict[str, Any]) -> Origin:
+    """What holds for both the stored rows and the new ones."""
+    if not counts["n_new"]:
+        return earlier
+    return {
+        "shape": shared_shape([earlier.get("shape"), origin["shape"]], counts["notices"]),
+        "given": origin["given"] if origin["given"] == earlier.get("given") else None,
+    }
 
 
 def _inherited(corpus: Corpus, given: Mapping[str, Any], is_run: bool) -> list[Notice]:

@@ -11,7 +11,7 @@ from ...errors import BlackgramError
 from ...notices import Noticed, Notices
 from ...settings.etl import DEFAULT_CORPUS, SplitSettings
 from ...sql import Connection
-from ..store.corpora import Corpus, add_corpus, find_corpus, set_reading, stored_corpora
+from ..store.corpora import Corpus, add_corpus, find_corpus, origin_of, set_reading, stored_corpora
 from ..store.runs import stale_runs, staleness
 from ..store.warehouse import Warehouse
 
@@ -91,6 +91,7 @@ def _copy(connection: Connection, source: Corpus, target: str) -> None:
     sql.run(connection, "training/evaluation/forget", corpus=target)
     key = find_corpus(connection, target).key
     sql.run(connection, "ingest/split/copy", corpus=target, corpus_key=key, source_key=source.key)
-    set_reading(connection, key, source.reading)
+    shape = origin_of(connection, source.key).get("shape")
+    set_reading(connection, key, source.reading, {"shape": shape})
     column_types = json.dumps(source.column_types)
     sql.run(connection, "store/corpora/refresh", corpus_key=key, column_types=column_types)

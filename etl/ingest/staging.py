@@ -25,6 +25,7 @@ from ...settings.etl import FallbackSettings, ReadSettings, TextSettings
 from ...sql import Connection
 from ..readers import Batch, Request, Source, read_batches
 from ..readers.batch import in_groups
+from ..readers.features import Shape, shared_shape
 from ..readers.spellings import Spellings
 from ..store.corpora import Corpus
 from ..tasks.exchange import read_partition, write_partitions
@@ -45,6 +46,7 @@ class Staged:
     column_types: dict[str, str]  # of the other columns
     spellings: Spellings
     settings: ReadSettings
+    shape: Shape | None  # that all the sources share
 
     def identify(
         self, connection: Connection, corpus_key: int | None, known_key: int | None = None
@@ -90,10 +92,12 @@ def stage_rows(
     fallback_column = resolved(FallbackSettings, settings)["fallback_column"]
     progress("Reading", 0)
     intake, spellings = Intake(request.notices, need_author), Spellings()
+    shapes: list[Shape | None] = []
 
     def labelled() -> Iterator[Batch]:
         for batch in read_batches(sources, request, joins=False):
             spellings.see(batch)
+            shapes.extend([batch.shape] * (batch.shape not in shapes))
             other = pl.lit(None, pl.String) if batch.other_texts is None else batch.other_texts
             documents = batch.documents.with_columns(other_text=other)
             yield with_fallback(replace(batch, documents=documents), fallback_column)
@@ -112,7 +116,7 @@ def stage_rows(
         merge_types(column_types, staged.result())
     if text["chunk_tokens"]:
         column_types["work"] = "VARCHAR"
-    return Staged(intake, column_types, spellings, settings)
+    return Staged(intake, column_types, spellings, settings, shared_shape(shapes, intake.notices))
 
 
 def _joined(batches: Iterable[Batch]) -> Iterator[Batch]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import polars as pl
 import pyarrow as pa
@@ -14,7 +15,6 @@ import pyarrow as pa
 from ... import sql
 from ...errors import BlackgramError
 from ...files import written_whole
-from ...notices import Noticed
 from ...progress import Progress
 from ...settings import digest, resolved
 from ...settings.etl import WHOSE_WORDS, ApplySettings, TextSettings, label_of
@@ -34,7 +34,7 @@ from ..tasks.exchange import files_of, literal_paths
 from ..tasks.task import Task
 from ..tasks.workers import staging_folder, workers_for
 from ..text.normal_forms import ngram_terms
-from .export import write_documents
+from .documents import Layout, Written, write_documents
 from .table_files import write_table
 from .targets import check_target, protected_paths
 
@@ -45,8 +45,7 @@ _RULE_FILES = ("rules", "named", "clues", "furniture", "copies")
 
 
 @dataclass(frozen=True)
-class ApplyResult(Noticed):
-    path: Path
+class ApplyResult(Written):
     run: str
     n_documents: int
     n_sentences: int
@@ -90,7 +89,7 @@ def _judge(
 def apply_run(
     warehouse: Warehouse,
     sources: Sequence[Source],
-    out: Path,
+    out: Path | None,
     reasons: Path | None,
     run_name: str | None,
     reading: ApplySettings,
@@ -98,7 +97,7 @@ def apply_run(
 ) -> ApplyResult:
     started = time.perf_counter()
     # Readers can share a database, so each output has a work folder of its own.
-    job = f"apply-{digest(out.absolute())}"
+    job = f"apply-{digest(out.absolute() if out else uuid4())}"
     with ExitStack() as stack, ExitStack() as while_open:
         stack.enter_context(explained_exhaustion())
         connection = while_open.enter_context(warehouse.read())
@@ -144,7 +143,8 @@ def apply_run(
             if reasons is not None:
                 write_table(reasons, _parts(connection, tasks, "reasons"))
             parts = _parts(connection, tasks, "documents")
-            write_documents(connection, out, parts, rows.column_types, label)
+            layout = Layout(rows.column_types, label, rows.shape, authors["author"].to_list())
+            written = write_documents(connection, out, parts, layout)
             files = files_of(tasks, "documents")
             totals = sql.row(connection, "output/apply/totals", documents=files)
     notices = counts["notices"]
@@ -160,7 +160,8 @@ def apply_run(
             count=len(unknown),
         )
     totals["seconds"] = time.perf_counter() - started
-    return ApplyResult(out, run.name, **totals, unknown_authors=unknown, notices=notices)
+    totals |= vars(written) | {"notices": notices}
+    return ApplyResult(run=run.name, **totals, unknown_authors=unknown)
 
 
 def _read_like(run: Run, given: ApplySettings, stage: Callable[[Any], Staged]) -> Staged:
@@ -195,12 +196,11 @@ def _check_labels(run: Run, rows: Staged) -> None:
         )
 
 
-def _check_targets(out: Path, reasons: Path | None, protected: list[Path]) -> None:
-    check_target(out, protected)
-    if reasons is not None:
-        check_target(reasons, protected)
-        if reasons.resolve() == out.resolve():
-            raise BlackgramError(f"--out and --reasons both name {out}.\nName two files.")
+def _check_targets(out: Path | None, reasons: Path | None, protected: list[Path]) -> None:
+    for path in filter(None, (out, reasons)):
+        check_target(path, protected)
+    if out and reasons and reasons.resolve() == out.resolve():
+        raise BlackgramError(f"--out and --reasons both name {out}.\nName two files.")
 
 
 def _write_rules(connection: Connection, folder: Path, keys: dict[str, int]) -> None:

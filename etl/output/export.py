@@ -1,4 +1,4 @@
-"""An arm as a file: each document's text, beside the source's other columns."""
+"""An arm as a file or a frame."""
 
 import json
 from collections import Counter
@@ -9,20 +9,18 @@ from pathlib import Path
 import pyarrow as pa
 
 from ... import sql
-from ...notices import Noticed
 from ...progress import Progress
 from ...settings.etl import ArmSettings, label_of
-from ...sql import Connection
 from ..arms.documents import ArmDocuments
-from ..readers.columns import storable
+from ..ingest.staging import stored_authors
+from ..store.corpora import origin_of
 from ..store.warehouse import Warehouse
-from .table_files import write_table
+from .documents import Layout, Written, write_documents
 from .targets import check_target, protected_paths
 
 
 @dataclass(frozen=True)
-class ExportResult(Noticed):
-    path: Path
+class ExportResult(Written):
     arm: str
     n_documents: int
     n_tokens: int
@@ -30,7 +28,7 @@ class ExportResult(Noticed):
 
 
 def export(
-    warehouse: Warehouse, path: Path, settings: ArmSettings, progress: Progress
+    warehouse: Warehouse, path: Path | None, settings: ArmSettings, progress: Progress
 ) -> ExportResult:
     totals: Counter[str] = Counter()
 
@@ -41,7 +39,8 @@ def export(
             yield rows.drop_columns(["tokens", "n_tokens"])
 
     with warehouse.read() as connection:
-        check_target(path, protected_paths(warehouse, connection))
+        if path is not None:
+            check_target(path, protected_paths(warehouse, connection))
         documents = ArmDocuments.find(connection, settings)
         if documents.run:
             documents.run.check_current()
@@ -50,33 +49,11 @@ def export(
         )
         corpus = sql.row(connection, "store/corpora/row", corpus_key=documents.corpus_key)
         reading = documents.run.reading if documents.run else json.loads(corpus["reading"])
-        column_types = json.loads(corpus["column_types"])
-        write_documents(connection, path, counted(batches), column_types, label_of(reading))
-    return ExportResult(path, settings["arm"], **totals, notices=[])
-
-
-def write_documents(
-    connection: Connection,
-    path: Path,
-    parts: Iterable[pa.Table],
-    column_types: dict[str, str],
-    label: str | None,
-) -> None:
-    """A part's `metadata` becomes columns of those types, and its `author` the column `label`."""
-    structure = json.dumps({"doc_id": "VARCHAR"} | column_types)
-
-    def typed(part: pa.Table) -> pa.Table:
-        connection.register("untyped", part)
-        return _labelled(sql.table(connection, "output/typed_columns", structure=structure), label)
-
-    write_table(path, map(typed, parts), exact_by=connection)
-
-
-def _labelled(rows: pa.Table, label: str | None) -> pa.Table:
-    """A source's own column `author` had given way to the label, and gets its name back."""
-    if label is None:
-        return rows.drop_columns("author")
-    if label.lower() in map(str.lower, rows.column_names):
-        return rows
-    names = {"author": storable(label), "source_author": "author", "source_Author": "Author"}
-    return rows.rename_columns([names.get(name, name) for name in rows.column_names])
+        layout = Layout(
+            json.loads(corpus["column_types"]),
+            label_of(reading),
+            origin_of(connection, documents.corpus_key).get("shape"),
+            stored_authors(connection, documents.corpus_key),
+        )
+        written = write_documents(connection, path, counted(batches), layout)
+    return ExportResult(**vars(written), arm=settings["arm"], **totals)

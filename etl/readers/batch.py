@@ -11,6 +11,7 @@ from ..text.normal_forms import in_form
 from . import limits
 from .authors import sole_authors
 from .columns import Columns, distinct
+from .features import Shape
 
 MAIN = ("doc_id", "author", "text")
 Row = TypeVar("Row")
@@ -27,6 +28,7 @@ class Batch:
     n_coauthored: int = 0  # rows that have no author because they name several
     is_stored: bool = False  # so whose words count is settled, unless a flag says otherwise
     other_texts: pl.Series | None = None  # where the other choice of --drop-quotes differs
+    shape: Shape | None = None  # of a Hugging Face data set
 
 
 def batch_of(source: str, rows: pl.DataFrame, columns: Columns) -> Batch:

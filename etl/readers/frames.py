@@ -1,4 +1,4 @@
-"""Typed tables: Parquet files, and Polars, pandas and Arrow frames."""
+"""Typed tables: Parquet files, Hugging Face data sets, and Polars, pandas and Arrow frames."""
 
 import sys
 from collections.abc import Iterable, Iterator
@@ -12,13 +12,15 @@ import pyarrow.parquet as pq
 
 from ...errors import BlackgramError, first_line
 from . import limits
-from .batch import Batch, as_strings, batch_of
+from .batch import MAIN, Batch, as_strings, batch_of
 from .columns import USUAL_NAMES, Columns, Request, distinct, storable
+from .features import Features, features_in, shape_of, with_label_names
 from .streams import InputFile
 from .values import author_column, text_column, typed_column
 
 FRAME = "the frame"
 MOST_ROWS = 65_536
+DATASET_ROWS = 1000
 
 
 @dataclass(frozen=True)
@@ -54,12 +56,33 @@ def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:
             row_bytes = max((g.total_byte_size // max(1, g.num_rows) for g in groups), default=0)
             n_rows = min(MOST_ROWS, 1 + limits.BATCH_BYTES // (1 + row_bytes))
             parts = parquet.iter_batches(n_rows, use_threads=False)
-            yield from _read_parts(file.name, map(_from_arrow, parts), request)
+            features = features_in(parquet.schema_arrow)
+            yield from _read_parts(file.name, map(_from_arrow, parts), request, features)
         except (pa.ArrowException, OSError, UnicodeError) as error:
             raise file.damaged(first_line(error)) from None
 
 
+def read_dataset(
+    source: str, parts: Iterable[pa.RecordBatch], features: Features, request: Request
+) -> Iterator[Batch]:
+    return _read_parts(source, map(_from_arrow, parts), request, features, is_dataset=True)
+
+
+def several_splits(source: str, splits: Iterable[str], example: str) -> BlackgramError:
+    return BlackgramError(
+        f"{source} is divided into splits: {', '.join(splits)}.\n"
+        f"Name one, like {example}. Clean the others with `apply`, so that nothing is learned "
+        "from them."
+    )
+
+
 def read_frame(frame: Any, request: Request) -> Iterator[Batch]:
+    if hasattr(frame, "with_format"):  # one of Hugging Face's
+        if isinstance(frame, dict):
+            raise several_splits("The data set", frame, f"data[{next(iter(frame), 'train')!r}]")
+        tables = frame.with_format("arrow").iter(DATASET_ROWS)  # as shuffled or filtered
+        features = frame.features.to_dict() if frame.features else {}
+        return read_dataset("the data set", tables, features, request)
     pandas = sys.modules.get("pandas")  # whoever has such a frame has imported it
     parts: Iterable[pl.DataFrame]
     if isinstance(frame, pl.DataFrame):
@@ -73,7 +96,7 @@ def read_frame(frame: Any, request: Request) -> Iterator[Batch]:
     else:
         raise BlackgramError(
             f"A {type(frame).__name__} is not a source.\n"
-            "Give a path, or a Polars, pandas or Arrow table."
+            "Give a path, a Polars, pandas or Arrow table, or a Hugging Face Dataset."
         )
     return _read_parts(FRAME, parts, request)
 
@@ -88,7 +111,19 @@ def _series(column: pa.Array) -> pl.Series:
     """Types that Polars lacks become text."""
     if column.type == pa.uuid():
         return text_column(FRAME, "", column.to_pylist())
-    return pl.Series(column.cast(pa.string()) if pa.types.is_decimal256(column.type) else column)
+    kind = pa.string() if pa.types.is_decimal256(column.type) else _storage_of(column.type)
+    return pl.Series(column if kind == column.type else column.cast(kind))
+
+
+def _storage_of(kind: pa.DataType) -> pa.DataType:
+    """Without a library's own types, such as a data set's Array2D, on which DuckDB crashes."""
+    if isinstance(kind, pa.ExtensionType):
+        return _storage_of(kind.storage_type)
+    inner = [kind.field(at) for at in range(kind.num_fields)]
+    plain = [one.with_type(_storage_of(one.type)) for one in inner]
+    if plain == inner:
+        return kind
+    return pa.struct(plain) if pa.types.is_struct(kind) else pa.large_list(plain[0])
 
 
 def _from_pandas(frame: Any, request: Request) -> pl.DataFrame:
@@ -106,17 +141,30 @@ def _from_pandas(frame: Any, request: Request) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _read_parts(source: str, parts: Iterable[pl.DataFrame], request: Request) -> Iterator[Batch]:
+def _read_parts(
+    source: str,
+    parts: Iterable[pl.DataFrame],
+    request: Request,
+    features: Features | None = None,
+    is_dataset: bool = False,
+) -> Iterator[Batch]:
     for part in parts:
         limits.check_width(source, part.width)
         plain = pl.DataFrame({storable(column.name): _for_duckdb(column) for column in part})
         rows = _with_nested(plain, request)
         columns = request.columns(source, rows.columns)
+        shape = shape_of(features or {}, columns, is_dataset)
+        rows = with_label_names(rows, columns.author, shape)
         texts = as_strings(source, rows[columns.text])
         sizes = texts.str.len_bytes().fill_null(0).cast(pl.Int64) + limits.CELL_BYTES
         start = 0
         for length in (sizes.cum_sum() // (2 * limits.BATCH_BYTES)).rle().struct["len"]:
-            yield batch_of(source, rows.slice(start, length), columns)
+            batch = batch_of(source, own := rows.slice(start, length), columns)
+            others = batch.other_columns
+            if is_dataset and columns.doc_id and columns.doc_id.lower() not in MAIN:
+                # The ids come back with their own name and type, which doc_id cannot give them.
+                others = pl.DataFrame([own[columns.doc_id], *others])
+            yield replace(batch, other_columns=others, shape=shape)
             start += length
 
 

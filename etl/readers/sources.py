@@ -25,11 +25,12 @@ from .folders import (
 )
 from .formats import DOCUMENT_FORMATS, FORMATTED, TABLE_FORMATS, known_formats, read_piped
 from .frames import StoredTexts, read_frame, read_stored
+from .saved_datasets import read_saved, shards_in
 from .streams import STDIN, InputFile, as_text, format_of, without_compression
 from .subsets import KNOWN, UNKNOWN, subsets_among, top_folders
 from .tei import may_be_tei
 
-Source = str | Path | Any  # a path, "-" for standard input, or a Polars, pandas or Arrow table
+Source = str | Path | Any  # a path, "-" for standard input, or a table in memory
 
 _AUTHOR_FOLDERS = Notice(
     "authors-from-names",
@@ -63,7 +64,11 @@ def read_sources(sources: Sequence[Source], request: Request) -> Iterator[Batch]
         elif not isinstance(source, str | os.PathLike):
             readers.append(read_frame(source, request))
         elif (path := _existing(source)) != STDIN and path.is_dir():
-            readers.append(_read_folder(path, request, len(sources) > 1))
+            readers.append(
+                read_saved(path, request)
+                if shards_in(path)
+                else _read_folder(path, request, len(sources) > 1)
+            )
         elif format_of(path) in DOCUMENT_FORMATS:
             loose.append(Path(os.path.abspath(path)))  # noqa: PTH100 (a link keeps its own name)
         elif format_of(path) in TABLE_FORMATS or path == STDIN or not path.is_file():
@@ -128,6 +133,8 @@ def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Ite
 
 def _to_read(folder: Path, files: list[Path]) -> list[Path]:
     """A folder's documents if it has any, since a table beside them is their index."""
+    if shards := shards_in(folder):
+        return shards
     plain = DOCUMENT_FORMATS.keys() - FORMATTED.keys()
     texts = [path for path in files if format_of(path) in plain]
     documents = [path for path in texts if not _is_stray_xml(path)]

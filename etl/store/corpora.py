@@ -4,13 +4,21 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from ... import sql
 from ...errors import BlackgramError
 from ...settings import as_stored, resolved
 from ...settings.etl import DEFAULT_CORPUS, WHOSE_WORDS, ApplySettings, TextSettings
 from ...sql import Connection
+from ..readers.features import Shape
+
+
+class Origin(TypedDict, total=False):
+    """Each is None unless it holds for all of a corpus."""
+
+    shape: Shape | None
+    given: dict[str, Any] | None  # the paths and the reading flags
 
 
 @dataclass(frozen=True)
@@ -96,9 +104,15 @@ def add_corpus(connection: Connection, name: str, settings: TextSettings) -> Non
     )
 
 
-def set_reading(connection: Connection, corpus_key: int, reading: ApplySettings) -> None:
-    written = json.dumps(reading, sort_keys=True)
-    sql.run(connection, "store/corpora/set_reading", corpus_key=corpus_key, reading=written)
+def set_reading(
+    connection: Connection, corpus_key: int, reading: ApplySettings, origin: Origin
+) -> None:
+    written = {"reading": json.dumps(reading, sort_keys=True), "origin": json.dumps(origin)}
+    sql.run(connection, "store/corpora/set_reading", corpus_key=corpus_key, **written)
+
+
+def origin_of(connection: Connection, corpus_key: int) -> Origin:
+    return json.loads(sql.row(connection, "store/corpora/row", corpus_key=corpus_key)["origin"])
 
 
 def add_sources(connection: Connection, corpus: Corpus, files: Iterable[Path]) -> None:

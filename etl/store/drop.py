@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from ... import sql
 from ...errors import BlackgramError
+from ...notices import Noticed
 from ...sql import Connection
 from .corpora import stored_corpora
 from .names import check_known
@@ -18,7 +19,7 @@ _WHEN_FORCED = {
 
 
 @dataclass(frozen=True)
-class DropResult:
+class DropResult(Noticed):
     dropped: list[str]  # such as "run gentle"
 
 

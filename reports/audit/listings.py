@@ -9,12 +9,13 @@ from ...errors import BlackgramError
 from ...etl.store.names import check_unicode, nearest_names
 from ...etl.store.warehouse import Warehouse
 from ...etl.text.normal_forms import composed
+from ...notices import Noticed
 from ...settings import check_range
 from .open_run import OpenRun
 
 
 @dataclass(frozen=True)
-class Status:
+class Status(Noticed):
     corpora: pl.DataFrame
     runs: pl.DataFrame
     models: pl.DataFrame

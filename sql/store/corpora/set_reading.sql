@@ -1,1 +1,1 @@
-update _store.corpora set reading = $reading where corpus_key = $corpus_key;
+update _store.corpora set reading = $reading, origin = $origin where corpus_key = $corpus_key;
