@@ -11,6 +11,7 @@ from typer import Context, Option
 from typer.core import TyperCommand, TyperGroup
 
 from ..settings import PANELS, Setting, spellings
+from ..settings.etl import PRESETS
 from .config import read_config
 from .results import print_result_of
 
@@ -95,12 +96,14 @@ def _flag(name: str, setting: Setting) -> Parameter:
             Literal[tuple(setting.choices)],
             setting.metavar or "|".join(setting.choices),
         )
+    is_switch = default is False and not any(name in preset for preset in PRESETS.values())
     shown = None if default is False or default is None else str(default)
     option = Option(
         metavar=metavar,
         help=with_default(setting.help, setting.unset or shown),
         envvar=setting.envvar,
         show_envvar=False,
+        show_default=not is_switch,
         rich_help_panel=setting.panel,
         hidden=setting.is_hidden,
     )
@@ -111,6 +114,8 @@ def _as_shown(parameter: Any) -> Any:
     shown = copy(parameter)
     if shown.param_type_name == "argument" or shown.is_flag:
         shown.display_type_rich = lambda ctx: None  # or `<bool>` would stand beside a switch
+    if shown.default is False or not shown.show_default:
+        shown.secondary_opts = []  # only a --config can have turned such a switch on
     if shown.secondary_opts:  # a column for these would leave the help a third of the line
         shown.opts, shown.secondary_opts = [f"--[no-]{shown.opts[0][2:]}"], []
     return shown

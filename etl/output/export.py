@@ -56,4 +56,4 @@ def export(
             stored_authors(connection, documents.corpus_key),
         )
         written = write_documents(connection, path, counted(batches), layout)
-    return ExportResult(arm=settings["arm"], **vars(written) | dict(totals))
+    return sql.as_record(ExportResult, {"arm": settings["arm"], **vars(written), **totals})
