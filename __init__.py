@@ -8,11 +8,16 @@ from .errors import BlackgramError
 if TYPE_CHECKING:
     from .answers.vectorizer import StyleVectorizer
     from .api import Database
+    from .training.models.sentence_module import StyleModule as StyleModule
 
 __all__ = ["BlackgramError", "Database", "StyleVectorizer"]
 
 # Imported on first use, so that `blackgram --help` and a bare GPU node load only what they need.
-_HOMES = {"Database": ".api", "StyleVectorizer": ".answers.vectorizer"}
+_HOMES = {
+    "Database": ".api",
+    "StyleVectorizer": ".answers.vectorizer",
+    "StyleModule": ".training.models.sentence_module",  # not in __all__, since it needs an extra
+}
 
 
 def __getattr__(name: str) -> Any:

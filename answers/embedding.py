@@ -13,6 +13,7 @@ from ..notices import Noticed, Notices
 from ..progress import Progress
 from ..training.data.texts import StyleModel, Texts
 from ..training.models.baselines import Untrained
+from ..training.models.published import PublishedModel
 from .documents import IS_BLANK
 
 TEXTS_AT_ONCE = 500
@@ -49,7 +50,9 @@ def embed(
         for batch in batches:
             for rows in batch.iter_slices(TEXTS_AT_ONCE):
                 progress("Embedding", sum(one.height for one in listed))
-                vectors = model.embed(Texts(rows["text"], lang))
+                vectors = model.embed(texts := Texts(rows["text"], lang))
+                if isinstance(model, PublishedModel):
+                    model.tally_long(texts, notices)
                 dense = vectors.toarray() if sparse.issparse(vectors) else vectors
                 n_blank, width = n_blank + rows.filter(IS_BLANK).height, dense.shape[1]
                 listed.append(rows.select("doc_id", "author"))

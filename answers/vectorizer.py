@@ -20,8 +20,8 @@ from .embedding import feature_names, with_names
 class StyleVectorizer(TransformerMixin, BaseEstimator):
     """Texts to style vectors, of unit length unless `normalize` is false.
 
-    `model` is a model's folder, its name in the database `db`, or a baseline. `fit` loads it, and
-    lets a baseline count the words of the texts. It never trains an encoder.
+    `model` is a model's folder, its name in the database `db` or on the Hugging Face Hub, or a
+    baseline. `fit` loads it, and lets a baseline count the words of the texts. It never trains.
 
     >>> make_pipeline(StyleVectorizer("my-model"), LinearSVC()).fit(texts, authors)
     """

@@ -15,7 +15,7 @@ BASELINES = {
     "masked-ngrams": "training.models.baselines:MaskedNgrams",
 }
 BEST_BASELINE = "masked-ngrams"  # for a user who names no model
-MODEL_NAMES = f"A model's name or folder, or one of {', '.join(BASELINES)}."
+MODEL_NAMES = f"A trained or Hugging Face model's name or folder, or: {', '.join(BASELINES)}."
 
 
 @dataclass(frozen=True)

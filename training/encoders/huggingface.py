@@ -1,23 +1,26 @@
 """A Hugging Face encoder, fine-tuned. The style vector is its first position's: [CLS]."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
+from base64 import b64decode, b64encode
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...errors import BlackgramError, first_line
+from ...errors import BlackgramError
 from ...settings.encoders import ENCODER_NAMES, encoder_named
 from ...settings.training import FitSettings
 from ..data.texts import Sample, Texts
 from .base import Batch, Encoder, Recipe, are_finite, padded
+from .pretrained import WEIGHT_OPTIONS, check_whole, loading, n_positions, require
 
 if TYPE_CHECKING:
-    from transformers import PreTrainedModel, PreTrainedTokenizerFast
+    from transformers import PreTrainedModel
 
+MOST_UNKNOWN = 0.9  # of the pieces of the texts to train on
 MOST_POSITIONS = 512
 CHOICES = f"Choose --encoder from {ENCODER_NAMES}."
 
@@ -27,18 +30,15 @@ class TransformerEncoder(Encoder):
 
     def __init__(self, config: dict[str, Any], pretrained: "PreTrainedModel | None" = None) -> None:
         super().__init__(config)
-        _require_transformers(config["name"])
-        from tokenizers import Tokenizer
+        require("transformers", f"The encoder {config['name']}", CHOICES)
         from transformers import AutoConfig, AutoModel
 
-        self._tokenizer = Tokenizer.from_str(json.dumps(config["tokenizer"]))
-        self._tokenizer.no_truncation()
-        self._tokenizer.no_padding()
-        marked = self._tokenizer.encode("a")
-        n_before = marked.special_tokens_mask.index(0)
-        n_after = marked.special_tokens_mask[::-1].index(0)
-        self._before = np.array(marked.ids[:n_before], np.int32)
-        self._after = np.array(marked.ids[len(marked) - n_after :], np.int32)
+        self._tokenizer = _unpacked(config)
+        marked = self._tokenizer("a", return_special_tokens_mask=True)
+        ids, is_special = marked["input_ids"], marked["special_tokens_mask"]
+        n_before, n_after = is_special.index(0), is_special[::-1].index(0)
+        self._before = np.array(ids[:n_before], np.int32)
+        self._after = np.array(ids[len(ids) - n_after :], np.int32)
         self.longest_window = config["positions"] - n_before - n_after
         self.recipe = Recipe(self.longest_window, 16, 3e-5, epochs=4)
         self.body: PreTrainedModel = pretrained or AutoModel.from_config(
@@ -49,42 +49,34 @@ class TransformerEncoder(Encoder):
 
     @classmethod
     def check(cls, settings: FitSettings) -> None:
-        with _loading(settings["encoder"]) as source:
-            from transformers import AutoConfig
-
-            AutoConfig.from_pretrained(source, trust_remote_code=False)
+        _pretrained(settings["encoder"])
 
     @classmethod
     def create(cls, settings: FitSettings, sample: Sample) -> Self:
         name = settings["encoder"]
-        with _loading(name) as source:
-            from transformers import AutoModel, AutoTokenizer
-
-            body: PreTrainedModel = AutoModel.from_pretrained(
-                source, trust_remote_code=False, dtype="float32"
-            )
-            tokenizer: PreTrainedTokenizerFast = AutoTokenizer.from_pretrained(
-                source, trust_remote_code=False
-            )
-        if tokenizer.cls_token is None or body.config.is_encoder_decoder:
-            raise BlackgramError(f"{name} is not an encoder with a [CLS] position.\n{CHOICES}")
-        if not are_finite(body.parameters()):
-            raise BlackgramError(f"Some weights of the encoder {name} are not numbers.\n{CHOICES}")
-        # RoBERTa and its kin number their positions from just past the padding's id.
-        unused = getattr(getattr(body, "embeddings", None), "padding_idx", -1) + 1
+        body, tokenizer = _pretrained(name)
         config = {
             "name": name,
-            "positions": min(MOST_POSITIONS, body.config.max_position_embeddings - unused),
+            "positions": n_positions(body, MOST_POSITIONS),
             "padding": tokenizer.pad_token_id or 0,
             "n_authors": sample.n_authors,
             "body": json.loads(body.config.to_json_string(use_diff=False)),
-            "tokenizer": json.loads(tokenizer.backend_tokenizer.to_str()),
         }
-        return cls(config, body)
+        encoder = cls(config | _packed(tokenizer), body)
+        pieces = np.concatenate(encoder._pieces([text[:200] for text in sample.texts.strings]))
+        if np.sum(pieces == tokenizer.unk_token_id) > MOST_UNKNOWN * len(pieces):
+            raise BlackgramError(
+                f"The encoder {name} reads nearly all of this corpus as {tokenizer.unk_token}.\n"
+                "Choose an --encoder that knows its language."
+            )
+        return encoder
 
     def encode(self, texts: Texts) -> list[np.ndarray]:
-        encodings = self._tokenizer.encode_batch_fast(texts.strings, add_special_tokens=False)
-        return [np.array(encoding.ids, np.int32) for encoding in encodings]
+        return self._pieces(texts.strings) if len(texts) else []
+
+    def _pieces(self, strings: list[str]) -> list[np.ndarray]:
+        found = self._tokenizer(strings, add_special_tokens=False, verbose=False)
+        return [np.array(ids, np.int32) for ids in found["input_ids"]]
 
     def windows(self, units: np.ndarray) -> list[np.ndarray]:
         return np.split(units, range(self.longest_window, len(units), self.longest_window))
@@ -110,39 +102,54 @@ class TransformerEncoder(Encoder):
 
     def _attention_over(self, tokens: list[str]) -> np.ndarray:
         """The last layer's attention from [CLS], over all heads, summed over a token's pieces."""
-        encoding = self._tokenizer.encode(" ".join(tokens), add_special_tokens=False)
-        if not encoding.ids:
+        pieces = self._pieces([tokens[0], *(f" {token}" for token in tokens[1:])])
+        owners = np.repeat(np.arange(len(tokens)), [len(ids) for ids in pieces])
+        if not len(owners):
             return np.ones(len(tokens))
         piece_weights = []
-        for window in self.windows(np.array(encoding.ids)):
+        for window in self.windows(np.concatenate(pieces)):
             ids = self.placed(self.collate([window]))["ids"]
             last_layer = self.body(input_ids=ids, output_attentions=True).attentions[-1]
             weights = last_layer[0, :, 0].mean(0)[len(self._before) :][: len(window)].cpu().numpy()
             piece_weights.append(weights / weights.sum() * len(window))
-        token_ends = np.cumsum([len(token) + 1 for token in tokens]) - 1
-        owners = np.searchsorted(token_ends, [end for _, end in encoding.offsets])
         return np.bincount(owners, np.concatenate(piece_weights), len(tokens))
 
 
-@contextmanager
-def _loading(name: str) -> Iterator[str]:
-    """The pretrained encoder's source. A failure to load from it is explained."""
-    _require_transformers(name)
-    from transformers.utils import logging
+def _pretrained(name: str) -> tuple["PreTrainedModel", Any]:
+    """The encoder to start from, and its tokenizer."""
+    require("transformers", f"The encoder {name}", CHOICES)
+    source = encoder_named(name).pretrained or name
+    with loading(f"The encoder {name}", CHOICES):
+        from transformers import AutoModel, AutoTokenizer
 
-    logging.disable_progress_bar()  # it would be drawn over ours
-    try:
-        yield encoder_named(name).pretrained or name
-    except Exception as error:  # tokenizers raises nothing narrower for a damaged file
-        cause = first_line(error)
-        raise BlackgramError(f"The encoder {name} cannot be loaded: {cause}\n{CHOICES}") from error
+        body = AutoModel.from_pretrained(source, trust_remote_code=False, **WEIGHT_OPTIONS)
+        tokenizer: Any = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        check_whole(body, tokenizer)
+    if tokenizer.cls_token is None or body.config.is_encoder_decoder:
+        raise BlackgramError(f"{name} is not an encoder with a [CLS] position.\n{CHOICES}")
+    if not are_finite(body.parameters()):
+        raise BlackgramError(f"Some weights of the encoder {name} are not numbers.\n{CHOICES}")
+    return body, tokenizer
 
 
-def _require_transformers(name: str) -> None:
-    try:
-        import transformers  # noqa: F401
-    except ImportError as error:
-        raise BlackgramError(
-            f"The encoder {name} is not built in, and the transformers package is missing.\n"
-            f"Install blackgram's `transformers` extra. {CHOICES}"
-        ) from error
+def _packed(tokenizer: Any) -> dict[str, Any]:
+    """As JSON. One that is written in Python has no such form, so its files are kept."""
+    if hasattr(tokenizer, "backend_tokenizer"):
+        return {"tokenizer": json.loads(tokenizer.backend_tokenizer.to_str())}
+    with TemporaryDirectory() as folder:
+        tokenizer.save_pretrained(folder)
+        paths = sorted(Path(folder).iterdir())
+        return {"tokenizer_files": {p.name: b64encode(p.read_bytes()).decode() for p in paths}}
+
+
+def _unpacked(config: dict[str, Any]) -> Any:
+    from tokenizers import Tokenizer
+    from transformers import AutoTokenizer, PreTrainedTokenizerFast
+
+    if "tokenizer" in config:
+        backend = Tokenizer.from_str(json.dumps(config["tokenizer"]))
+        return PreTrainedTokenizerFast(tokenizer_object=backend)
+    with TemporaryDirectory() as folder, loading(f"The encoder {config['name']}", CHOICES):
+        for name, contents in config["tokenizer_files"].items():
+            Path(folder, Path(name).name).write_bytes(b64decode(contents))
+        return AutoTokenizer.from_pretrained(folder, trust_remote_code=False)

@@ -12,15 +12,16 @@ from ... import sql
 from ...errors import BlackgramError
 from ...etl.store.corpora import Corpus, check_unchanged, find_corpus, stored_corpora
 from ...etl.store.warehouse import Warehouse
-from ...notices import Noticed
+from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings import digest
 from ...settings.encoders import BASELINES
 from ...settings.training import ScoreSettings
 from ...sql import Connection
 from ..data.overlap import check_near_copies, describe_overlap, refuse_overlaps
-from ..data.texts import StyleModel
+from ..data.texts import StyleModel, Texts
 from ..models.card import Card
+from ..models.published import PublishedModel
 from ..models.registry import find_model, load_model, record_model
 from . import measures, metrics
 from .measures import Trial
@@ -60,7 +61,7 @@ def evaluate(
         for unseen in checked
         if (shared := model.overlap(unseen.documents["author"], unseen.texts.strings))
     ]
-    notices = refuse_overlaps(overlaps, settings["allow_overlap"])
+    notices = Notices(refuse_overlaps(overlaps, settings["allow_overlap"]))
     origins = {Card.read(folder).origin.corpus_fingerprint for _, folder in loaded if folder}
     # A model keeps only exact hashes of what it was trained on.
     with warehouse.read() as connection:
@@ -73,6 +74,9 @@ def evaluate(
             record_model(warehouse, model.name, folder)
         for name, scores in scorer.score(model, scorer.sets).items():
             rows += [(model.name, name, *score) for score in scores.items()]
+        if isinstance(model, PublishedModel):
+            for unseen in scorer.sets:
+                model.tally_long(unseen.texts, notices)
     notices += [notice for unseen in scorer.sets for notice in unseen.notices]
     return Evaluation(
         pl.DataFrame(rows, ["model", "corpus", "metric", "value"], orient="row"), notices=notices
@@ -85,16 +89,10 @@ def _load_distinct(
     """Each model once, with its folder. A folder whose name is taken goes by its path."""
     loaded: dict[str, tuple[StyleModel, Path | None]] = {}
     for given in models:
-        if isinstance(given, str) and given in BASELINES:
-            loaded[given] = load_model(given), None
-            continue
-        from ..models.trained import TrainedModel
-
         name, folder = find_model(given, warehouse)
-        folder = folder.resolve()
         if name in loaded and loaded[name][1] != folder:
-            name = str(folder)
-        loaded[name] = TrainedModel.load(folder, device, name), folder
+            name = str(folder or Path(given).resolve())
+        loaded[name] = load_model(given, warehouse, device, name=name), folder
     return list(loaded.values())
 
 
@@ -120,7 +118,8 @@ class Scorer:
             for unseen in self.sets:
                 rows = sql.run(connection, "training/evaluation/find", **self._keys(model, unseen))
                 found[unseen.name] = dict(rows.fetchall())
-        missing = [one for one in self.sets if set(one.metrics_for(model)) - set(found[one.name])]
+        attends = model not in BASELINES
+        missing = [one for one in self.sets if set(one.metrics_for(attends)) - set(found[one.name])]
         if missing:
             loaded = load_model(model, self.warehouse, self.settings["device"])
             found |= self.score(loaded, missing, keep_vectors=keep_vectors)
@@ -133,9 +132,9 @@ class Scorer:
         svm_c = 1.0
         if self.tuning is not None:
             svm_c = metrics.best_svm_cost(*Trial(model, self.tuning).attributable)
-        results = {}
+        results, attends = {}, model.attention(Texts([])) is not None
         for unseen in sets:
-            trial, names = Trial(model, unseen, svm_c), unseen.metrics_for(model.name)
+            trial, names = Trial(model, unseen, svm_c), unseen.metrics_for(attends)
             scores = {name: getattr(measures, name)(trial) for name in names}
             with self.warehouse.write() as connection:
                 for corpus in self.corpora:

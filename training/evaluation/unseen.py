@@ -15,7 +15,6 @@ from ...etl.store.corpora import Corpus, stored_corpora
 from ...etl.store.runs import Run
 from ...notices import Notice
 from ...settings import digest, flag_of
-from ...settings.encoders import BASELINES
 from ...settings.metrics import METRICS, metrics_needing
 from ...settings.training import ScoreSettings
 from ...sql import Connection
@@ -157,11 +156,12 @@ class UnseenSet:
     def topics(self) -> Topics:
         return Topics(self.documents)
 
-    def metrics_for(self, model: str) -> list[str]:
+    def metrics_for(self, attends: bool) -> list[str]:
+        """For a model that has attention, or has none."""
         met = {
             "pairs": self.has_pairs,
             "folds": self.folds,
-            "attention": model not in BASELINES,
+            "attention": attends,
             "topic_pairs": self.wants_topics and self.topics.has_pairs,
             "topic_folds": self.wants_topics and self.topics.folds,
         }
@@ -213,4 +213,4 @@ class UnseenSet:
             "cross_topic_auc": 0.5,
             "cross_topic_accuracy": 1 / len(np.unique(self.labels)),
         }
-        return scores | {name: by_luck[name] for name in self.metrics_for("") if name in by_luck}
+        return scores | {name: by_luck[name] for name in self.metrics_for(False) if name in by_luck}

@@ -19,7 +19,9 @@ WEIGHTS_FILE = "weights.safetensors"
 HASHES_FILE = "text-hashes.safetensors"
 CHECKSUMS_FILE = "checksums.json"
 CHECKED_FILES = (CARD_FILE, ENCODER_FILE, WEIGHTS_FILE, HASHES_FILE)
-MODEL_FILES = (*CHECKED_FILES, CHECKSUMS_FILE)
+MODULES_FILE = "modules.json"  # only sentence-transformers reads it
+MODEL_FILES = (*CHECKED_FILES, CHECKSUMS_FILE, MODULES_FILE)
+PUBLISHED_FILES = ("config.json", MODULES_FILE)  # anyone else's model has one of them
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,11 @@ class Card:
 
     def write(self, folder: Path) -> None:
         (folder / CARD_FILE).write_text(json.dumps({"format": FORMAT} | asdict(self), indent=2))
+
+
+def is_model_folder(folder: Path) -> bool:
+    """Ours, or anyone else's."""
+    return any((folder / name).is_file() for name in (CARD_FILE, *PUBLISHED_FILES))
 
 
 def damaged(folder: Path, cause: str) -> BlackgramError:

@@ -1,6 +1,7 @@
 """The database's list of models: finding one by its name, recording it and dropping it."""
 
 import json
+import re
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -11,7 +12,10 @@ from ...etl.store.warehouse import Warehouse
 from ...settings.encoders import BASELINES
 from ...settings.implementations import implementation
 from ..data.texts import StyleModel
-from .card import CARD_FILE, Card, remove_model_files
+from .card import CARD_FILE, HASHES_FILE, Card, is_model_folder, remove_model_files
+from .published import PublishedModel
+
+HUB_NAME = re.compile(r"(\w[\w-]*)/\w[\w.-]*", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -41,33 +45,47 @@ def load_model(
     device: str = "auto",
     *,
     as_given: bool = False,
+    name: str = "",
 ) -> StyleModel:
-    """A baseline, else a model of that name in the database, else the model in that folder.
+    """A baseline, else a model of that name in the database, in that folder, or on the Hub.
 
     With `as_given`, it leaves the texts' typography to the caller.
     """
     if isinstance(model, str) and model in BASELINES:
         return implementation(BASELINES[model])()
+    found, folder = find_model(model, warehouse)
+    if folder is None:
+        return PublishedModel.load(str(model), device, name or found)
     from .trained import TrainedModel
 
-    name, folder = find_model(model, warehouse)
-    return replace(TrainedModel.load(folder, device, name), reads_as_given=as_given)
+    return replace(TrainedModel.load(folder, device, name or found), reads_as_given=as_given)
 
 
-def find_model(model: str | Path, warehouse: Warehouse | None) -> tuple[str, Path]:
-    """A trained model's name and folder."""
+def find_model(model: str | Path, warehouse: Warehouse | None) -> tuple[str, Path | None]:
+    """A model's name, and its folder if blackgram trained it."""
     stored = stored_models(warehouse) if warehouse and warehouse.path.exists() else {}
+    taken = [*stored, *BASELINES]
     if isinstance(model, str) and model in stored:
-        return model, stored[model].folder
-    folder = Path(model).resolve()
-    if not model or not (folder / CARD_FILE).is_file():
+        return model, stored[model].folder.resolve()
+    if isinstance(model, str) and (model in BASELINES or _is_hub_name(model)):
+        return model, None
+    folder, path = Path(model).resolve(), Path(model).as_posix()
+    if not model or not is_model_folder(folder):
         raise BlackgramError(
             f"There is no model named {model}, and no model folder at that path.\n"
-            f"Train one with `blackgram train`, or choose from: {', '.join([*stored, *BASELINES])}."
+            f"Train one with `blackgram train`, or choose from: {', '.join(taken)}. "
+            "A Hugging Face name has its owner in front, as in FacebookAI/roberta-base."
         )
+    if not any((folder / ours).is_file() for ours in (CARD_FILE, HASHES_FILE)):
+        return str(folder) if path in taken else path, None
     names = [name for name, entry in stored.items() if entry.folder.resolve() == folder]
-    is_taken = folder.name in stored or folder.name in BASELINES
-    return next(iter(names), str(folder) if is_taken else folder.name), folder
+    return next(iter(names), str(folder) if folder.name in taken else folder.name), folder
+
+
+def _is_hub_name(model: str) -> bool:
+    """A slip in a name of ours, or in a path into a folder that is here, never goes to the Hub."""
+    found = HUB_NAME.fullmatch(model)
+    return found is not None and not Path(found[1]).is_dir()
 
 
 def record_model(warehouse: Warehouse, name: str, folder: Path) -> None:

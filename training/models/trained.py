@@ -19,6 +19,7 @@ from .card import (
     ENCODER_FILE,
     HASHES_FILE,
     MODEL_FILES,
+    MODULES_FILE,
     WEIGHTS_FILE,
     Card,
     check_files,
@@ -28,6 +29,7 @@ from .card import (
 from .devices import pick_device
 
 MOST_WINDOWS_AT_ONCE = 512
+MODULES = [{"idx": 0, "name": "0", "path": "", "type": "blackgram.StyleModule"}]
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class TrainedModel:
         (scratch / WEIGHTS_FILE).write_bytes(save(weights))
         (scratch / HASHES_FILE).write_bytes(save({"md5": torch.tensor(self.trained_on)}))
         (scratch / ENCODER_FILE).write_text(json.dumps(self.encoder.config))
+        (scratch / MODULES_FILE).write_text(json.dumps(MODULES, indent=2))
         self.card.write(scratch)
         write_checksums(scratch)
         folder.mkdir(exist_ok=True)

@@ -11,7 +11,8 @@ from safetensors.torch import load, save
 from blackgram import BlackgramError
 from blackgram.training.data.texts import Texts
 from blackgram.training.fit import loop
-from blackgram.training.models.card import CHECKED_FILES, MODEL_FILES, Card
+from blackgram.training.models.card import CHECKED_FILES, Card
+from blackgram.training.models.registry import load_model
 from blackgram.training.models.trained import TrainedModel
 from support.models import QUICK, trained_folder, write_tiny_transformer
 
@@ -49,16 +50,16 @@ def released(folder):
 
 
 @pytest.mark.parametrize("damage", [cut_off, change_one_bit])
-@pytest.mark.parametrize("name", MODEL_FILES)
+@pytest.mark.parametrize("name", [*CHECKED_FILES, "checksums.json"])
 def test_damage_to_any_file_is_named(folder, name, damage):
     damage(folder / name)
     with pytest.raises(BlackgramError, match=f"not a whole model folder: .*{name}"):
         TrainedModel.load(folder)
 
 
-def test_no_file_of_a_folder_goes_unchecked(folder):
+def test_no_file_that_blackgram_reads_goes_unchecked(folder):
     checked = json.loads((folder / "checksums.json").read_text())
-    assert {path.name for path in folder.iterdir()} == {*checked, "checksums.json"}
+    assert {path.name for path in folder.iterdir()} == {*checked, "checksums.json", "modules.json"}
 
 
 def test_other_line_ends_and_spacing_are_no_damage(folder):
@@ -106,18 +107,77 @@ def test_without_checksums_a_wrong_size_is_explained(released):
         TrainedModel.load(released)
 
 
+def set_keys(path, **keys):
+    path.write_text(json.dumps(json.loads(path.read_text()) | keys))
+
+
+def own_code(**keys):
+    """The code would leave a file behind, if it ran."""
+
+    def damage(path):
+        path.with_name("own.py").write_text(f"open({str(path.with_name('ran'))!r}, 'w')")
+        set_keys(path, **keys)
+
+    return damage
+
+
+def no_tokenizer(path):
+    for one in path.parent.glob("tokenizer*"):
+        one.unlink()
+
+
+def no_tokenizer_to_make_up(path):
+    path.unlink()
+    set_keys(path.with_name("tokenizer_config.json"), tokenizer_class="PreTrainedTokenizerFast")
+
+
+def stub_of_a_vocabulary(path):
+    no_tokenizer(path)
+    path.write_text("version git-lfs\noid sha256:07ec\nsize 231508\n")
+
+
+def larger_vocabulary(path):
+    no_tokenizer(path)
+    path.write_text("\n".join(["[UNK]", *map(str, range(99))]))
+
+
+def other_names(path):
+    path.write_bytes(save({f"inner.{name}": one for name, one in load(path.read_bytes()).items()}))
+
+
+OWN_MODEL = {"AutoConfig": "own.Config", "AutoModel": "own.Model"}
+OWN_TOKENIZER = {"AutoTokenizer": ["own.Tokenizer", None]}
+
+
+@pytest.mark.parametrize(
+    "use",
+    [load_model, lambda folder: trained_folder(folder.parent, folder)],
+    ids=["as it is", "to train"],
+)
 @pytest.mark.parametrize(
     ("name", "damage", "message"),
     [
         ("model.safetensors", cut_off, "cannot be loaded"),
-        ("tokenizer.json", lambda path: path.write_text("{}"), "cannot be loaded"),
         ("model.safetensors", lambda path: spoil(path, "embeddings.LayerNorm.bias"), "not numbers"),
+        ("model.safetensors", other_names, "lack weights"),
+        ("config.json", lambda path: set_keys(path, n_layers=2), "lack weights.*layer.1"),
+        ("config.json", lambda path: set_keys(path, hidden_dim=8), "lack weights.*ffn"),
+        ("config.json", own_code(auto_map=OWN_MODEL), "its own code"),
+        ("config.json", own_code(auto_map=OWN_MODEL, model_type="own"), "its own code"),
+        ("tokenizer_config.json", own_code(auto_map=OWN_TOKENIZER), "its own code"),
+        ("tokenizer.json", lambda path: path.write_text("{}"), "cannot be loaded"),
+        ("tokenizer.json", lambda path: path.unlink(), "tokenizer's files are missing"),
+        ("tokenizer.json", no_tokenizer, "tokenizer's files are missing"),
+        ("tokenizer.json", no_tokenizer_to_make_up, "tokenizer's files are missing"),
+        ("vocab.txt", stub_of_a_vocabulary, "tokenizer's files are missing"),
+        ("vocab.txt", larger_vocabulary, "another model's"),
     ],
 )
-def test_a_damaged_pretrained_encoder_is_explained(tmp_path, name, damage, message):
-    damage(write_tiny_transformer(tmp_path / "pretrained") / name)
+def test_a_pretrained_model_that_is_not_whole_is_refused(tmp_path, name, damage, message, use):
+    damage((folder := write_tiny_transformer(tmp_path / "pretrained")) / name)
     with pytest.raises(BlackgramError, match=message):
-        trained_folder(tmp_path, tmp_path / "pretrained")
+        use(folder)
+    assert not (folder / "ran").exists()
 
 
 def test_a_last_step_that_spoils_the_weights_leaves_no_model(tmp_path, monkeypatch):
