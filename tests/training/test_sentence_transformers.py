@@ -134,7 +134,7 @@ def test_a_mistyped_model_never_goes_to_the_hub(trained_db, hub, name):
 
 
 def test_a_name_goes_to_the_hub_unless_its_owner_is_a_folder(hub, tmp_path):
-    with pytest.raises(BlackgramError, match="Hub cannot be reached: No route"):
+    with pytest.raises(BlackgramError, match="Hub is out of reach: No route"):
         load_model("ann/style")
     hub.error.response = SimpleNamespace(status_code=404)
     with pytest.raises(BlackgramError, match="Hub shows no such model"):
@@ -142,6 +142,13 @@ def test_a_name_goes_to_the_hub_unless_its_owner_is_a_folder(hub, tmp_path):
     (tmp_path / "ann").mkdir()
     with pytest.raises(BlackgramError, match="no model named"):
         load_model("ann/style")
+
+
+@pytest.mark.parametrize("name", ["sytle", "./a/b"])
+def test_a_mistyped_encoder_gets_the_choices(hub, tmp_path, name):
+    hub.error.response = SimpleNamespace(status_code=404)
+    with pytest.raises(BlackgramError, match=r"no such model\.\nChoose --encoder from bag"):
+        trained_folder(tmp_path, name)
 
 
 def test_a_name_loads_from_the_cache_without_the_hub(hub, published, tmp_path):

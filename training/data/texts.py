@@ -148,3 +148,16 @@ class StyleModel(Protocol):
     def attention(self, texts: Texts) -> list[Attention] | None: ...
 
     def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap: ...
+
+
+class NotTrainedHere:
+    """A model that reads texts as they are, shows no attention, and has no known training texts."""
+
+    def as_read(self, texts: Texts) -> Texts:
+        return texts
+
+    def attention(self, texts: Texts) -> None:
+        return None
+
+    def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap:
+        return Overlap()

@@ -15,7 +15,7 @@ from ...settings.encoders import ENCODER_NAMES, encoder_named
 from ...settings.training import FitSettings
 from ..data.texts import Sample, Texts
 from .base import Batch, Encoder, Recipe, are_finite, padded
-from .pretrained import WEIGHT_OPTIONS, check_whole, loading, n_positions, require
+from .pretrained import WEIGHT_OPTIONS, check_whole, is_at_hand, loading, n_positions, require
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
@@ -119,11 +119,13 @@ def _pretrained(name: str) -> tuple["PreTrainedModel", Any]:
     """The encoder to start from, and its tokenizer."""
     require("transformers", f"The encoder {name}", CHOICES)
     source = encoder_named(name).pretrained or name
+    is_local = is_at_hand(source, CHOICES)
+    options: dict[str, Any] = {"trust_remote_code": False, "local_files_only": is_local}
     with loading(f"The encoder {name}", CHOICES):
         from transformers import AutoModel, AutoTokenizer
 
-        body = AutoModel.from_pretrained(source, trust_remote_code=False, **WEIGHT_OPTIONS)
-        tokenizer: Any = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        body = AutoModel.from_pretrained(source, **options, **WEIGHT_OPTIONS)
+        tokenizer: Any = AutoTokenizer.from_pretrained(source, **options)
         check_whole(body, tokenizer)
     if tokenizer.cls_token is None or body.config.is_encoder_decoder:
         raise BlackgramError(f"{name} is not an encoder with a [CLS] position.\n{CHOICES}")

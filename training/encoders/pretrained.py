@@ -1,19 +1,26 @@
 """Loading other people's models: never with their own code, and never with a part made up."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from ...errors import BlackgramError, first_line
 
+PUBLISHED_FILES = ("config.json", "modules.json")  # a model has one of them
+HUB_SECONDS = 10
 FEWEST_PIECES = 10
 OWN_CODE = "it comes with its own code, which blackgram never runs."
 NO_TOKENIZER = "its tokenizer's files are missing or empty, so it would know no word."
 # By a phrase of the libraries' own errors, whose advice does not apply here.
-CAUSES = {"trust_remote_code": OWN_CODE, "instantiate the backend tokenizer": NO_TOKENIZER}
+CAUSES = {
+    "trust_remote_code": OWN_CODE,
+    "instantiate the backend tokenizer": NO_TOKENIZER,
+    "Unrecognized processing class": NO_TOKENIZER,
+}
 # Weights of the wrong size then count as missing, which `check_whole` explains.
-WEIGHT_OPTIONS = {"dtype": "float32", "ignore_mismatched_sizes": True}
+WEIGHT_OPTIONS: dict[str, Any] = {"dtype": "float32", "ignore_mismatched_sizes": True}
 
 
 def require(package: str, what: str, cure: str) -> None:
@@ -22,6 +29,28 @@ def require(package: str, what: str, cure: str) -> None:
             f"{what} is not built in, and the {package} package is missing.\n"
             f"Install blackgram's `transformers` extra. {cure}"
         )
+
+
+def is_at_hand(source: str, cure: str) -> bool:
+    """Whether to load without the Hub. It is asked once, where the libraries would keep trying."""
+    from huggingface_hub import model_info, try_to_load_from_cache
+
+    if Path(source).is_dir():
+        return True
+    hub = "shows no such model."
+    with suppress(ValueError):  # it cannot be a name there
+        is_cached = any(
+            isinstance(try_to_load_from_cache(source, name), str) for name in PUBLISHED_FILES
+        )
+        try:
+            model_info(source, timeout=HUB_SECONDS)
+            return False
+        except Exception as error:  # each version of the client has its own network errors
+            if is_cached:
+                return True
+            if getattr(getattr(error, "response", None), "status_code", 0) not in (401, 403, 404):
+                hub = f"is out of reach: {first_line(error)}"
+    raise BlackgramError(f"There is no folder {source}, and the Hugging Face Hub {hub}\n{cure}")
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """Models that need no training. They take their statistics from the texts at hand, unlabelled."""
 
 import re
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
@@ -13,7 +12,7 @@ from ...errors import BlackgramError
 from ...etl.text.normal_forms import plain_text
 from ...etl.text.word_counts import most_frequent, word_counts, word_shares
 from ...notices import Notice
-from ..data.texts import Overlap, Texts, Vectors
+from ..data.texts import NotTrainedHere, Texts, Vectors
 from ..encoders import habits
 from ..encoders.features import code_units
 from ..encoders.habit_names import habit_names
@@ -22,7 +21,7 @@ DELTA_WORDS = 500
 FEWEST_TO_STANDARDIZE = 5
 
 
-class Untrained:
+class Untrained(NotTrainedHere):
     name: ClassVar[str]
     joins_ngrams: ClassVar[bool] = False  # in `attribute`, as a trained model does
     standardizes: ClassVar[bool] = False
@@ -54,15 +53,6 @@ class Untrained:
     @property
     def description(self) -> str:
         return self.name
-
-    def as_read(self, texts: Texts) -> Texts:
-        return texts
-
-    def attention(self, texts: Texts) -> None:
-        return None
-
-    def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap:
-        return Overlap()
 
     def _nothing_to_count(self) -> BlackgramError:
         return BlackgramError(

@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 from ...errors import BlackgramError, first_line
 from ...settings.training import TrainSettings
 from ..data.origin import Origin
+from ..encoders.pretrained import PUBLISHED_FILES
 
 FORMAT = 2
 CARD_FILE = "model.json"
@@ -21,7 +22,6 @@ CHECKSUMS_FILE = "checksums.json"
 CHECKED_FILES = (CARD_FILE, ENCODER_FILE, WEIGHTS_FILE, HASHES_FILE)
 MODULES_FILE = "modules.json"  # only sentence-transformers reads it
 MODEL_FILES = (*CHECKED_FILES, CHECKSUMS_FILE, MODULES_FILE)
-PUBLISHED_FILES = ("config.json", MODULES_FILE)  # anyone else's model has one of them
 
 
 @dataclass(frozen=True)

@@ -1,33 +1,35 @@
 """A Hugging Face or sentence-transformers model as it is, with its own pooling and prompt."""
 
 import hashlib
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
-from ...errors import BlackgramError, first_line
 from ...notices import Notices
-from ..data.texts import Overlap, Texts
-from ..encoders.pretrained import WEIGHT_OPTIONS, check_whole, loading, n_positions, require
-from .card import PUBLISHED_FILES
+from ..data.texts import NotTrainedHere, Texts
+from ..encoders.pretrained import (
+    WEIGHT_OPTIONS,
+    check_whole,
+    is_at_hand,
+    loading,
+    n_positions,
+    require,
+)
 
 CURE = "Give a whole text model that sentence-transformers loads without trust_remote_code."
-HUB_SECONDS = 10
 
 
 @dataclass(frozen=True)
-class PublishedModel:
+class PublishedModel(NotTrainedHere):
     name: str
     model: Any  # a SentenceTransformer
 
     @classmethod
     def load(cls, source: str, device: str, name: str) -> Self:
         require("sentence_transformers", f"The model {name}", "Or choose another model.")
-        is_local = Path(source).is_dir() or _is_only_cached(source)
+        is_local = is_at_hand(source, "Check the name. A private model needs `hf auth login`.")
         from ..encoders.base import are_finite
         from .devices import pick_device
 
@@ -85,31 +87,3 @@ class PublishedModel:
             sum(len(tokenizer.encode(prompt + one, verbose=False)) > most for one in texts.strings),
             "To have the rest read, cut them into passages with `ingest --chunk-tokens`.",
         )
-
-    def as_read(self, texts: Texts) -> Texts:
-        return texts
-
-    def attention(self, texts: Texts) -> None:
-        return None
-
-    def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap:
-        """What it was trained on is unknown."""
-        return Overlap()
-
-
-def _is_only_cached(name: str) -> bool:
-    """Asks the Hub once, where the libraries would take seconds to import and then keep trying."""
-    from huggingface_hub import model_info, try_to_load_from_cache
-
-    try:
-        model_info(name, timeout=HUB_SECONDS)
-    except Exception as error:  # each version of the client has its own network errors
-        if any(isinstance(try_to_load_from_cache(name, one), str) for one in PUBLISHED_FILES):
-            return True
-        is_refused = getattr(getattr(error, "response", None), "status_code", 0) in (401, 403, 404)
-        hub = "shows no such model." if is_refused else f"cannot be reached: {first_line(error)}"
-        raise BlackgramError(
-            f"There is no model folder at {name}, and the Hugging Face Hub {hub}\n"
-            "Check the spelling. A private model needs `hf auth login`."
-        ) from error
-    return False
