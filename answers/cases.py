@@ -148,7 +148,7 @@ def _command(
     for key, value in flags.items():
         if not isinstance(value, bool):
             words += [flag_of(key), str(value)]
-        elif value or key in ("quoting", "ngrams", *WHOSE_WORDS):
+        elif value or key in ("quoting", "ngrams", "open_set", *WHOSE_WORDS):
             words.append(flag_of(key if value else f"no_{key}"))
     database = as_text(reader.warehouse.path.absolute())
     return " ".join(map(_quoted, [*words, "--model", _as_argument(model), "--db", database]))

@@ -11,7 +11,7 @@ import polars as pl
 from ..settings import declared, flag_of
 from ..settings.answers import CaseSettings
 
-LIBRARIES = ("blackgram", "numpy", "scipy", "scikit-learn", "polars", "ftfy")
+LIBRARIES = ("blackgram", "numpy", "scipy", "scikit-learn", "polars", "ftfy", "spacy")
 
 
 def provenance(settings: Mapping[str, Any], texts: Mapping[str, pl.DataFrame]) -> dict[str, str]:

@@ -12,7 +12,13 @@ from ..errors import BlackgramError
 from ..files import user_path
 from ..notices import Notices
 from ..settings import resolved
-from ..settings.answers import AttributeSettings, ClassifierSettings, EmbedSettings, VerifySettings
+from ..settings.answers import (
+    AttributeSettings,
+    ClassifierSettings,
+    EmbedSettings,
+    VerifySettings,
+    with_its_set,
+)
 from ..settings.encoders import BEST_BASELINE
 from ..settings.training import OnDevice
 from .base import Base, flat, with_settings
@@ -79,7 +85,7 @@ class AnswerMethods(Base):
             raise BlackgramError(
                 "Attribution takes known and unknown texts.\nGive known= and unknown=."
             )
-        chosen = resolved(AttributeSettings, settings)
+        chosen = with_its_set(resolved(AttributeSettings, settings), is_usually_open=True)
         path = None if out is None else outputs.target(out, self._warehouse, known, unknown)
         destination = self._destination("attribution", html, figures, path, known, unknown)
         loaded = self._model(model, chosen)
@@ -113,7 +119,15 @@ class AnswerMethods(Base):
         """Answer a PAN collection's problems in the folder `out`, and score those with truth."""
         from ..answers.attribute.pan import attribute_collection
 
-        chosen, paths = resolved(ClassifierSettings, settings), (user_path(folder), user_path(out))
+        # Its unknown texts are on another topic by design, and all were saved in one way.
+        for_pan = {
+            "ngrams": True if model in (None, BEST_BASELINE) else None,
+            "keep_typography": True,
+        }
+        chosen = with_its_set(
+            resolved(ClassifierSettings, settings, for_pan), is_usually_open=False
+        )
+        paths = user_path(folder), user_path(out)
         return attribute_collection(self._model(model, chosen), *paths, chosen, self._progress)
 
     @with_settings
@@ -127,47 +141,58 @@ class AnswerMethods(Base):
         calibrate_on: "Sources | None" = None,
         known: "Sources | None" = None,
         unknown: "Sources | None" = None,
+        pan: str | Path | None = None,
         html: str | Path | None = None,
         figures: str | Path | None = None,
         **settings: Unpack[VerifySettings],
     ) -> "Verification":
         """The probability, from even odds, that one author wrote both texts of each pair.
 
-        In place of `pairs`, give one suspect's `known` texts and an `unknown` one. `group_by` and
-        the reading settings are for `calibrate_on`.
+        In place of `pairs`, give one suspect's `known` texts and an `unknown` one, or a folder of
+        `pan` problems. `group_by` and the reading settings are for `calibrate_on`.
         """
         from ..answers import outputs
         from ..answers.sources import Reader
         from ..answers.verify import calibration, suspect, verification
-        from ..answers.verify.pairs import check_ids, pairs_of, read_truth, score
+        from ..answers.verify.pairs import cases_of, check_ids, pairs_of, read_truth, score
+        from ..answers.verify.pan import TRUTH, cases_in
 
-        if [known is None, unknown is None] != [pairs is not None] * 2:
+        is_suspect = known is not None or unknown is not None
+        if [pairs is not None, pan is not None, is_suspect].count(True) != 1 or (
+            (known is None) != (unknown is None)
+        ):
             raise BlackgramError(
-                "Verification takes pairs of texts, or one suspect.\n"
-                "Give pairs=, or both known= and unknown=."
+                "Verification takes pairs of texts, one suspect, or PAN's problems.\n"
+                "Give pairs=, or both known= and unknown=, or pan=."
             )
         chosen = resolved(VerifySettings, settings)
-        if pairs is not None and (chosen["known_where"] or chosen["unknown_where"]):
+        if not is_suspect and (chosen["known_where"] or chosen["unknown_where"]):
             raise BlackgramError(
                 "--known-where and --unknown-where are for one suspect.\nLeave them out for pairs."
             )
-        inputs = pairs, truth, calibrate_on, known, unknown
-        path = None if out is None else outputs.answers_target(out, self._warehouse, *inputs)
+        if pan is not None and chosen["name"]:
+            raise BlackgramError("PAN's problems are not kept as a case.\nLeave out --name.")
+        reader, asked = Reader(self._warehouse), {}
+        if pan is not None:
+            cases = cases_in(folder := user_path(pan), chosen["encoding"])
+            truth = folder / TRUTH if truth is None and (folder / TRUTH).exists() else truth
+        elif pairs is not None:
+            cases = cases_of(asked := pairs_of(pairs, reader))
+        else:
+            cases = suspect.case_of(known, unknown, reader, chosen)
+        inputs = pairs, truth, calibrate_on, known, unknown, pan
+        target = outputs.answers_target if pan is None else outputs.pan_target
+        path = None if out is None else target(out, self._warehouse, *inputs)
         destination = self._destination("verification", html, figures, path, *inputs)
-        reader = Reader(self._warehouse)
-        asked = {} if pairs is None else pairs_of(pairs, reader)
         if true := None if truth is None else read_truth(truth):
-            check_ids(asked, true, reader.notices)
+            check_ids(cases["case"], true, reader.notices)
         loaded = self._model(model, chosen)
         others = calibration.chosen_texts(loaded, calibrate_on, reader, chosen, pairs is None)
-        texts = suspect.texts_of(known, unknown, reader, chosen) if pairs is None else None
         sources = {"pairs": pairs, "known": known, "unknown": unknown, "calibration": calibrate_on}
         case = self._case("verify", model, sources, settings, reader)
-        rest = others or self._warehouse, chosen, reader.notices, self._progress
-        if texts:
-            found = suspect.verify_suspect(loaded, texts[0], texts[1], *rest)
-        else:
-            found = verification.verify(loaded, asked, *rest)
+        found = verification.verify(
+            loaded, cases, others or self._warehouse, chosen, reader.notices, self._progress
+        )
         answers = dict(zip(asked or found.rows["id"], found.rows["value"], strict=True))
         found = replace(found, scores=score(answers, true) if true else None)
         if case:

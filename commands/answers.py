@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..api import Database
 
 TABLE_RANKS = 3
+MOST_CHANGES = 10
 EXPLAINED = 3  # texts, in the terminal
 
 Model = Annotated[str | None, flag("MODEL", MODEL_NAMES, f"{BEST_BASELINE}, with no training")]
@@ -88,8 +89,9 @@ def attribute(
                 "--pan needs --out, and the collection says how its texts are read.\n"
                 "Run it like: blackgram attribute --pan DIR --out DIR [--open-set]"
             )
+        given: Any = {name: value for name, value in settings.items() if name in solving}
         with watched(job) as database:
-            solved = database.attribute_pan(model, pan, out, **solving)
+            solved = database.attribute_pan(model, pan, out, **given)
         _print_problems(solved, out, format)
         return solved
     if not known or not unknown:
@@ -123,6 +125,7 @@ def _print_attribution(result: "Attribution", out: Path | None, format: str, top
         rows = result.answers if is_rolling else result.intervals.filter(pl.col("rank") <= top)
         print_rows(rows.with_columns(shown))
         say()
+        _print_changes(result.changes)
         _print_reasons(result.reasons)
     else:
         print_rows(result.rows, format)
@@ -131,15 +134,18 @@ def _print_attribution(result: "Attribution", out: Path | None, format: str, top
     say(
         f"Cross-validated accuracy: {trust.accuracy:.1%} on {trust.held_out.height:,} known texts "
         f"by {len(result.authors):,} authors (chance {trust.chance:.1%}), at a mean probability "
-        f"of {trust.confidence:.1%}.\nExpect less on another topic or genre.",
+        f"of {trust.confidence:.1%}.",
         beside=format,
     )
-    if trust.strangers_rejected is not None:
-        say(
-            f'With "none of them" allowed, {trust.open_set_accuracy:.1%} of the known texts get '
-            f"their author, and {trust.strangers_rejected:.1%} get none once theirs is left out.",
-            beside=format,
-        )
+    if trust.open_set_accuracy is not None:
+        say(f'With "none of them" allowed, it is {trust.open_set_accuracy:.1%}.', beside=format)
+    say("Expect less on another topic or genre.", beside=format)
+
+
+def _print_changes(changes: "pl.DataFrame") -> None:
+    for one in changes.head(MOST_CHANGES).iter_rows(named=True):
+        say(f"{one['doc_id']}, near character {one['at_char']:,}", "bold")
+        say(f"...{one['left']} | {one['right']}...\n")
 
 
 def _print_reasons(reasons: "pl.DataFrame") -> None:
@@ -192,7 +198,10 @@ def verify(
     ] = None,
     *,
     model: Model = None,
-    out: Annotated[Path | None, flag("FILE", 'A .jsonl file for {"id", "value"}.')] = None,
+    pan: Annotated[Path | None, flag("DIR", "PAN 2014 or 2015 problems, in their place.")] = None,
+    out: Annotated[
+        Path | None, flag("FILE", 'A .jsonl file for {"id", "value"}; with --pan, also a folder.')
+    ] = None,
     html: Html = None,
     figures: Figures = None,
     truth: Annotated[Path | None, flag("FILE", f"Score against {TRUTH}")] = None,
@@ -201,7 +210,7 @@ def verify(
         flag(
             "SOURCE...",
             "Texts like the pairs', with their authors, or a corpus's name.",
-            "a stored corpus, else the demo's",
+            "the other pairs, or a stored corpus",
         ),
     ] = None,
     settings: VerifySettings,
@@ -212,48 +221,49 @@ def verify(
 
     Example: blackgram verify suspect/ letter.txt --calibrate-on others/ --html report.html
     """
-    from ..reports.verdicts import of_verification
+    from ..reports.verdicts import of_verification, quotable
 
     sources = sources or []
     with watched(job) as database:
-        if model is None and _starts_with_model(sources, database):
+        if model is None and ((pan and len(sources) == 1) or _starts_with_model(sources, database)):
             model, *sources = sources
-        if len(sources) not in (1, 2):
+        if len(sources) not in ((0,) if pan else (1, 2)):
             raise BlackgramError(
-                "Verification takes a file of PAIRS, or two texts.\n"
+                "Verification takes a file of PAIRS, or two texts, or --pan.\n"
                 "For several known texts, name their folder, and then one file."
             )
         roles = ("known", "unknown") if sources[1:] else ("pairs",)
-        asked: dict[str, Any] = dict(zip(roles, sources, strict=True))
+        asked: dict[str, Any] = dict(zip(roles, sources, strict=False), pan=pan)
         outputs = {"out": out, "html": html, "figures": figures}
         result = database.verify(
             model, truth=truth, calibrate_on=calibrate_on, **asked | outputs, **settings
         )
     warn(result.warnings)
     if out is None and not result.scores and (format != "table" or result.rows.height > 1):
-        print_rows(result.evidence, format)
+        print_rows(quotable(result.evidence) if format == "table" else result.evidence, format)
     say("\n".join(of_verification(result)), "bold", beside=format)
-    used = result.calibration
-    say(
-        f"Calibrated on {used.source}: {used.n_texts:,} texts by {used.n_authors:,} authors that "
-        f"{model or BEST_BASELINE} was not trained on, where its AUC is {used.auc:.3f} "
-        f"and its Cllr {used.cllr:.3f}.",
-        beside=format,
-    )
+    if (used := result.calibration).n_authors and quotable(result.evidence)["low"].count():
+        say(
+            f"Calibrated on {used.source}: {used.n_texts:,} texts by {used.n_authors:,} authors, "
+            f"on which the AUC is {used.auc:.3f} and Cllr is {used.cllr:.3f}.",
+            beside=format,
+        )
     if out is not None:
         say(f"Wrote {counted(result.rows.height, 'answer')} to {out}.", beside=format)
     print_written(format, html, figures)
     _print_kept(settings.get("name"), result.command, format)
     if result.scores:
-        _print_scores(result.scores, format)
+        _print_scores(scores := result.scores, format)
+        if pan and scores.auc is not None:
+            say(f"AUC × c@1: {scores.auc * scores.c_at_1:.3f}", beside=format)
     return result
 
 
 def _starts_with_model(words: list[str], database: "Database") -> bool:
     """A model may stand before the texts, in the place of --model."""
-    from ..training.models.card import CARD_FILE
+    from ..training.models.card import is_model_folder
 
-    if not words or words[0] in BASELINES or (Path(words[0]) / CARD_FILE).exists():
+    if not words or words[0] in BASELINES or is_model_folder(Path(words[0])):
         return bool(words)
     if words[1:] and database.path.exists() and words[0] in database.status().models["name"]:
         return True

@@ -21,7 +21,8 @@ IS_RIGHT = pl.col("author") == pl.col("predicted")
 def pictures(found: Attribution) -> list[Picture]:
     held_out = found.reliability.held_out.drop("text")
     draw, most = (_along, MOST_ROLLED) if "start_char" in found.answers else (_answers, MOST_DRAWN)
-    tables = ("answers", "reasons", "rates", "opinions")
+    tables = ["answers", "reasons", "rates", "opinions"]
+    tables += ["windows", "changes"] * (found.change_test is not None)
     return [
         Picture("probabilities", found.intervals, partial(draw, found), {"most_texts": most}),
         Picture("held-out", held_out, partial(_calibration, held_out)),
@@ -48,7 +49,7 @@ def _answers(found: Attribution) -> Axes:
 
 
 def _along(found: Attribution) -> Figure:
-    texts = found.intervals.partition_by("doc_id", maintain_order=True)[:MOST_ROLLED]
+    texts = found.windows.partition_by("doc_id", maintain_order=True)[:MOST_ROLLED]
     figure, colours = Figure((7, 0.5 + 1.9 * len(texts))), _colours(found.answers)
     middle = (pl.col("start_char") + pl.col("end_char")) / 2
     for axes, rows in zip(figure.subplots(len(texts), squeeze=False)[:, 0], texts, strict=True):

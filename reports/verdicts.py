@@ -3,7 +3,8 @@
 import polars as pl
 
 from ..answers.attribute.attribution import Attribution
-from ..answers.verify.verification import Verification
+from ..answers.attribute.changes import ChangeTest
+from ..answers.verify.verification import NO_ANSWER, Verification
 from ..wording import counted
 
 NAMED = pl.col("author").fill_null("none of them")
@@ -16,16 +17,37 @@ def tally_of(answers: pl.DataFrame) -> pl.DataFrame:
 
 
 def of_attribution(found: Attribution) -> list[str]:
+    """What makes the answers void comes before them."""
+    void = [str(one) for one in found.notices if one.code == "other-language"]
     answers = found.answers.with_columns(NAMED)
-    if "start_char" in answers:
-        return list(map(_hands, answers.partition_by("doc_id", maintain_order=True)))
-    if answers.height == 1:
-        one = answers.row(0, named=True)
-        return [
-            f"Among {len(found.authors)} candidates, the likeliest author of {one['doc_id']} is "
-            f"{one['author']}, with a probability of {one['probability']:.2f} "
-            f"({one['low']:.2f} to {one['high']:.2f})."
+    if (test := found.change_test) is not None:
+        hands = map(_hands, answers.partition_by("doc_id", maintain_order=True))
+        return [*void, *hands, _false_changes(test)]
+    if answers.height > 1:
+        return void + _of_many(found, answers)
+    one = found.answers.row(0, named=True)
+    chance = f"a probability of {one['probability']:.2f} ({one['low']:.2f} to {one['high']:.2f})"
+    if one["author"] is None:
+        return void or [
+            f"{one['doc_id']} is likeliest to be by none of the {len(found.authors)} candidates, "
+            f"or not in their usual way, with {chance}."
         ]
+    return void or [
+        f"Among {len(found.authors)} candidates, the likeliest author of {one['doc_id']} is "
+        f"{one['author']}, with {chance}."
+    ]
+
+
+def _false_changes(test: ChangeTest) -> str:
+    if not test.n_texts:
+        return "The known texts are too short to count false changes on, so the usual test stands."
+    return (
+        f"The same test finds a false change in {test.n_false:,} of "
+        f"{counted(test.n_texts, 'known text')} by one hand."
+    )
+
+
+def _of_many(found: Attribution, answers: pl.DataFrame) -> list[str]:
     tally = tally_of(answers)
     shares = [f"{author} for {n:,}" for author, n in tally.head(5).iter_rows()]
     shares += [f"others for {tally['len'][5:].sum():,}"] * (tally.height > 5)
@@ -59,9 +81,9 @@ def of_verification(found: Verification) -> list[str]:
     one = found.evidence.row(0, named=True)
     if one["why_not"]:
         return [f"There is no answer, since {one['why_not']}."]
-    if one["support"] == "no answer":
+    if one["support"] == NO_ANSWER:
         return ["There is no answer, since the value is within --abstain of even odds."]
-    ratio, impostors = one["likelihood_ratio"], one["impostors"]
+    ratio = one["likelihood_ratio"]
     side = (
         "one author wrote them than if two did"
         if ratio >= 1
@@ -70,14 +92,16 @@ def of_verification(found: Verification) -> list[str]:
     times = max(ratio, 1 / ratio)
     lines = [
         f"The evidence gives {one['support']}. Texts this alike are {times:.{int(times < 10)}f} "
-        f"times as likely if {side} (a likelihood ratio of {ratio:.3g})."
+        f"times as likely if {side} (a likelihood ratio of {ratio:.3g}, with a 90% interval of "
+        f"{one['low']:.3g} to {one['high']:.3g})."
     ]
     if times > 0.999 * found.calibration.largest_ratio:
         lines.append("That is the most that so few calibration texts can bear.")
-    if impostors is not None:
-        is_at_odds = (ratio >= 2 and impostors < 0.2) or (ratio <= 0.5 and impostors > 0.5)
-        lines.append(
-            f"Among impostors, each was the other's nearest in {impostors:.0%} of the rounds."
-            + " That points the other way, so distrust the ratio." * is_at_odds
-        )
+    if one["low"] < 1 < one["high"]:
+        lines.append("The interval includes 1, so other calibration texts might reverse it.")
     return lines
+
+
+def quotable(evidence: pl.DataFrame) -> pl.DataFrame:
+    """A pair with no answer shows no figure."""
+    return evidence.with_columns(pl.when(pl.col("support") != NO_ANSWER).then(pl.col(pl.Float64)))

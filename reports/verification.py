@@ -8,26 +8,27 @@ from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from ..answers.verify.verification import Verification
 from .pages.plotting import BLUE, GREY, RED, Picture, new_axes
-from .verdicts import of_verification
+from .verdicts import of_verification, quotable
 
 MOST_LISTED = 200  # pairs
+SHADES = (0.5, 1.25)  # the least log ratio for each
 HEADINGS = {
     "id": "id",
     "support": "support",
     "likelihood_ratio": "likelihood ratio",
+    "low": "from",
+    "high": "to",
     "value": "probability from even odds",
-    "impostors": "rounds won against impostors",
     "why_not": "why not",
 }
 
 
 def pictures(found: Verification) -> list[Picture]:
-    shown = [
-        Picture("tippett", found.tippett, partial(_tippett, found)),
-        Picture("evidence", found.evidence),
-    ]
+    shown = [Picture("evidence", quotable(found.evidence))]
+    if found.tippett.height and quotable(found.evidence)["low"].count():
+        shown.append(Picture("tippett", found.tippett, partial(_tippett, found)))
     if found.reasons.height:
-        shown.append(Picture("reasons", found.reasons))
+        shown += [Picture("reasons", found.reasons), Picture("words", found.words)]
     if found.unmasking.height:
         shown.append(Picture("unmasking", found.unmasking, partial(_unmasking, found.unmasking)))
     return shown
@@ -62,10 +63,21 @@ def _unmasking(curves: pl.DataFrame) -> Axes:
 
 
 def page_values(found: Verification) -> dict[str, object]:
-    listed = found.evidence.head(MOST_LISTED)
+    listed = quotable(found.evidence).head(MOST_LISTED)
     headed = [listed[name].alias(heading) for name, heading in HEADINGS.items()]
     return {
         "found": found,
         "verdict": of_verification(found),
         "listed": pl.DataFrame([one for one in headed if one.count()]),
+        "shaded": _shaded(found.words) if found.words.height else [],
     }
+
+
+def _shaded(words: pl.DataFrame) -> list[tuple[int, str]]:
+    """Runs of text, each with its shade: from -2, against the suspect, to 2."""
+    ratio = pl.col("log_ratio")
+    shade = (ratio.sign() * sum(ratio.abs() >= least for least in SHADES)).cast(pl.Int8)
+    runs = words.with_columns(shade=shade).group_by(
+        run=pl.col("shade").rle_id(), maintain_order=True
+    )
+    return runs.agg(pl.first("shade"), pl.col("piece").str.join()).drop("run").rows()

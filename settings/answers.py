@@ -1,7 +1,7 @@
 """The settings of embedding, attribution and verification."""
 
 from functools import partial
-from typing import Annotated, TypedDict
+from typing import Annotated, TypedDict, TypeVar, cast
 
 from ..errors import BlackgramError
 from . import Setting, rule
@@ -10,7 +10,8 @@ from .exploration import DeltaSettings
 from .training import OnDevice, Typography
 
 STRANGER_PRIOR, EVEN_ODDS = 0.25, 0.5
-NGRAMS_HELP = "Join n-grams of characters, words and shapes."
+NGRAMS_HELP = "Let n-grams of letters and words count too, with their names and topics."
+NGRAMS_UNSET = "masked text only"
 _method = partial(Setting, panel="Method")
 
 
@@ -35,19 +36,14 @@ class CaseSettings(TypedDict, total=False):
 
 
 class ClassifierSettings(OnDevice, Typography, total=False):
-    ngrams: Annotated[
-        bool | None, _method(NGRAMS_HELP, unset="but for char-ngrams and cosine-delta")
+    ngrams: Annotated[bool | None, _method(NGRAMS_HELP, unset=NGRAMS_UNSET)]
+    closed_set: Annotated[bool, Setting("One of the known authors surely wrote each text.", False)]
+    open_set: Annotated[
+        bool | None, _method('Allow the answer "none of them".', unset="but with --pan")
     ]
-    open_set: Annotated[bool, Setting('Allow the answer "none of them".', False)]
     stranger_prior: Annotated[
         float,
-        _method(
-            "With --open-set, its chance before a text is read.",
-            STRANGER_PRIOR,
-            0.001,
-            0.999,
-            "0..1",
-        ),
+        _method('The chance of "none of them" beforehand.', STRANGER_PRIOR, 0.001, 0.999, "0..1"),
     ]
 
 
@@ -73,16 +69,24 @@ class VerifySettings(CaseSettings, GroupedTexts, Typography, total=False):
         float,
         _method("Answer 0.5 for a value that is within this margin of 0.5.", 0, 0, 0.5, "MARGIN"),
     ]
-    ngrams: Annotated[bool | None, _method(NGRAMS_HELP, unset="for masked-ngrams")]
+    ngrams: Annotated[bool | None, _method(NGRAMS_HELP, unset=NGRAMS_UNSET)]
 
 
-@rule(ClassifierSettings)
-def _strangers_are_allowed(settings: ClassifierSettings) -> None:
-    if not settings["open_set"] and settings["stranger_prior"] not in (STRANGER_PRIOR, EVEN_ODDS):
+Classifying = TypeVar("Classifying", bound=ClassifierSettings)
+
+
+def with_its_set(settings: Classifying, is_usually_open: bool) -> Classifying:
+    """Where `open_set` says for certain whether "none of them" is an answer."""
+    if settings["open_set"] and settings["closed_set"]:
+        raise BlackgramError("--open-set and --closed-set contradict each other.\nLeave one out.")
+    is_open = is_usually_open if settings["open_set"] is None else settings["open_set"]
+    is_open &= not settings["closed_set"]
+    if not is_open and settings["stranger_prior"] not in (STRANGER_PRIOR, EVEN_ODDS):
         raise BlackgramError(
-            '--stranger-prior is the chance of "none of them", which is not allowed yet.\n'
-            "Add --open-set."
+            '--stranger-prior is the chance of "none of them", and the set is closed.\n'
+            "Leave it out, or ask for --open-set."
         )
+    return cast(Classifying, {**settings, "open_set": is_open, "closed_set": not is_open})
 
 
 @rule(AttributeSettings)

@@ -1,13 +1,15 @@
 """Who among the known authors wrote each unknown text, why, and how far to trust the answer."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from ...errors import BlackgramError
 from ...etl.readers.columns import listed
-from ...etl.text.passages import PASSAGE_CHARS, n_passages
+from ...etl.text.passages import n_passages
 from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings import LARGEST_COUNT
@@ -16,15 +18,14 @@ from ...training.data.texts import StyleModel
 from ..abstention import FOREIGN, SHORT, UsualWords
 from ..documents import IS_BLANK, PLAIN_TEXT, without_repeats
 from ..provenance import provenance
-from ..reasons import reasons_for
 from ..shared_passages import set_aside, telltale_marks
 from . import rolling
-from .jury import Jury, Reliability, Votes, by_owner
+from .changes import ChangeTest, Windows
+from .jury import Evidence, Jury, Reliability
 from .known import Known
 from .opinions import disagreements, opinions_of
 
 FEW_TESTS = 30
-FEW_FOR_STRANGERS = 5  # authors
 SHORTEST_COPY = 200  # characters
 SPAN = ("doc_id", "start_char", "end_char")
 
@@ -41,26 +42,36 @@ class Attribution(Noticed):
     reasons: pl.DataFrame = field(default_factory=pl.DataFrame)
     rates: pl.DataFrame = field(default_factory=pl.DataFrame)
     opinions: pl.DataFrame = field(default_factory=pl.DataFrame)
+    deciders: list[str] = field(default_factory=list)  # the methods that had a say
+    # If rolling: each window's probabilities by itself, each change, and what a change must pass.
+    windows: pl.DataFrame = field(default_factory=pl.DataFrame)
+    changes: pl.DataFrame = field(default_factory=pl.DataFrame)
+    change_test: ChangeTest | None = None
     provenance: dict[str, str] = field(default_factory=dict)
     command: str | None = None  # that repeats it, if it was kept as a case
 
 
 @dataclass(frozen=True)
 class Hearing:
-    known: Known
+    jury: Jury
     questions: pl.DataFrame  # the unknown texts that are not blank, as they were read
-    votes: Votes
-    reliability: Reliability
+    evidence: Evidence
+    votes: list[np.ndarray]  # probabilities: from all the known texts, and without each fold
+
+    @classmethod
+    def of(cls, jury: Jury, questions: pl.DataFrame) -> "Hearing":
+        evidence = jury.evidence(questions)
+        return cls(jury, questions, evidence[0], list(map(jury.probabilities, evidence)))
 
     def ranked(self, *ids: str) -> pl.DataFrame:
         """`low` and `high` are the extremes, as each fold of the known texts is left out."""
-        joint, every = self.votes.joint, [self.votes.joint, *self.votes.by_fold]
+        joint, every = self.votes[0], self.votes
         n_texts, n_answers = joint.shape
         order = np.argsort(-joint, 1, kind="stable")
         figures = {"probability": joint, "low": np.min(every, 0), "high": np.max(every, 0)}
         return self.questions.select(ids)[np.arange(n_texts).repeat(n_answers)].with_columns(
             rank=np.tile(np.arange(1, n_answers + 1), n_texts),
-            author=pl.Series([*self.known.authors, None]).gather(order.ravel()),
+            author=pl.Series([*self.jury.known.authors, None]).gather(order.ravel()),
             **{name: np.take_along_axis(one, order, 1).ravel() for name, one in figures.items()},
         )
 
@@ -82,43 +93,58 @@ def attribute(
             "Give one folder that holds them all, or an --id-column.",
             len(shared),
         )
+    if settings["rolling"] and shared:
+        raise BlackgramError(
+            "--rolling names a window by its text's id, and some ids repeat.\n"
+            "Give one folder that holds the texts, or an --id-column."
+        )
+    along: dict[str, Any] = {}
     if settings["rolling"]:
-        if shared:
-            raise BlackgramError(
-                "--rolling names a window by its text's id, and some ids repeat.\n"
-                "Give one folder that holds the texts, or an --id-column."
-            )
-        heard, summed = _heard_in_windows(model, labelled, asked, settings, notices, progress)
-        ranked, answers = heard.ranked(*SPAN), summed.ranked(*SPAN).filter(rank=1)
-        named = pl.format("{}, characters {} to {}", *SPAN)
-        explained = summed.questions.with_columns(doc_id=named)
+        size = settings["window"] or rolling.window_size(_not_blank(asked))
+        windows = rolling.windows_of(asked, size).filter(~IS_BLANK)
+        cut = int(rolling.SHORTEST_KNOWN * size)
+        alone = hear(model, labelled, windows, settings, settings["lang"], notices, progress, cut)
+        heard, stretch_of, test = _in_stretches(
+            alone,
+            asked,
+            lambda rows: _without_shared_passages(
+                labelled, rows.with_columns(PLAIN_TEXT), settings, Notices()
+            )[1],
+        )
+        by_window = replace(alone, votes=[one[stretch_of] for one in heard.votes])
+        ranked, stretches = by_window.ranked(*SPAN), heard.ranked("whole", *SPAN).filter(rank=1)
+        answers = stretches.drop("whole")
+        along = {
+            "windows": alone.ranked(*SPAN).drop("low", "high"),
+            "changes": rolling.changes_in(rolling.with_text(stretches, asked)),
+            "change_test": test,
+        }
+        explained = heard.questions.with_columns(doc_id=pl.format("{}, characters {} to {}", *SPAN))
     else:
-        heard = summed = hear(model, labelled, asked, settings, settings["lang"], notices, progress)
+        heard = hear(model, labelled, asked, settings, settings["lang"], notices, progress)
         nth = pl.int_range(1, pl.len() + 1).over("doc_id")
         apart = pl.when(nth > 1).then(pl.format("{} ({})", "doc_id", nth)).otherwise("doc_id")
         ranked, explained = heard.ranked("doc_id"), heard.questions.with_columns(doc_id=apart)
         answers = ranked.filter(rank=1)
     progress("Finding reasons", 0)
-    authors = pl.Series(heard.known.authors)
-    first, second = np.argsort(-summed.votes.joint[:, : len(authors)], 1, kind="stable").T[:2]
-    reasons = reasons_for(
-        heard.known.rows,
-        explained.with_columns(author=authors.gather(first), rival=authors.gather(second)),
-    )
-    opinions = opinions_of(summed.votes, heard.known, explained, settings)
+    jury = heard.jury
+    reasons = jury.reasons(explained, heard.votes[0][:, : len(jury.known.authors)])
+    opinions = opinions_of(jury, heard.evidence, explained, settings)
     ranked = ranked.filter(pl.col("rank") <= (settings["top"] or LARGEST_COUNT))
     texts = {"the known texts": labelled, "the unknown texts": asked.select("doc_id", "text")}
     return Attribution(
         rows=ranked.drop("low", "high"),
-        authors=heard.known.authors,
-        reliability=heard.reliability,
+        authors=jury.known.authors,
+        reliability=jury.reliability(),
         notices=notices + disagreements(opinions),
         intervals=ranked,
         answers=answers.drop("rank"),
         reasons=reasons.rows,
         rates=reasons.rates,
         opinions=opinions,
+        deciders=[jury.views.names[view] for view in jury.views.voters],
         provenance={"model": model.description} | provenance(settings, texts),
+        **along,
     )
 
 
@@ -130,7 +156,7 @@ def hear(
     lang: str | None,
     notices: Notices,
     progress: Progress,
-    passage_chars: int = PASSAGE_CHARS,
+    passage_chars: int | None = None,
 ) -> Hearing:
     """`documents` are the known texts, with their groups; `unknown` has doc_id and text."""
     questions = _not_blank(unknown).with_columns(PLAIN_TEXT)
@@ -138,55 +164,31 @@ def hear(
     # Texts that differed only in their formatting are repeats now.
     alike = without_repeats(alike, notices, documents["author"])
     known = Known.of(alike, notices, passage_chars)
-    if settings["open_set"] and len(known.authors) < 3:
-        raise BlackgramError(
-            "--open-set takes at least three known authors: each in turn plays the stranger.\n"
-            "Add another author's texts, or use `blackgram verify`."
-        )
-    if settings["open_set"] and len(known.authors) < FEW_FOR_STRANGERS:
-        notices.add(
-            "few-authors",
-            "With so few known authors, a stranger often passes for the nearest of them, whatever "
-            "the check on the known texts says.",
-            "Add authors who surely did not write the texts.",
-            count=len(known.authors),
-        )
     jury = Jury(model, known, settings, lang, progress)
-    if settings["open_set"] and len(jury.methods) == 1:
-        notices.add("one-method", f"{model.name} alone sees few strangers.", "Add --ngrams.")
-    trust = jury.reliability()
-    notices += _about_the_known(model, documents, trust.held_out)
-    notices += _about_the_unknown(unknown, questions, alike, passage_chars)
-    return Hearing(known, questions, jury.votes(questions), trust)
+    notices += _about_the_known(model, documents, jury.tested["owner"].n_unique())
+    notices += _about_the_unknown(unknown, questions, alike, known.passage_chars)
+    return Hearing.of(jury, questions)
 
 
-def _heard_in_windows(
-    model: StyleModel,
-    documents: pl.DataFrame,
-    unknown: pl.DataFrame,
-    settings: AttributeSettings,
-    notices: Notices,
-    progress: Progress,
-) -> tuple[Hearing, Hearing]:
-    """Of each window, and of each stretch of one hand. The known texts are cut to the same size."""
-    written = _not_blank(unknown)
-    size = settings["window"] or rolling.window_size(written)
-    heard = hear(
-        model,
-        documents,
-        rolling.windows_of(unknown, size).filter(~IS_BLANK),
-        settings,
-        settings["lang"],
-        notices,
-        progress,
-        size,
-    )
-    votes = heard.votes.changed(lambda one: rolling.smoothed(one, heard.questions["whole"]))
-    spans, stretch_of = rolling.stretches_of(heard.questions, votes.joint)
-    stretches = rolling.with_text(spans, unknown)
-    _, stretches = _without_shared_passages(documents, stretches, settings, Notices())
-    means = votes.changed(lambda one: by_owner(one, pl.Series(stretch_of))[0])
-    return replace(heard, votes=votes), replace(heard, questions=stretches, votes=means)
+def _in_stretches(
+    windows: Hearing, texts: pl.DataFrame, as_read: Callable[[pl.DataFrame], pl.DataFrame]
+) -> tuple[Hearing, np.ndarray, ChangeTest]:
+    """Of each stretch of one hand. Also gives each window's stretch, and the test of a change."""
+    jury = windows.jury
+
+    def as_windows(evidence: Evidence, texts: pl.Series, steps: int) -> Windows:
+        return Windows(jury.logits(evidence), jury.probabilities(evidence), texts.to_numpy(), steps)
+
+    held_out = as_windows(jury.held_out, jury.tested["owner"], 1)
+    test = ChangeTest.on_known(held_out, jury.tested["label"].to_numpy())
+    hands = test.hands(as_windows(windows.evidence, windows.questions["whole"], rolling.STEPS))
+    spans, stretch_of = rolling.stretches_of(windows.questions, hands)
+    while True:  # Each stretch is judged as a whole, and neighbours that get one answer are joined.
+        heard = Hearing.of(jury, as_read(rolling.with_text(spans, texts)))
+        best = heard.votes[0].argmax(1)[stretch_of]
+        spans, stretch_of = rolling.stretches_of(windows.questions, best)
+        if spans.height == heard.questions.height:
+            return heard, stretch_of, test
 
 
 def _not_blank(unknown: pl.DataFrame) -> pl.DataFrame:
@@ -213,7 +215,7 @@ def _without_shared_passages(
     )
 
 
-def _about_the_known(model: StyleModel, documents: pl.DataFrame, held_out: pl.DataFrame) -> Notices:
+def _about_the_known(model: StyleModel, documents: pl.DataFrame, n_tested: int) -> Notices:
     notices = Notices()
     if overlap := model.overlap(documents["author"], documents["text"].to_list()):
         notices.add(
@@ -224,12 +226,12 @@ def _about_the_known(model: StyleModel, documents: pl.DataFrame, held_out: pl.Da
             "Compare with the baseline char-ngrams.",
             count=len(overlap.texts),
         )
-    if held_out.height < FEW_TESTS:
+    if n_tested < FEW_TESTS:
         notices.add(
             "few-tests",
-            f"The accuracy and the probabilities rest on only {held_out.height} held-out texts.",
+            f"The accuracy and the probabilities rest on only {n_tested} held-out texts.",
             "Add known texts.",
-            count=held_out.height,
+            count=n_tested,
         )
     return notices
 

@@ -11,25 +11,29 @@ from ...etl.text.passages import n_passages, passages
 from ...notices import Notices
 from ...training.data.copies import with_copies_grouped
 from ...training.evaluation import metrics
-from ..classifier import has_other_groups, rank_within_author
+from .classifier import has_other_groups, rank_within_author
 
 MOST_AUTHORS = 1000
 MOST_PASSAGES = 6000  # each is compared with every other
+SHORTEST_PASSAGE = 1500  # characters that longer texts are cut to, for one author's short ones
+LONGEST_PASSAGE = 5000  # did better than 10,000 on the Federalist, and as well on the novels
 SHORTEST_PART = 20  # characters of an only text that is cut to have something to hold out
 
 
 @dataclass(frozen=True)
 class Known:
     authors: list[str]
-    # doc_id, author, text, label, group; owner, the text that it is of; and that text as `written`
+    # doc_id, author, text, label and group; `owner`, the text that it is of, and that text as
+    # `written`; and `work`, which is its group but for an author who has only one
     rows: pl.DataFrame
     passage_chars: int
 
     @classmethod
-    def of(cls, documents: pl.DataFrame, notices: Notices, passage_chars: int) -> "Known":
+    def of(cls, documents: pl.DataFrame, notices: Notices, passage_chars: int | None) -> "Known":
         """`documents` have doc_id, author, text, written and group, and are sorted by author."""
         authors = documents["author"].unique(maintain_order=True).to_list()
         _check_authors(authors)
+        passage_chars = passage_chars or _common_length(documents)
         rows = _in_groups(
             with_copies_grouped(documents).with_row_index("document"), passage_chars, notices
         )
@@ -44,11 +48,8 @@ class Known:
             )
             rows = sample
         label = pl.col("author").rle_id().cast(pl.Int64)
-        known = cls(
-            authors,
-            rows.select("doc_id", "author", "text", "group", "owner", "written", label=label),
-            passage_chars,
-        )
+        kept = "doc_id", "author", "text", "group", "work", "owner", "written"
+        known = cls(authors, rows.select(*kept, label=label), passage_chars)
         if not has_other_groups(known.labels, known.groups).any():
             raise BlackgramError(
                 "There is too little known text to calibrate on.\n"
@@ -90,6 +91,14 @@ def _check_authors(authors: list[str]) -> None:
         )
 
 
+def _common_length(documents: pl.DataFrame) -> int:
+    """That which every author has texts of, since length would otherwise pass for style."""
+    length = pl.col("text").str.len_chars().median()
+    usual = pl.when(pl.len() > 1).then(length).otherwise(length / metrics.N_FOLDS)
+    shortest = documents.group_by("author").agg(usual=usual)["usual"].to_numpy().min()
+    return int(np.clip(shortest, SHORTEST_PASSAGE, LONGEST_PASSAGE))
+
+
 def _in_groups(documents: pl.DataFrame, passage_chars: int, notices: Notices) -> pl.DataFrame:
     """For an author who has one group, every passage counts as a text and a group of its own."""
     alone = pl.when(pl.col("group").is_null()).then("document")
@@ -104,6 +113,7 @@ def _in_groups(documents: pl.DataFrame, passage_chars: int, notices: Notices) ->
     part = pl.when("undivided").then("row")
     rows = rows.with_columns(
         group=pl.struct("author", "group", part).rank("dense").cast(pl.Int64),
+        work=pl.struct("author", "group").rank("dense"),
         owner=pl.struct("document", part).rle_id(),
         written=pl.when(~pl.col("undivided") | (pl.len().over("document") == 1)).then("written"),
     )

@@ -8,19 +8,23 @@ from ...etl.readers.columns import listed
 from ...notices import Notice
 from ...settings.exploration import DeltaSettings
 from ..delta import Delta
-from .jury import Votes
+from .jury import Evidence, Jury
 from .known import Known
 
 TEXTS_AT_ONCE = 500
 
 
 def opinions_of(
-    votes: Votes, known: Known, questions: pl.DataFrame, settings: DeltaSettings
+    jury: Jury, evidence: Evidence, questions: pl.DataFrame, settings: DeltaSettings
 ) -> pl.DataFrame:
     """doc_id, method, the author that it names, and its probability of the joint answer."""
-    authors, rows = pl.Series(known.authors), np.arange(questions.height)
-    best = votes.joint[:, : len(authors)].argmax(1)
-    found = {name: (one.argmax(1), one[rows, best]) for name, one in votes.by_method.items()}
+    known, rows = jury.known, np.arange(questions.height)
+    authors, best = pl.Series(known.authors), jury.among_authors(evidence).argmax(1)
+    alone = (jury.bounded(jury.among_authors(evidence, n)) for n in range(len(jury.views.names)))
+    found = {
+        name: (one.argmax(1), one[rows, best])
+        for name, one in zip(jury.views.names, alone, strict=True)
+    }
     if (nearest := _by_delta(known, questions, settings)) is not None:
         found[f"{settings['distance']} Delta"] = nearest, np.full(len(rows), np.nan)
     frames = (

@@ -101,7 +101,7 @@ def _solved(
     answers = {name: best.get(name) or NONE_OF_THEM for name in unknown["doc_id"]}
     if NONE_OF_THEM in problem.truth.values() and not settings["open_set"]:
         notices.add("strangers", "Some texts are by none of the candidates.", "Add --open-set.")
-    return answers, found.reliability.accuracy
+    return answers, found.jury.reliability().accuracy
 
 
 def _documents(paths: list[Path], encoding: str | None) -> pl.DataFrame:

@@ -1,16 +1,16 @@
-"""Who wrote which part: overlapping windows along a text, and where the hand changes."""
+"""Who wrote which part: overlapping windows along a text, and its stretches of one hand."""
 
 import numpy as np
 import polars as pl
 
 from ...errors import BlackgramError
 
-# Set by judgement: no fitting is on record. benchmarks/scholars.py checks the result.
+# Set by judgement: no fitting is on record.
 STEPS = 4  # from one window to the first that does not overlap it
 SMALLEST_WINDOW, LARGEST_WINDOW, USUAL_WINDOWS = 2000, 6000, 10
+SHORTEST_KNOWN = 0.72  # of a window. Known passages are up to twice that, and so about as long.
 MOST_WINDOWS = 20_000
-CHANGE = 0.03  # the chance of a new hand at each step
-EVIDENCE = 0.4  # the power of a window's probabilities: its neighbours hold most of its text
+SHOWN_CHARS = 200  # on each side of a change
 
 
 def window_size(texts: pl.DataFrame) -> int:
@@ -53,36 +53,13 @@ def with_text(spans: pl.DataFrame, texts: pl.DataFrame) -> pl.DataFrame:
     return spans.with_columns(text=pl.Series(cut, dtype=pl.String))
 
 
-def smoothed(probabilities: np.ndarray, wholes: pl.Series) -> np.ndarray:
-    """Each window in the light of the rest of its text, where one hand tends to go on."""
-    starts = np.unique(wholes.to_numpy(), return_index=True)[1]
-    parts = np.split(probabilities, starts[1:])
-    return np.concatenate([_forward_backward(one) if len(one) > 1 else one for one in parts])
-
-
-def _forward_backward(probabilities: np.ndarray) -> np.ndarray:
-    evidence = probabilities.clip(min=1e-12) ** EVIDENCE
-
-    def expectations(windows: np.ndarray) -> np.ndarray:
-        found = np.full(windows.shape, 1 / windows.shape[1])
-        for at, window in enumerate(windows[:-1]):
-            belief = found[at] * window / (found[at] @ window)
-            found[at + 1] = (1 - CHANGE) * belief + CHANGE * (1 - belief) / (len(belief) - 1)
-        return found
-
-    joint = expectations(evidence) * evidence * expectations(evidence[::-1])[::-1]
-    return joint / joint.sum(1, keepdims=True)
-
-
-def stretches_of(
-    windows: pl.DataFrame, probabilities: np.ndarray
-) -> tuple[pl.DataFrame, np.ndarray]:
+def stretches_of(windows: pl.DataFrame, hands: np.ndarray) -> tuple[pl.DataFrame, np.ndarray]:
     """The runs of one best answer, which meet halfway between two windows' middles.
 
     Also gives each window's stretch.
     """
     middle = (pl.col("start_char") + pl.col("end_char")) // 2
-    rows = windows.with_columns(best=probabilities.argmax(1)).with_columns(
+    rows = windows.with_columns(best=hands).with_columns(
         stretch=pl.struct("whole", "best").rle_id(),
         start_char=((middle + middle.shift()) // 2).over("whole").fill_null(pl.col("start_char")),
         end_char=((middle + middle.shift(-1)) // 2).over("whole").fill_null(pl.col("end_char")),
@@ -91,3 +68,16 @@ def stretches_of(
         pl.first("whole", "doc_id", "start_char"), pl.last("end_char")
     )
     return spans.drop("stretch"), rows["stretch"].to_numpy()
+
+
+def changes_in(stretches: pl.DataFrame) -> pl.DataFrame:
+    """doc_id, at_char, the author `before` and `after`, and the text to the `left` and `right`."""
+    text, doc_id = pl.col("text").str.replace_all(r"\s+", " "), pl.col("doc_id")
+    return stretches.select(
+        "doc_id",
+        at_char="start_char",
+        before=pl.col("author").shift(),
+        after="author",
+        left=text.str.tail(SHOWN_CHARS).shift(),
+        right=text.str.head(SHOWN_CHARS),
+    ).filter(doc_id == doc_id.shift())

@@ -1,57 +1,82 @@
-"""The chance that none of the known authors wrote a text.
+"""The chance that none of the known authors wrote a text in their usual way.
 
-A stranger shows in two ways: no author is a clear favourite, and the text is further from the
-favourite than authors are from their own texts. The known texts cannot teach how to weigh these,
-since a change of topic would then pass for a change of author. So the weights are fixed.
+A stranger or a disguise shows in two ways: no author is a clear favourite, and the text is further
+from the favourite than authors are from their own held-out texts. A few candidates cannot teach
+how to weigh these, so the weights are fixed.
 """
-
-from collections.abc import Sequence
 
 import numpy as np
 from scipy import special
 
-from ..classifier import has_other_groups
+from ..style.patterns import Counts
+from ..style.reasons import shares_by
 
-# Of the log odds from even ones, by the number of views. benchmarks/strangers.py fits them.
-WEIGHTS = {
-    4: np.array([0.69, -0.4, -0.22, -0.08, 0.18, -0.54, -0.18]),
-    1: np.array([0.74, -0.42, -0.18, -0.23]),
-}
-SUREST = 1e-6
-LEAST_SPREAD = 1e-3
+# Of the signs, in the log odds from even ones. `benchmarks/candidates.py --fit` gives them.
+WEIGHTS = np.array([2.14, -0.4, -0.87, -23.04, -0.75, -0.31, 0.76])
+# These three are from the same problems. Beyond the first two, only a kind of text is recognised.
+CLEAREST, NEAREST = 0.88, 0.08  # a favourite's probability, and a cosine
+DOUBT = 0.7  # of the evidence for a stranger, since an author's new topic gives some too
+N_COMMON = 500  # patterns
+# Set by judgement.
+OWN_SHARE = 0.6  # of a pattern's variance. The rest is the mean of all the patterns'.
+PRIOR_TEXTS = 3  # an author's usual nearness starts from so many texts at everyone's
+
+
+class Profiles:
+    """How the authors write, going by some `rows` of the known passages."""
+
+    def __init__(self, known: Counts, labels: np.ndarray, rows: np.ndarray) -> None:
+        self._rows, self._labels = rows, labels[rows]
+        means = shares_by(self._labels)
+        self._roots = (means @ known.roots[rows]).astype(np.float32)
+        self._common = np.argsort(-known.weighed.sum(0).A1, kind="stable")[:N_COMMON]
+        counts, sizes = known.weighed[rows][:, self._common].toarray(), known.totals[rows, None]
+        self._rates = (means.sign() @ counts + 0.3) / (means.sign() @ sizes).clip(min=1)
+        errors = _root_error(counts, self._rates[self._labels] * sizes)
+        variances = (errors**2).sum(0) / max(len(rows) - len(self._rates), 1)
+        # Chance alone gives a variance of a quarter. What is beyond it grows with the length.
+        excess = (variances - 1 / 4).clip(min=0) / sizes.mean()
+        self._excess = OWN_SHARE * excess + (1 - OWN_SHARE) * excess.mean()
+
+    def nearness(self, texts: Counts, similarities: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        """By text, author and measure, given the `similarities` to the known passages."""
+        counts, sizes = texts.weighed[:, self._common].toarray(), texts.totals[:, None]
+        variances, own = 1 / 4 + self._excess * sizes, similarities[:, self._rows]
+        nearest, misfit = np.zeros((2, *scores.shape))
+        for author, rates in enumerate(self._rates.astype(np.float32)):
+            is_own = self._labels == author
+            nearest[:, author] = own[:, is_own].max(1)
+            errors = _root_error(counts, rates * sizes) ** 2 / variances
+            misfit[:, author] = np.log(errors.mean(1) / (1 + 1 / is_own.sum()) + 1e-3)
+        return np.stack([nearest, scores, texts.roots @ self._roots.T, misfit], -1)
+
+
+def _root_error(counts: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """On Anscombe's scale, where a count's variance does not depend on its size."""
+    return np.sqrt(counts + 3 / 8) - np.sqrt(expected + 3 / 8)
 
 
 class StrangerDetector:
-    def __init__(
-        self, kernels: Sequence[np.ndarray], labels: np.ndarray, groups: np.ndarray, prior: float
-    ) -> None:
-        self._prior_log_odds = special.logit(prior)
-        self._members = members = np.eye(labels.max() + 1, dtype=np.float32)[labels]
-        is_apart = groups[:, None] != groups
-        sizes = (is_apart @ members).clip(min=1)
-        means = np.stack([(kernel * is_apart) @ members / sizes for kernel in kernels], -1)
-        own = means[np.arange(len(labels)), labels][has_other_groups(labels, groups)]
-        self._usual, self._spread = own.mean(0), own.std(0).clip(min=LEAST_SPREAD)
-        self.known_nearness = self._standardized(means)
+    def __init__(self, held_out: np.ndarray, labels: np.ndarray) -> None:
+        """From the nearness of held-out passages."""
+        own, members = held_out[np.arange(len(labels)), labels], np.eye(held_out.shape[1])[labels]
+        self._spread = own.std(0).clip(min=1e-4)
+        self._usual = (members.T @ own + PRIOR_TEXTS * own.mean(0)) / (
+            members.sum(0)[:, None] + PRIOR_TEXTS
+        )
 
-    def nearness(self, similarities: Sequence[np.ndarray]) -> np.ndarray:
-        """By text, author and view. 0 is as near as known texts are to their own author."""
-        shares = self._members / self._members.sum(0)
-        return self._standardized(np.stack([one @ shares for one in similarities], -1))
-
-    def _standardized(self, means: np.ndarray) -> np.ndarray:
-        return (means - self._usual) / self._spread
-
-    def chances(self, among: np.ndarray, nearness: np.ndarray) -> np.ndarray:
+    def signs(self, among: np.ndarray, nearness: np.ndarray) -> np.ndarray:
         """`among` has each text's probabilities if one of the authors wrote it."""
-        constant, *weights = WEIGHTS[nearness.shape[-1]]
-        return special.expit(signs(among, nearness) @ weights + constant + self._prior_log_odds)
+        favourite = among.argmax(1)
+        near = nearness[np.arange(len(among)), favourite]
+        return np.c_[
+            np.ones(len(among)),
+            special.logit(among.max(1).clip(max=CLEAREST)),
+            np.full(len(among), np.log(among.shape[1])),
+            near[:, 0].clip(max=NEAREST),
+            np.arcsinh((near - self._usual[favourite]) / self._spread)[:, 1:],
+        ]
 
-
-def signs(among: np.ndarray, nearness: np.ndarray) -> np.ndarray:
-    """The favourite's log odds, the logarithm of the number of authors, and its nearnesses."""
-    return np.c_[
-        special.logit(among.max(1).clip(max=1 - SUREST)),
-        np.full(len(among), np.log(among.shape[1])),
-        nearness[np.arange(len(among)), among.argmax(1)],
-    ]
+    def chances(self, signs: np.ndarray, prior: float) -> np.ndarray:
+        evidence = signs @ WEIGHTS
+        return special.expit(np.minimum(evidence, DOUBT * evidence) + special.logit(prior))

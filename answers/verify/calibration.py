@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 
 from ... import sql
-from ...data.demo import addresses
 from ...errors import BlackgramError
 from ...etl.store.corpora import find_corpus
 from ...etl.store.warehouse import Warehouse
@@ -18,20 +17,24 @@ from ...settings.etl import ReadSettings
 from ...training.data.copies import with_copies_grouped
 from ...training.data.texts import StyleModel
 from ...wording import some
+from ..abstention import CURES, UNLIKE
 from ..documents import PLAIN_TEXT, without_repeats
 from ..sources import Reader, Sources, as_list, is_name
+from . import pan
 
 FEWEST_AUTHORS = 5
 MOST_AUTHORS = 100
 TEXTS_PER_AUTHOR = 12
-ADDRESSES = "the State of the Union addresses"
+MOST_TEXTS = 600  # each is compared with every other
+FEWEST_LETTERS = 40
+SMALLEST_CROWD = 12  # of the pairs' own texts
 
 
 @dataclass(frozen=True)
 class CalibrationTexts:
     name: str
     rows: pl.DataFrame  # author, text, group
-    is_chosen: bool  # by the user, who then vouches that they are like the pairs
+    has_authors: bool = True  # or else each text stands for its author
 
 
 def chosen_texts(
@@ -62,7 +65,8 @@ def chosen_texts(
     else:
         paths = [os.fspath(one) for one in (first, *others) if isinstance(one, str | os.PathLike)]
         name = some(paths) or "a table"
-        documents = reader.labelled("calibration", sources, settings)
+        given = [pan.authored(one) if pan.is_collection(one) else one for one in (first, *others)]
+        documents = reader.labelled("calibration", given, settings)
     rows = _sampled(_unmet(model, documents))
     if (n_authors := rows["author"].n_unique()) < FEWEST_AUTHORS:
         raise BlackgramError(
@@ -70,24 +74,41 @@ def chosen_texts(
             f"{model.name} was not trained on, and {name} has {n_authors}.\n"
             "Give --calibrate-on texts by other authors, or leave it out."
         )
-    return CalibrationTexts(name, rows, is_chosen=True)
+    return CalibrationTexts(name, rows)
 
 
-def default_texts(model: StyleModel, warehouse: Warehouse) -> CalibrationTexts:
-    """The stored corpus with most new authors, else the demo's."""
+def own_texts(cases: pl.DataFrame) -> CalibrationTexts | None:
+    """Of many cases, which show each other what is usual."""
+    texts = cases["text"].unique().sort()
+    texts = texts.filter(texts.str.count_matches(r"\pL") >= FEWEST_LETTERS)
+    if 2 * cases["case"].n_unique() < SMALLEST_CROWD or len(texts) < SMALLEST_CROWD:
+        return None
+    drawn = texts[np.random.default_rng(0).permutation(len(texts))[:MOST_TEXTS]]
+    rows = drawn.to_frame("text").with_row_index("group")
+    named = rows.select("text", "group", author=pl.col("group").cast(pl.String))
+    return CalibrationTexts("the pairs' own texts", named, has_authors=False)
+
+
+def stored_texts(
+    model: StyleModel, warehouse: Warehouse, asked: pl.Series, notices: Notices
+) -> CalibrationTexts | None:
+    """The stored corpus with most new authors, less those who wrote one of the `asked` texts."""
     corpora = _new_authors(model, warehouse)
     corpus = max(corpora, key=lambda name: min(len(corpora[name]), MOST_AUTHORS), default=None)
-    options = {ADDRESSES: addresses().select("doc_id", "author", "text", group="doc_id")}
-    if corpus is not None:
-        options = {f"the corpus {corpus}": _stored(warehouse, corpus, corpora[corpus])} | options
-    for name, documents in options.items():
-        rows = _sampled(_unmet(model, documents))
-        if rows["author"].n_unique() >= FEWEST_AUTHORS:
-            return CalibrationTexts(name, rows, is_chosen=False)
-    raise BlackgramError(
-        f"There are no texts at hand by {FEWEST_AUTHORS} authors that {model.name} was not trained "
-        "on.\nGive --calibrate-on a table or folder of texts with their authors."
+    if corpus is None:
+        return None
+    documents = _stored(warehouse, corpus, corpora[corpus]).with_columns(PLAIN_TEXT)
+    is_party = pl.col("text").is_in(asked.implode()).any().over("author")
+    rows = _sampled(_unmet(model, documents.filter(~is_party)))
+    if rows["author"].n_unique() < FEWEST_AUTHORS:
+        return None
+    notices.add(
+        "few-pairs",
+        f"The pairs are too few to show what is usual for their kind of text, so the corpus "
+        f"{corpus} stood in.",
+        CURES[UNLIKE],
     )
+    return CalibrationTexts(f"the corpus {corpus}", rows)
 
 
 def _new_authors(model: StyleModel, warehouse: Warehouse) -> dict[str, list[str]]:
@@ -143,4 +164,5 @@ def _sampled(documents: pl.DataFrame) -> pl.DataFrame:
         .filter(pl.col("group").n_unique().over("author") > 1)
     )
     authors = rows["author"].unique(maintain_order=True).head(MOST_AUTHORS)
-    return rows.filter(pl.col("author").is_in(authors.to_list()))
+    rows = rows.filter(pl.col("author").is_in(authors.to_list()))
+    return rows.sort(turn.over("author"), maintain_order=True).head(MOST_TEXTS)

@@ -30,7 +30,7 @@ def cut(rows: pl.DataFrame, rung: int, most: int = 1) -> pl.DataFrame:
     def parts(text: str) -> list[str]:
         if len(text) <= LONGEST[rung]:
             return [text]
-        count = min(round(len(text) / size), most)
+        count = min(int(np.ceil(len(text) / LONGEST[rung])), most)
         # The middles of equal parts, since openings are often formulas.
         starts = (np.arange(count) + 0.5) * len(text) / count - size / 2
         return [text[at : at + size] for at in starts.clip(0, len(text) - size).astype(int)]

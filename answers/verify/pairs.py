@@ -17,6 +17,7 @@ from ...etl.readers.streams import InputFile, whole_characters
 from ...files import user_path
 from ...notices import Notices
 from ..sources import Reader, is_name
+from . import pan
 from .strength import cllr
 
 ABSTENTION = 0.5
@@ -57,12 +58,20 @@ def pairs_of(
     if is_name(source) and source.endswith("/pairs") and (kept := reader.stored(source)):
         source = pl.concat(kept.parts).group_by(id="doc_id", maintain_order=True).agg(pair="text")
     pairs = read_pairs(source)
-    texts = pl.DataFrame({"doc_id": map(str, pairs), "text": map(list, pairs.values())})
-    reader.texts["pairs"] = texts.explode("text")
+    reader.texts["pairs"] = cases_of(pairs).select(doc_id="case", text="text")
     return pairs
 
 
+def cases_of(pairs: Mapping[Id, tuple[str, str]]) -> pl.DataFrame:
+    sides = {"case": map(str, pairs), "text": map(list, pairs.values())}
+    return (
+        pl.DataFrame(sides).explode("text").with_columns(is_unknown=pl.int_range(pl.len()) % 2 == 1)
+    )
+
+
 def read_truth(source: Records) -> dict[str, bool]:
+    if isinstance(source, str | os.PathLike) and (path := user_path(source)).name == pan.TRUTH:
+        return pan.read_truth(path)
     return {str(key): same for key, same in _read(source, "same", _truth, "true").items()}
 
 

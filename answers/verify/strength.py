@@ -2,13 +2,15 @@
 
 import numpy as np
 
-# The least ratio for each phrase, on the scale that forensic scientists use.
-SCALE = ((1000, "strong"), (100, "moderately strong"), (10, "moderate"), (2, "weak"))
+# The least ratio for each word, on the scale of Marquis and others (2016), as idiolect has it.
+# Its steps from 1,000 up would take more texts than a calibration holds.
+SCALE = ((100, "strong"), (10, "moderate"), (1.05, "weak"))
 
 
 def in_words(ratio: float) -> str:
     side = "one author" if ratio > 1 else "different authors"
-    strength = next((words for least, words in SCALE if max(ratio, 1 / ratio) >= least), None)
+    times = round(max(ratio, 1 / ratio), 9)
+    strength = next((words for least, words in SCALE if times >= least), None)
     return f"{strength} support for {side}" if strength else "no support either way"
 
 

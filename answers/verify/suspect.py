@@ -1,51 +1,32 @@
-"""One suspect: whether the author of some known texts wrote an unknown one."""
+"""One suspect: the texts of the case, and what in them speaks for and against."""
 
-from dataclasses import replace
-
+import numpy as np
 import polars as pl
 
 from ...errors import BlackgramError
-from ...etl.store.warehouse import Warehouse
-from ...etl.text.passages import n_passages, passages
-from ...notices import Notices
 from ...progress import Progress
 from ...settings.answers import VerifySettings
-from ...training.data.texts import StyleModel
-from ..abstention import UNLIKE
 from ..documents import IS_BLANK, PLAIN_TEXT
-from ..reasons import reasons_for
-from ..shared_passages import set_aside
 from ..sources import Reader, Sources
-from .calibration import CalibrationTexts
+from ..style.grammar import N_REFERENCES
+from ..style.reasons import reasons_for
+from ..style.views import dot_products
+from .crowd import Crowd, Peers
+from .lengths import MOST_PASSAGES, RUNGS, cut
 from .unmasking import unmasked
-from .verification import Scales, Verification, averaged
 
-MOST_KNOWN = 12  # texts, the longest
 SUSPECT, OTHERS = "the suspect", "other authors"
+MOST_COLOURED = 30_000  # characters
 
 
-def texts_of(
+def case_of(
     known: Sources, unknown: Sources, reader: Reader, settings: VerifySettings
-) -> tuple[pl.DataFrame, pl.DataFrame]:
+) -> pl.DataFrame:
     """The other reading flags are for the texts to calibrate on."""
-    own = ("encoding", "drop_quotes", "known_where", "unknown_where")
-    reading = {name: value for name, value in settings.items() if name in own}
-    return reader.unlabelled("known", known, reading), reader.unlabelled(
-        "unknown", unknown, reading
-    )
-
-
-def verify_suspect(
-    model: StyleModel,
-    known: pl.DataFrame,
-    unknown: pl.DataFrame,
-    others: CalibrationTexts | Warehouse,
-    settings: VerifySettings,
-    notices: Notices,
-    progress: Progress,
-) -> Verification:
-    """The evidence is the mean over the known texts, each of which is weighed at its length."""
-    own, asked = _written(known, "known"), _written(unknown, "unknown")
+    flags = ("encoding", "drop_quotes", "known_where", "unknown_where")
+    reading = {name: value for name, value in settings.items() if name in flags}
+    own = _written(reader.unlabelled("known", known, reading), "known")
+    asked = _written(reader.unlabelled("unknown", unknown, reading), "unknown")
     if asked.height > 1:
         raise BlackgramError(
             f"There are {asked.height:,} unknown texts, and a suspect is tried on one.\n"
@@ -55,36 +36,52 @@ def verify_suspect(
         raise BlackgramError(
             "The unknown text is among the known ones.\nMove it out of their folder."
         )
-    written = pl.concat([own.with_columns(is_unknown=False), asked.with_columns(is_unknown=True)])
-    texts = set_aside(
-        written.with_columns(case=0, writer=pl.lit(None, pl.String)), settings, notices
+    sides = own.with_columns(is_unknown=False), asked.with_columns(is_unknown=True)
+    return pl.concat(sides).with_columns(case=pl.lit(asked["doc_id"][0]))
+
+
+def explained(
+    crowd: Crowd, rung: int, known: pl.DataFrame, asked: pl.DataFrame, progress: Progress
+) -> dict[str, pl.DataFrame]:
+    progress("Finding reasons", 0)
+    peers, passages = crowd.peers(rung), cut(known.filter(~IS_BLANK), rung, MOST_PASSAGES)
+    return {
+        "reasons": _reasons(peers, rung, passages, asked),
+        "words": _words(peers, passages["text"], asked["text"].str.head(MOST_COLOURED)),
+        "unmasking": unmasked(asked["text"][0], " ".join(known["text"]), crowd.rows),
+    }
+
+
+def _reasons(peers: Peers, rung: int, passages: pl.DataFrame, asked: pl.DataFrame) -> pl.DataFrame:
+    """Each pattern's term in the texts' cosine, in standard deviations of the peers' cosines."""
+    patterns, usual = peers.views.patterns, peers.views.known[0]
+    both = pl.concat(
+        [
+            passages.select("doc_id", "text", author=pl.lit(SUSPECT)),
+            peers.rows.select(doc_id="author", text="text", author=pl.lit(OTHERS)),
+        ]
     )
-    read = written.with_columns(texts)
-    suspects, question = read.filter(~pl.col("is_unknown")), read.filter("is_unknown")
-    if isinstance(others, CalibrationTexts) and set(others.rows["text"]) & set(written["text"]):
-        notices.add(
-            "calibrated-on-case",
-            "Some of the case's texts are among those to calibrate on, which weakens the evidence.",
-            "Give --calibrate-on other authors' texts alone.",
-        )
-    scales = Scales(model, others, texts, settings, progress)
-    longest = suspects.sort(pl.col("text").str.len_chars(), "text").tail(MOST_KNOWN)["text"]
-    weighed = scales.weighed(scales.crowd, longest, question["text"].gather([0] * len(longest)))
-    answer = weighed.select(*averaged(), id=pl.lit(asked["doc_id"][0]))
-    found = scales.verification(answer, scales.crowd, notices, written)
-    if found.evidence["why_not"][0] not in (None, UNLIKE):
-        return found
-    crowd = scales.crowd.peers(answer["rung"][0])
-    both = [
-        passages(suspects, n_passages()).select("doc_id", "text", author=pl.lit(SUSPECT)),
-        crowd.select(doc_id="author", text="text", author=pl.lit(OTHERS)),
-    ]
-    reasons = reasons_for(
-        pl.concat(both), question.with_columns(author=pl.lit(SUSPECT), rival=pl.lit(OTHERS))
-    )
-    progress("Unmasking", 0)
-    curves = unmasked(question["text"][0], " ".join(suspects["text"]), scales.known.rows)
-    return replace(found, reasons=reasons.rows, unmasking=curves)
+    counts = patterns.counts(both["text"].to_list())
+    spread = dot_products(usual, usual)[np.triu_indices(len(usual), 1)].std()
+    towards = patterns.vectors(counts)[: passages.height].mean(0) / max(spread, 1e-6)
+    question = asked.with_columns(author=pl.lit(SUSPECT), rival=pl.lit(OTHERS))
+    return reasons_for(
+        patterns, both, counts, question, int(RUNGS[rung]), lambda vectors, _: vectors * towards
+    ).rows
+
+
+def _words(peers: Peers, known: pl.Series, unknown: pl.Series) -> pl.DataFrame:
+    """Each token's mean log probability under the known passages' grammars, less the crowd's."""
+    tokens = peers.read(pl.concat([known, unknown]))
+    grammars, every = peers.grammars(tokens)
+    rows = every["row"].to_numpy().astype(int) - peers.rows.height
+    own = [np.flatnonzero(rows == row) for row in range(len(known))]
+    sizes = np.resize(list(map(len, own)), len(own) * -(-2 * N_REFERENCES // len(own)))
+    models = grammars.models(own + grammars.drawn(np.flatnonzero(rows < 0), sizes.tolist()))
+    shares = np.r_[np.full(len(own), 1 / len(own)), np.full(len(sizes), -1 / len(sizes))]
+    uses = grammars.counts(np.arange(len(rows)), every["say"].to_numpy(), len(rows))
+    ratios = uses[rows == len(known)] @ (models.T @ shares)
+    return tokens.filter(row=len(known)).select("piece", log_ratio=ratios)
 
 
 def _written(texts: pl.DataFrame, side: str) -> pl.DataFrame:

@@ -31,7 +31,7 @@ def test_every_kind_of_model_finds_the_authors(db, model, name):
     result = db.attribute(name or model, KNOWN, UNKNOWN.drop("author"))
     assert best(result) == UNKNOWN["author"].to_list()
     for _, ranking in result.rows.group_by("doc_id"):
-        assert ranking["rank"].to_list() == [1, 2, 3, 4, 5]
+        assert ranking["rank"].to_list() == [1, 2, 3, 4, 5, 6]
         assert ranking["probability"].is_sorted(descending=True)
         assert ranking["probability"].sum() == pytest.approx(1)
     assert result.reliability.accuracy > 0.9
@@ -64,7 +64,7 @@ def test_an_answer_depends_on_no_row_order_other_text_or_way_of_saving(db):
     accented = pl.col("text").str.replace_all("e", "é").str.replace_all(" so ", "\n")
     plain, asked = KNOWN.with_columns(accented), UNKNOWN.with_columns(accented)
     resaved = pl.col("text").str.normalize("NFD").str.replace_all("\n", "\r\n") + "\n"
-    expected = db.attribute(BASELINE, plain, asked, ngrams=True).rows.head(5)
+    expected = db.attribute(BASELINE, plain, asked, ngrams=True).rows.head(6)
     found = db.attribute(
         BASELINE,
         plain.reverse().with_columns(resaved),
@@ -75,22 +75,45 @@ def test_an_answer_depends_on_no_row_order_other_text_or_way_of_saving(db):
     assert_frame_equal(found.rows, expected, abs_tol=1e-4)
 
 
-def test_open_set_answers_none_for_strangers(db):
+def test_strangers_get_none_by_default(db):
     corpus = styled_corpus(16, 12, prefix="writer")
     is_insider = pl.col("author").str.split("-").list.last().cast(int) < 10
     asked = corpus.filter(IS_UNKNOWN)
-    result = db.attribute(
-        BASELINE,
-        corpus.filter(is_insider, ~IS_UNKNOWN),
-        asked,
-        open_set=True,
-        ngrams=True,
-    )
+    result = db.attribute(None, corpus.filter(is_insider, ~IS_UNKNOWN), asked)
     answers = asked.with_columns(answer=pl.Series(best(result)))
     assert answers.filter(~is_insider)["answer"].null_count() >= 9
     assert answers.filter(is_insider, pl.col("answer") == pl.col("author")).height >= 16
-    assert result.reliability.strangers_rejected > 0.75
     assert result.rows["probability"].sum() == pytest.approx(asked.height)
+
+
+def test_a_stranger_to_two_candidates_gets_no_sure_author(db):
+    found = db.attribute(None, KNOWN[:20], UNKNOWN)
+    named = found.rows.drop_nulls("author").group_by("doc_id", maintain_order=True).first()
+    assert (
+        named["author"][:4].equals(UNKNOWN["author"][:4]) and named["probability"][:4].min() > 0.5
+    )
+    assert named["probability"][4:].max() < 0.8
+
+
+def test_a_closed_set_has_no_none_and_no_certainty(db):
+    found = db.attribute(None, KNOWN[:20], UNKNOWN, closed_set=True).intervals
+    assert found["author"].null_count() == 0
+    assert 0.9 < found["high"].max() <= 21 / 22  # Laplace's rule, for 20 texts
+
+
+def test_names_and_subjects_have_no_say_and_are_never_reasons(db):
+    def about(rows, subject):
+        """The authors' own content words become those of their subjects."""
+        text = pl.col("text").str.replace_all("house|road|rain|day|old", subject)
+        return rows.with_columns(text.str.replace_all(" so ", " so Hong ").alias("text"))
+
+    known = pl.concat([about(KNOWN[:10], "harbour"), about(KNOWN[10:20], "tractor")])
+    found, crossed = (
+        db.attribute(None, known, about(UNKNOWN[:2], one)) for one in ("harbour", "tractor")
+    )
+    assert best(crossed) == ["writer-0"] * 2
+    assert_frame_equal(found.rows, crossed.rows)
+    assert not found.rates["term"].str.contains("(?i)harbour|tractor|hong").any()
 
 
 def test_one_text_an_author_is_cut_up_with_a_warning(db):
@@ -111,7 +134,7 @@ def test_a_long_texts_passages_stay_in_one_fold_and_all_count(db):
     long = styled_corpus(2, 400, prefix="writer").group_by("author", "work", maintain_order=True)
     works = long.agg(pl.col("text").str.join(" ")).rename({"work": "doc_id"})
     mostly_second = pl.DataFrame({"text": [works["text"][0][:12_000] + works["text"][5]]})
-    result = db.attribute(BASELINE, works, mostly_second)
+    result = db.attribute(BASELINE, works, mostly_second, closed_set=True)
     assert works["text"].str.len_chars().min() > 2 * PASSAGE_CHARS
     assert result.reliability.held_out.sort("doc_id")["text"].equals(works["text"])
     assert best(result) == ["writer-1"]
@@ -147,11 +170,11 @@ def test_too_many_known_texts_are_sampled_from_the_prolific(db, monkeypatch):
     ("rows", "settings", "message"),
     [
         (KNOWN[:10], {}, "at least two known authors"),
-        (KNOWN[:20], {"open_set": True}, "three known authors"),
+        (KNOWN, {"open_set": True, "closed_set": True}, "contradict"),
         (KNOWN, {"group_by": "book"}, "no column book. Their other columns are: work"),
         (KNOWN, {"top": 0}, "--top 0"),
         (KNOWN, {"stranger_prior": 1}, "--stranger-prior"),
-        (KNOWN, {"stranger_prior": 0.1}, "Add --open-set"),
+        (KNOWN, {"stranger_prior": 0.1, "closed_set": True}, "the set is closed"),
         (KNOWN, {"unknown_where": "year = 1"}, "^--unknown-where year = 1 fails"),
         (KNOWN, {"where": "year = 1"}, "^--where year = 1 fails"),
         (KNOWN, {"out": "answers.txt"}, "End the file's name"),

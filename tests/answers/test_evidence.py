@@ -1,14 +1,18 @@
 """Reasons, intervals, rolling answers, one suspect, and their reports."""
 
+import re
+
 import numpy as np
 import polars as pl
 import pytest
-from scipy import stats
+from scipy import special
+from sklearn.linear_model import LogisticRegression
 
 from blackgram import BlackgramError
 from blackgram.answers import abstention
-from blackgram.answers.attribute import rolling
-from blackgram.answers.reasons import reasons_for
+from blackgram.answers.attribute.jury import Jury
+from blackgram.answers.style import reasons
+from blackgram.answers.verify.scales import _regressions
 from blackgram.answers.verify.strength import cllr, in_words
 from blackgram.data.demo import addresses
 from support.cli import blackgram
@@ -28,28 +32,29 @@ def works(n_authors=4, n_works=6, prefix="new"):
     return joined.drop("work")
 
 
-def test_a_missing_word_is_a_reason_with_its_rates_and_a_line():
-    plain = "we sat on the wall and the day went by "
-    known = pl.DataFrame(
-        {
-            "doc_id": list("abcdef"),
-            "author": ["Ann"] * 3 + ["Bob"] * 3,
-            "text": [plain * 200] * 3
-            + [(plain + "we sat upon the wall and the day went by ") * 100] * 3,
-        }
-    )
-    asked = pl.DataFrame({"doc_id": "x", "author": "Ann", "rival": "Bob", "text": [plain * 50]})
-    found = reasons_for(known, asked)
-    (upon,) = found.rows.filter(term="upon").to_dicts()
+def test_a_missing_word_is_a_reason_with_its_rates_and_a_line(db, monkeypatch):
+    monkeypatch.setattr(reasons, "N_FOR", 40)
+    rows = works(1, 13).with_columns(author=pl.Series(["Ann"] * 7 + ["Bob"] * 6))
+    upon = pl.col("text").str.replace_all(r"\b(it|in|the|so)\b", "upon")
+    rows = rows.with_columns(pl.when(author="Bob").then(upon).otherwise("text"))
+    found = db.attribute(None, rows[1:], rows[:1], keep_typography=True)
+    (upon,) = found.reasons.filter(term="upon").to_dicts()
     assert (upon["side"], upon["n_uses"], upon["rate_in_author"]) == ("for", 0, 0)
-    assert upon["rate_in_rival"] == pytest.approx(50)
-    assert (upon["line_from"], upon["match"]) == ("d", "upon") and upon["left"].endswith("we sat ")
-    assert found.rates.filter(term="upon")["n_uses"].to_list() == [0, 300]
-    # By hand: each rate starts from 2,000 words at the pooled rate of 0.025.
-    rates, uses = np.array([50, 350]) / 8000, np.array([50, 350])
-    spreads = 0.1 + 1 / uses
-    chances = stats.nbinom.logpmf(0, 1 / spreads, 1 / (1 + spreads * rates * 500))
-    assert upon["weight"] == pytest.approx(chances[0] - chances[1], rel=0.05)
+    assert upon["match"] == "upon" and upon["line_from"] in rows[7:]["doc_id"]
+    uses = found.rates.filter(term="upon")["n_uses"]
+    assert uses[0] == 0 and 0.8 < uses[1] / rows["text"].str.count_matches("upon").sum() <= 1
+
+
+def test_the_reasons_add_up_to_the_odds(db, monkeypatch):
+    monkeypatch.setattr(reasons, "N_FOR", 10**6)
+    monkeypatch.setattr(
+        Jury, "probabilities", lambda jury, found: special.softmax(jury.logits(found), 1)
+    )
+    rows = works(3)
+    known = rows.filter(~pl.col("author").is_first_distinct())
+    found = db.attribute(None, known, rows[:1], closed_set=True)
+    first, second = found.rows["probability"][:2]
+    assert found.reasons["weight"].sum() == pytest.approx(np.log(first / second), rel=1e-3)
 
 
 def test_an_answer_has_an_interval_opinions_and_a_report(db, tmp_path):
@@ -62,8 +67,9 @@ def test_an_answer_has_an_interval_opinions_and_a_report(db, tmp_path):
     assert found.intervals.select(pl.col("probability").is_between("low", "high").all()).item()
     assert (found.intervals["low"] < found.intervals["high"]).any()
     assert found.opinions["method"].unique(maintain_order=True).to_list() == [
-        "masked-ngrams", "letters", "words", "shapes", "cosine Delta",
-    ]  # fmt: skip
+        "masked text",
+        "cosine Delta",
+    ]
     page = (tmp_path / "r.html").read_text()
     assert (
         HOSTILE not in page
@@ -107,28 +113,38 @@ def test_rolling_finds_the_change_of_hand(db):
     assert set(windows.filter(pl.col("end_char") < len(first))["author"]) == {"new-1"}
     assert set(windows.filter(pl.col("start_char") > len(first))["author"]) == {"new-2"}
     assert "splice starts with new-1, and changes to new-2 near character" in outcome.stderr
+    assert "finds a false change in 0 of" in outcome.stderr
+    unknown = pl.DataFrame({"doc_id": ["splice", "whole"], "text": [first + second, first]})
+    found = db.attribute(None, "known.parquet", unknown, rolling=True, top=1)
+    (change,) = found.changes.to_dicts()
+    assert abs(change["at_char"] - len(first)) < 1000 and change["after"] == "new-2"
+    assert change["left"] + change["right"] in first + second
+    assert found.windows["rank"].max() == 5  # so that the picture's lines are whole
     with pytest.raises(BlackgramError, match="Add --rolling"):
         db.attribute(None, rows, rows, window=500)
 
 
-def test_smoothing_is_the_sum_over_every_path():
-    chances = np.random.default_rng(0).dirichlet(np.ones(3), 4)
-    wanted = np.zeros_like(chances)
-    for path in np.ndindex(3, 3, 3, 3):
-        steps = np.where(np.diff(path), rolling.CHANGE / 2, 1 - rolling.CHANGE).prod()
-        wanted[range(4), path] += steps * (chances[range(4), path] ** rolling.EVIDENCE).prod()
-    found = rolling.smoothed(chances, pl.Series([0] * 4))
-    np.testing.assert_allclose(found, wanted / wanted.sum(1, keepdims=True))
+def test_the_scales_regressions_are_scikit_learns():
+    rng = np.random.default_rng(0)
+    same, weights = np.arange(300) % 3 == 0, rng.random((2, 300))
+    likeness = rng.normal(size=300) + 2 * same
+    for line, own in zip(_regressions(likeness, same, weights), weights, strict=True):
+        theirs = LogisticRegression(fit_intercept=False).fit(
+            np.c_[likeness, np.ones(300)], same, own
+        )
+        assert line == pytest.approx(theirs.coef_[0], abs=0.01)
+    assert not _regressions(-likeness, same, weights).any()
 
 
 def test_cllr_and_the_words_for_a_ratio():
     ratios, same = np.array([9, 0.5, 0.25, 3, 0.1]), np.array([True, True, False, False, False])
     by_hand = (np.log2(1 + 1 / ratios[same]).mean() + np.log2(1 + ratios[~same]).mean()) / 2
     assert cllr(np.log(ratios), same) == pytest.approx(by_hand)
-    assert [in_words(one) for one in (1.5, 30, 1 / 300)] == [
+    assert [in_words(one) for one in (1.01, 3, 10, 1 / 300)] == [
         "no support either way",
+        "weak support for one author",
         "moderate support for one author",
-        "moderately strong support for different authors",
+        "strong support for different authors",
     ]
 
 
@@ -146,7 +162,10 @@ def test_a_suspects_folder_against_one_file(db, tmp_path, author, side):
     (found,) = blackgram("verify", "suspect", "letter.txt", *flags.split()).rows
     assert found["support"].endswith(f"support for {side}")
     assert 1 / 12 <= round(found["likelihood_ratio"], 9) + 1e-9 <= 12.001  # 24 texts make 12 pairs
-    assert (found["impostors"] > 0.8) == (author == "case-0")
+    assert found["low"] <= found["likelihood_ratio"] <= found["high"]
+    words = pl.read_csv("f/words.csv")
+    assert (words["log_ratio"].sum() > 0) == (author == "case-0")
+    assert "<bdi>3.txt</bdi>" in (tmp_path / "r.html").read_text()
     curves = (
         pl.read_csv("f/unmasking.csv")
         .group_by("is_control")
@@ -175,11 +194,28 @@ def test_nonsense_gets_no_answer_and_a_reason(db):
     assert found["value"][:4].to_list() == [0.5] * 4
 
 
-def test_two_files_alone_cannot_show_one_author(db, tmp_path):
+def test_two_files_alone_get_no_figure(db, tmp_path):
     for name, text in zip(("a.txt", "b.txt"), addresses()["text"][:2], strict=True):
         (tmp_path / name).write_text(text[:1500])
-    outcome = blackgram("verify", "a.txt", "b.txt")
+    outcome = blackgram("verify", "a.txt", "b.txt", "--html", "r.html")
     assert "There is no answer" in outcome.stdout and "--calibrate-on" in outcome.stderr
+    page = re.sub("<.*?>|&#39;", "", (tmp_path / "r.html").read_text().split('class="verdict"')[1])
+    assert not re.search(r"\d", outcome.stdout + page.split("Warnings")[0])
+
+
+def test_a_subject_that_the_crowd_lacks_shrinks_the_ratio(db):
+    """The style is the same in both pairs, since each content word gives way to one as long."""
+    recent = addresses().tail(90).select("doc_id", "author", pl.col("text").str.slice(3000, 4000))
+    is_case = pl.col("author") == "Barack Obama"
+    first, second = recent.filter(is_case)["text"][3:5]
+
+    def about(text, letter):
+        return re.sub(r"\b[a-z]{8,}(?=[a-z])", lambda word: letter * len(word[0]), text)
+
+    pairs = [(about(first, "z"), about(second, letter)) for letter in "qz"]
+    found = db.verify(pairs=pairs, calibrate_on=recent.filter(~is_case))
+    apart, shared = found.evidence["likelihood_ratio"]
+    assert 1 < shared < apart / 1.5
 
 
 def test_texts_of_another_kind_than_the_calibration_cannot_show_one_author(db):

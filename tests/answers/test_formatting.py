@@ -34,7 +34,9 @@ def n_right(model, texts, change=str, **settings):
     changed, asked = (pl.Series(map(change, one["text"])) for one in texts)
     known = known.with_columns(text=pl.when(author=AUTHORS[0]).then(changed).otherwise("text"))
     asked = unknown.select("doc_id", text=asked)
-    found = Database("none.duckdb").attribute(model, known, asked, top=1, **settings)
+    found = Database("none.duckdb").attribute(
+        model, known, asked, top=1, closed_set=True, **settings
+    )
     return found.rows.join(unknown, ["doc_id", "author"]).height
 
 
@@ -102,7 +104,7 @@ def test_the_commands_need_no_model(db, texts):
         blackgram("attribute", *flags).rows == blackgram("attribute", "masked-ngrams", *flags).rows
     )
     unknown.select(id="doc_id", pair=pl.concat_list("text", known["text"])).write_ndjson("p.jsonl")
-    assert "masked-ngrams" in blackgram("verify", "p.jsonl", "--out", "a.jsonl").stdout
+    assert "Wrote 40 answers" in blackgram("verify", "p.jsonl", "--out", "a.jsonl").stdout
     assert "PAIRS" in blackgram("verify", "--out", "a.jsonl").stderr
 
 

@@ -106,3 +106,39 @@ def test_a_candidate_with_only_blank_texts_is_named(db):
     for path in Path("pan/p/c1").iterdir():
         path.write_text("")
     assert "blank or shared texts: c1." in blackgram(*COMMAND).stderr
+
+
+def verification_problems(name, prefix):
+    """Every other one is by one author. A known text serves in two problems."""
+    texts = styled_corpus(10, 5, prefix=prefix)["text"].to_numpy().reshape(10, 5)
+    truth = []
+    for number in range(20):
+        author, is_same = number // 2, number % 2 == 0
+        for index in range(2):
+            write(f"{name}/EN{number:03}/known0{index}.txt", texts[author, index], "utf-8-sig")
+        write(
+            f"{name}/EN{number:03}/unknown.txt",
+            texts[author, 2] if is_same else texts[author - 1, 3],
+        )
+        truth.append(f"EN{number:03} {'Y' if is_same else 'N'}\r\n")
+    write(f"{name}/truth.txt", "".join(truth), "utf-8-sig")
+
+
+def test_verification_problems_are_answered_and_serve_to_calibrate(db):
+    verification_problems("test", "asked")
+    verification_problems("training", "other")
+    outcome = blackgram(
+        "verify", "--pan", "pan/test", "--calibrate-on", "pan/training", "--out", "out"
+    )
+    assert "30 texts by 10 authors" in outcome.stdout
+    assert float(outcome.stdout.split("AUC × c@1: ")[1]) > 0.8
+    lines = [line.split() for line in Path("out/answers.txt").read_text().splitlines()]
+    assert [name for name, _ in lines] == [f"EN{number:03}" for number in range(20)]
+    assert db.verify(pan="pan/test").scores.auc > 0.9
+    assert "Give --pan one of pan/test" in blackgram("verify", "--pan", "pan").stderr
+    assert (
+        "overwritten"
+        in blackgram("verify", "--pan", "pan/test", "--out", "pan/test/truth.txt").stderr
+    )
+    write("test/truth.txt", "EN000 yes")
+    assert "Line 1 of pan/test/truth.txt" in blackgram("verify", "--pan", "pan/test").stderr

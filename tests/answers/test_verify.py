@@ -71,7 +71,7 @@ def test_every_kind_of_model_is_calibrated_for_new_authors(db, model, name):
     result = db.verify(name or model, PAIRS, truth=PAIRS, calibrate_on=OTHERS)
     assert result.scores.auc > 0.9 and result.scores.one_minus_brier > 0.88
     assert (result.calibration.n_authors, result.calibration.n_texts) == (20, 120)
-    assert [one for one in result.warnings if "genre may explain" not in one] == []
+    assert [one for one in result.warnings if "genre" not in one] == []
     assert result.scores.n_abstentions <= 0.1 * result.scores.n_pairs
 
 
@@ -117,7 +117,7 @@ def test_the_models_own_authors_never_calibrate_it_even_renamed(db, model):
 def test_a_newcomer_needs_no_database_and_is_told_the_calibration(db, model):
     write_lines("pairs.jsonl", [*PAIRS, {"id": 7, "pair": ["", "a text"]}])
     outcome = blackgram("verify", model, "pairs.jsonl", "--out", "answers.jsonl")
-    assert "Calibrated on the State of the Union addresses" in outcome.stdout
+    assert "fixed and cautious scale" in outcome.stderr and "Calibrated" not in outcome.stdout
     assert "a text is blank: 1" in outcome.stderr and "too few" not in outcome.stderr
     answers = [json.loads(line) for line in Path("answers.jsonl").read_text().splitlines()]
     assert [one["id"] for one in answers[:-1]] == [one["id"] for one in PAIRS]
@@ -132,7 +132,7 @@ def test_a_few_pairs_unlike_the_calibration_texts_do_not_all_pass_for_one_author
     result = db.verify(BASELINE, PAIRS[:8])
     values = result.rows["value"].to_numpy()
     assert values[::2].mean() < 0.5 < values[1::2].mean()
-    assert "there are only" in result.warnings[0]
+    assert "the others' 15 texts" in result.warnings[0]
 
 
 def test_a_stored_corpus_of_new_authors_calibrates_by_default_or_by_name(db, model):

@@ -23,7 +23,6 @@ FEWEST_TO_STANDARDIZE = 5
 
 class Untrained(NotTrainedHere):
     name: ClassVar[str]
-    joins_ngrams: ClassVar[bool] = False  # in `attribute`, as a trained model does
     standardizes: ClassVar[bool] = False
 
     def named(self, texts: Texts) -> Self:
@@ -124,7 +123,6 @@ class MaskedNgrams(Untrained):
     """The z-scores of the commonest habits, once all but the commonest words are masked."""
 
     name: ClassVar[str] = "masked-ngrams"
-    joins_ngrams: ClassVar[bool] = True
     standardizes: ClassVar[bool] = True
     function_words: Any = None
     columns: Any = None

@@ -45,8 +45,9 @@ create table _store.verifications (
     id varchar not null,
     value double not null,
     likelihood_ratio double not null,
+    low double,
+    high double,
     support varchar not null,
-    impostors double,
     why_not varchar
 );
 

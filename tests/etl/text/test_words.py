@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 
 from blackgram.answers.explore.concordance import concordance
-from blackgram.answers.reasons import reasons_for
+from blackgram.answers.style.masks import tokens_of
 from blackgram.etl.arms.distortion import Distortion
 from blackgram.etl.text.phrases import keys_of, phrase_keys
 from blackgram.etl.text.shared_text import without_shared_runs
@@ -33,9 +33,7 @@ def test_a_phrase_has_one_key_written_or_found():
 
 
 def test_a_reason_keeps_a_contraction_whole():
-    known = pl.DataFrame({"doc_id": ["1", "2"], "author": ["a", "b"], "text": [TEXT, "so"]})
-    asked = ROWS.with_columns(text=pl.lit(TEXT + " don't" * 5), rival=pl.lit("b"))
-    terms = set(reasons_for(known, asked).rows["term"])
+    terms = set(tokens_of([TEXT + " don't"])["token"])
     assert "don't" in terms and not terms & {"don", "t", "re_run"}
 
 
