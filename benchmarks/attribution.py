@@ -50,9 +50,7 @@ def with_strangers(database, model, path):
         is_early=pl.int_range(pl.len()).over("author") < 35,
     )
     unknown = rows.filter(~pl.col("is_early"))
-    found = database.attribute(
-        model, rows.filter("is_insider", "is_early"), unknown, open_set=True, top=1
-    )
+    found = database.attribute(model, rows.filter("is_insider", "is_early"), unknown, top=1)
     answers = unknown.join(found.rows.select("doc_id", answer="author"), "doc_id")
     insiders = answers.filter("is_insider")
     return {
@@ -60,7 +58,6 @@ def with_strangers(database, model, path):
         "insiders_right": insiders["answer"].eq_missing(insiders["author"]).mean(),
         "as_reported": found.reliability.open_set_accuracy,
         "strangers_rejected": answers.filter(~pl.col("is_insider"))["answer"].is_null().mean(),
-        "rejected_as_reported": found.reliability.strangers_rejected,
     }
 
 

@@ -13,7 +13,6 @@ import polars as pl
 
 from blackgram import Database
 
-PART_CHARS = (20_000, 10_000, 30_000, 15_000)
 _NTH = pl.int_range(pl.len()).over("author")
 
 
@@ -43,28 +42,6 @@ def novels(database, rows):
         print(f"novel {nth + 1}: {marked['is_right'].sum()} right, error {error:.3f}")
 
 
-def splices(database, rows):
-    """Three equal parts, the second by another author. A window goes by its middle."""
-    unknown = (
-        rows.filter(_NTH == 2).sample(fraction=1, shuffle=True, seed=1)["author", "text"].rows()
-    )
-    made = []
-    for number, ((outer, one), (inner, other)) in enumerate(
-        zip(unknown[::2], unknown[1::2], strict=False)
-    ):
-        size = PART_CHARS[number % len(PART_CHARS)]
-        made.append(
-            (str(number), one[:size] + other[:size] + one[size : 2 * size], outer, inner, size)
-        )
-    truth = pl.DataFrame(made, ["doc_id", "text", "outer", "inner", "size"], orient="row")
-    found = database.attribute(
-        None, rows.filter(_NTH != 2), truth["doc_id", "text"], rolling=True, top=1
-    )
-    part = (pl.col("start_char") + pl.col("end_char")) // 2 // pl.col("size")
-    is_right = pl.col("author") == pl.when(part == 1).then("inner").otherwise("outer")
-    print(f"splices: {found.rows.join(truth, 'doc_id').select(is_right.mean()).item():.3f}")
-
-
 def pan(database, folder, scratch):
     """Then without every third candidate, whose texts become a stranger's."""
     print(f"PAN: {database.attribute_pan(None, folder, scratch / 'out').macro_f1:.3f}")
@@ -89,5 +66,4 @@ if __name__ == "__main__":
         database = Database(Path(empty) / "none.duckdb")
         federalist(database, pl.read_parquet(sys.argv[1]))
         novels(database, pl.read_parquet(sys.argv[2]))
-        splices(database, pl.read_parquet(sys.argv[2]))
         pan(database, Path(sys.argv[3]), Path(empty))
