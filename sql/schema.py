@@ -73,7 +73,8 @@ def _catalog_lists() -> dict[str, list[str]]:
 @cache
 def current_format() -> dict[str, Any]:
     """The row of _store.format in a database that is up to date."""
-    files = [text(name) for name in names_in("views")] + _comment_files()
+    files = [text(name) for name in names_in("views") + names_in("store/per_run")]
+    files += _comment_files()
     views = digest(files, list(_declared_comments()), _catalog_lists())
     return {"version": format_version(), "views_digest": views}
 
@@ -105,6 +106,7 @@ def upgrade(connection: Connection, from_version: int) -> None:
             run(connection, name)
     _add_settings(connection)
     install(connection, in_order("views"))
+    _install_other_runs(connection)
     _comment(connection)
     run(connection, "store/warehouse/set_format", **current_format())
     connection.commit()
@@ -124,6 +126,18 @@ def install(connection: Connection, views: Iterable[str]) -> None:
     lists = {name: ", ".join(map(literal, names)) for name, names in _catalog_lists().items()}
     for name in views:
         connection.execute(Template(text(name)).safe_substitute(lists))
+
+
+def _install_other_runs(connection: Connection) -> None:
+    """A view's file makes it from `_store.VIEW_of`. This adds `VIEW_of` and `VIEW_by_run`."""
+    from .lineage import lineage
+
+    written = Template(text("store/per_run/install")).safe_substitute(
+        home=text("store/per_run/home")
+    )
+    for name in names_in("views"):
+        if f"{(table := Path(name).name)}_of" in lineage(name).makes:
+            connection.execute(Template(written).safe_substitute(table=table))
 
 
 def _comment(connection: Connection) -> None:

@@ -1,4 +1,4 @@
-create or replace macro author_stats_of(run_name) as table
+create or replace macro _store.author_stats_of(run_name) as table
 with written as (
     select
         run, corpus, author,
@@ -11,26 +11,26 @@ with written as (
     group by all
 ),
 placed as (
-    select author, count(*) as n_buckets
-    from bucket_authors_of(run_name)
-    group by author
+    select run, author, count(*) as n_buckets
+    from _store.bucket_authors_of(run_name)
+    group by run, author
 ),
 removed as (
-    select author, count(*) as n_removed, sum(n_tokens)::bigint as n_removed_tokens
+    select run, author, count(*) as n_removed, sum(n_tokens)::bigint as n_removed_tokens
     from run_of(run_name)
     join _store.removals using (run_key)
-    group by author
+    group by run, author
 ),
 masked as (
-    select author, count(*) as n_masked, sum(n_tokens)::bigint as n_masked_tokens
+    select run, author, count(*) as n_masked, sum(n_tokens)::bigint as n_masked_tokens
     from run_of(run_name)
     join _store.masks using (run_key)
-    group by author
+    group by run, author
 ),
 black as (
-    select author, count(*) as n_black_ngrams
-    from black_ngrams_of(run_name)
-    group by author
+    select run, author, count(*) as n_black_ngrams
+    from _store.black_ngrams_of(run_name)
+    group by run, author
 )
 select
     run, corpus, author, n_documents, coalesce(n_buckets, 0) as n_buckets, n_sentences,
@@ -42,10 +42,10 @@ select
     coalesce(n_masked, 0) as n_masked,
     coalesce(n_masked_tokens, 0) as n_masked_tokens
 from written
-left join placed using (author)
-left join removed using (author)
-left join masked using (author)
-left join black using (author)
+left join placed using (run, author)
+left join removed using (run, author)
+left join masked using (run, author)
+left join black using (run, author)
 union all by name from _store.refuse_unknown(run_name);
 
-create or replace view author_stats as select * from author_stats_of(latest_run());
+create or replace view author_stats as select * from _store.author_stats_of(latest_run());

@@ -1,4 +1,4 @@
-create or replace macro filtered_documents_of(run_name) as table
+create or replace macro _store.filtered_documents_of(run_name) as table
 select
     run, corpus, author, doc_id,
     rebuilt_text(
@@ -16,4 +16,4 @@ where doc_key <= last_doc_key
 group by run, corpus, author, doc_id, doc_key
 union all by name from _store.refuse_unknown(run_name);
 
-create or replace view filtered_documents as select * from filtered_documents_of(latest_run());
+create or replace view filtered_documents as select * from _store.filtered_documents_of(latest_run());

@@ -1,4 +1,4 @@
-create or replace macro kept_sentences_of(run_name) as table
+create or replace macro _store.kept_sentences_of(run_name) as table
 select
     run, corpus, sentences.author, sentences.doc_id, sentences.position, start_char, end_char,
     coalesce(kept_text, text) as text,
@@ -13,4 +13,4 @@ left join _store.overrides using (run_key, override)
 where doc_key <= last_doc_key
 union all by name from _store.refuse_unknown(run_name);
 
-create or replace view kept_sentences as select * from kept_sentences_of(latest_run());
+create or replace view kept_sentences as select * from _store.kept_sentences_of(latest_run());

@@ -1,4 +1,4 @@
-create or replace macro removed_sentences_of(run_name) as table
+create or replace macro _store.removed_sentences_of(run_name) as table
 select
     run, corpus, removals.author, sentences.doc_id, removals.position, start_char, end_char, text,
     removals.ngram, level,
@@ -12,4 +12,4 @@ left join _store.overruled using (run_key, doc_key, position)
 left join _store.overrides using (run_key, override)
 union all by name from _store.refuse_unknown(run_name);
 
-create or replace view removed_sentences as select * from removed_sentences_of(latest_run());
+create or replace view removed_sentences as select * from _store.removed_sentences_of(latest_run());

@@ -1,6 +1,6 @@
 -- Boilerplate that many authors share has a low weight, so the filter may well keep it.
 -- The view `furniture` also finds the kind that varies in a date or a number.
-create or replace macro repeated_sentences_of(run_name) as table
+create or replace macro _store.repeated_sentences_of(run_name) as table
 select
     run, corpus,
     min(text) as text,
@@ -17,4 +17,4 @@ group by run, corpus, terms
 having count(*) > 1
 union all by name from _store.refuse_unknown(run_name);
 
-create or replace view repeated_sentences as select * from repeated_sentences_of(latest_run());
+create or replace view repeated_sentences as select * from _store.repeated_sentences_of(latest_run());

@@ -41,7 +41,8 @@ def with_footers(tmp_path_factory):
 def test_the_docs_list_every_table_as_the_catalogue_has_it(senate):
     schema = senate.schema()
     views = senate.sql("from duckdb_views() where not internal and schema_name = 'main'")
-    assert set(schema["table"]) == set(views["view_name"])
+    of_every_run = set(schema.filter("per_run")["table"] + "_by_run")
+    assert {*schema["table"], *of_every_run, "_blackgram_home"} == set(views["view_name"])
     assert schema.null_count().row(0) == (0,) * schema.width
     documented = PAGE.read_text(encoding="utf-8").partition(HEADING)[2]
     assert documented == as_markdown(schema), "run: .venv/bin/python tests/support/tables_page.py"
