@@ -42,9 +42,8 @@ class TrainingMethods(Base):
         """Train an encoder on an arm, by default the latest run's filtered one; or resume that."""
         from ..training.fit.from_database import train_stored
 
-        chosen = resolved(TrainSettings, settings)
         with within_threads(self._warehouse.resources["threads"]):
-            return train_stored(self._warehouse, name, chosen, self._progress)
+            return train_stored(self._warehouse, name, settings, self._progress)
 
     @with_settings
     def evaluate(
@@ -67,6 +66,5 @@ class TrainingMethods(Base):
         """Train each arm with each seed, and score all on each unseen corpus; or resume that."""
         from ..training.experiment.comparison import run_experiment
 
-        chosen = resolved(ExperimentSettings, settings)
         with within_threads(self._warehouse.resources["threads"]):
-            return run_experiment(self._warehouse, several(unseen), chosen, self._progress)
+            return run_experiment(self._warehouse, several(unseen), settings, self._progress)

@@ -16,7 +16,7 @@ for seed in 1 2; do
     blackgram train --encoder style --name "style-$seed" --seed "$seed"
 done
 blackgram run "$corpora/blogs/reference" --selector tfidf --db blogs.duckdb
-blackgram train --name bag --db blogs.duckdb --out bag
+blackgram train --encoder bag --name bag --db blogs.duckdb --out bag
 
 blackgram ingest "$corpora/news/unseen.parquet" --corpus news
 for n in 1 2 3 4 5; do

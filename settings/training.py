@@ -11,6 +11,7 @@ from .arms import ARMS, EXPERIMENT_ARMS, TRAINING_ARMS
 from .encoders import ENCODER_NAMES, encoder_named
 from .etl import ArmSource, Seeded, arm_setting
 
+DEFAULT_ENCODER, FORMER_DEFAULT_ENCODER = "style", "bag"
 DEFAULT_PATIENCE = 3
 USUAL_SOURCE_COLUMN = "source"
 # Finished work is known by its settings, and the first release's had none of these.
@@ -45,7 +46,7 @@ class SourceColumn(TypedDict, total=False):
 
 
 class EncoderSettings(Typography, SourceColumn, total=False):
-    encoder: Annotated[str, Setting(f"{ENCODER_NAMES}.", "bag")]
+    encoder: Annotated[str, Setting(f"{ENCODER_NAMES}.", DEFAULT_ENCODER)]
     vectors: Annotated[Path | str | None, _training("GloVe text file, for SNA.", metavar="FILE")]
     epochs: Annotated[int | None, _encoders_own("Most epochs.", None, 1, 100_000)]
     steps: Annotated[

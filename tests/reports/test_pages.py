@@ -138,7 +138,7 @@ def test_the_experiment_page(browser, tmp_path):
     db.ingest(unseen, corpus="unseen")
     db.run(styled_corpus(4, 8), selector="tfidf")
     design = ("--unseen", "unseen", "--arms", "raw", "filtered", "--seeds", 1, "--steps", 4)
-    flags = (*design, "--allow-overlap", "--threads", 1, "--db", db.path)
+    flags = (*design, "--encoder", "bag", "--allow-overlap", "--threads", 1, "--db", db.path)
     assert blackgram("experiment", *flags, "--html", tmp_path / "no" / "e.html").code == 2
     assert db.status().models.is_empty()
     assert blackgram("experiment", *flags, "--html", tmp_path / "e.html").code == 0

@@ -17,17 +17,25 @@ from ...etl.runs.overrides import Overrides, stored_overrides
 from ...etl.store.corpora import Corpus, check_unchanged, find_corpus
 from ...etl.store.runs import Run, find_run, stored_runs
 from ...etl.store.warehouse import Warehouse
-from ...notices import Notice, Noticed
+from ...notices import Notice, Noticed, Notices
 from ...progress import Progress
 from ...settings import LARGEST_COUNT, check_name, digest, resolved
 from ...settings.arms import ARMS, Arm
 from ...settings.encoders import BASELINES
 from ...settings.etl import FilterSettings, filter_settings
-from ...settings.training import ExperimentSettings, TrainSettings, identifying
+from ...settings.training import (
+    DEFAULT_ENCODER,
+    FORMER_DEFAULT_ENCODER,
+    ExperimentSettings,
+    TrainSettings,
+    identifying,
+)
+from ...wording import some
 from ..data.overlap import check_near_copies, overlaps_with, refuse_overlaps
 from ..data.prepare import origin_of, training_documents
 from ..evaluation.scoring import Scorer, Scores
 from ..evaluation.unseen import UnseenSet, distinct_corpora, matching_corpora
+from ..fit.former_default import former_default
 from ..fit.from_database import train_arm
 from ..fit.groundwork import Groundwork
 from ..models.card import finished_card
@@ -59,9 +67,10 @@ class Experiment(Noticed):
 
 
 def run_experiment(
-    warehouse: Warehouse, unseen: Sequence[str], settings: ExperimentSettings, progress: Progress
+    warehouse: Warehouse, unseen: Sequence[str], given: ExperimentSettings, progress: Progress
 ) -> Experiment:
     """Models and scores are known by their data and settings, so nothing finished is done again."""
+    settings = resolved(ExperimentSettings, given)
     if not unseen or not settings["arms"]:
         raise BlackgramError(
             "An experiment needs an arm and an unseen corpus.\nName them with --arms and --unseen."
@@ -86,9 +95,17 @@ def run_experiment(
                 f"{corpus.name} is the reference corpus, so it is not unseen.\n"
                 "Leave it out of --unseen, or choose the reference with --run or --corpus."
             )
+        notices: list[Notice] = []
+        default_encoder = DEFAULT_ENCODER
+        if given.get("encoder") is None:
+            as_before = settings | {"encoder": FORMER_DEFAULT_ENCODER}
+            former_name = name or _own_name(_key(corpus, run, _design(as_before, unseen)))
+            default_encoder, notices = _default_encoder(connection, corpus, former_name)
+            settings = resolved(ExperimentSettings, {"encoder": default_encoder}, settings)
+            training["encoder"] = default_encoder
         overlaps = overlaps_with(connection, corpus, wholes=True)
         shared = [overlaps[one.name] for one in corpora if one.name in overlaps]
-        notices = refuse_overlaps(shared, settings["allow_overlap"])
+        notices += refuse_overlaps(shared, settings["allow_overlap"])
         notices += check_near_copies(connection, corpus, corpora, settings["allow_overlap"])
         warehouse = warehouse.waiting(progress)
         scorer = Scorer(warehouse, connection, corpora, settings, progress)
@@ -99,12 +116,9 @@ def run_experiment(
         for arm in dict.fromkeys(settings["arms"])
         for own_run in _runs_of(scorer, ARMS[arm], corpus, run, settings)
     ]
-    design = identifying(
-        {key: one for key, one in settings.items() if key not in NOT_OF_THE_DESIGN}
-    )
-    design |= {"unseen": unseen, "seed": training["seed"]}
-    key = digest(corpus.name, run and run.name, design)
-    name = name or f"experiment-{key[:6]}"
+    design = _design(settings, unseen)
+    key = _key(corpus, run, design)
+    name = name or _own_name(key)
     exports = models_folder(warehouse) / f".experiment-{key}"
     rows, groundwork = [], Groundwork()
     for seed in range(settings["seeds"]):  # seed by seed, so an interrupted run has whole pairs
@@ -132,7 +146,7 @@ def run_experiment(
             encoder=settings["encoder"],
             n_seeds=settings["seeds"],
             filter_unseen=settings["filter_unseen"],
-            settings=json.dumps(design, default=str),
+            settings=json.dumps(design | {"default_encoder": default_encoder}, default=str),
             created_at=sql.utc_now(),
             warnings=list(map(str, notices)),
         )
@@ -142,6 +156,40 @@ def run_experiment(
         )
         verdicts = verdicts_of(connection, name)
     return Experiment(name, scores, results, differences, verdicts, notices=notices)
+
+
+def _design(settings: ExperimentSettings, unseen: Sequence[str]) -> dict[str, Any]:
+    chosen = {key: one for key, one in settings.items() if key not in NOT_OF_THE_DESIGN}
+    return identifying(chosen) | {"unseen": unseen, "seed": resolved(TrainSettings)["seed"]}
+
+
+def _key(corpus: Corpus, run: Run | None, design: dict[str, Any]) -> str:
+    return digest(corpus.name, run and run.name, design)
+
+
+def _own_name(key: str) -> str:
+    return f"experiment-{key[:6]}"
+
+
+def _default_encoder(
+    connection: sql.Connection, corpus: Corpus, former_name: str
+) -> tuple[str, list[Notice]]:
+    """An experiment that was finished under the former default keeps that encoder."""
+    found = sql.rows(
+        connection, "training/experiment/of_former_default", encoder=FORMER_DEFAULT_ENCODER
+    )
+    if any(one["experiment"] == former_name for one in found):
+        cure = f"To try {DEFAULT_ENCODER}, add --encoder {DEFAULT_ENCODER}, and leave out --name."
+        return FORMER_DEFAULT_ENCODER, [former_default(f"The experiment {former_name}", cure)]
+    notices = Notices()
+    if earlier := [one["experiment"] for one in found if one["corpus"] == corpus.name]:
+        notices.add(
+            "new-default",
+            f"This experiment trains {DEFAULT_ENCODER}, the default now, and these trained "
+            f"{FORMER_DEFAULT_ENCODER}: {some(earlier)}.",
+            f"To compare with them and reuse their models, add --encoder {FORMER_DEFAULT_ENCODER}.",
+        )
+    return DEFAULT_ENCODER, notices
 
 
 def _unfairness(connection: sql.Connection, models: list[str]) -> Iterator[Notice]:

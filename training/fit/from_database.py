@@ -18,16 +18,18 @@ from ..models.card import Card, finished_card, identity_in
 from ..models.devices import pick_device
 from ..models.registry import models_folder, record_model, stored_models
 from .devices import is_under_torchrun
+from .former_default import settings_in
 from .from_files import Training, check_model_name
 from .groundwork import Groundwork
 from .trainer import scratch_folder, train
 
 
 def train_stored(
-    warehouse: Warehouse, name: str, settings: TrainSettings, progress: Progress
+    warehouse: Warehouse, name: str, given: TrainSettings, progress: Progress
 ) -> Training:
     check_model_name(name)
-    folder = user_path(settings["out"] or models_folder(warehouse) / name).absolute()
+    folder = user_path(given.get("out") or models_folder(warehouse) / name).absolute()
+    settings, notices = settings_in(folder, given)
     with warehouse.read() as connection:
         origin = origin_of(connection, settings)
         overlaps = overlaps_with(connection, find_corpus(connection, origin.corpus), wholes=False)
@@ -41,7 +43,7 @@ def train_stored(
     if finished_card(folder, identity, replace) is None:
         train_arm(warehouse, folder, None, settings, progress)
     record_model(warehouse.waiting(progress), name, folder)
-    notices = [
+    notices += [
         Notice("overlap", one, "It is not unseen for this model.") for one in overlaps.values()
     ]
     return Training(name, folder, Card.read(folder), notices=notices)

@@ -8,11 +8,11 @@ from ...errors import BlackgramError
 from ...files import user_path
 from ...notices import Noticed
 from ...progress import Progress
-from ...settings import resolved
 from ...settings.encoders import BASELINES
 from ...settings.training import TrainSettings
 from ..data.dataset import ArmFiles
 from ..models.card import Card
+from .former_default import settings_in
 from .trainer import train
 
 
@@ -39,7 +39,7 @@ def train_exported(
 ) -> Training | None:
     """None in all but the first of torchrun's processes."""
     check_model_name(name)
-    settings = resolved(TrainSettings, given)
-    folder = user_path(settings["out"] or name).absolute()
+    folder = user_path(given.get("out") or name).absolute()
+    settings, notices = settings_in(folder, given)
     card = train(ArmFiles.find(data, given.get("arm")), folder, settings, progress)
-    return None if card is None else Training(name, folder, card)
+    return None if card is None else Training(name, folder, card, notices=notices)

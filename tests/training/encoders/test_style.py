@@ -65,7 +65,7 @@ def test_a_source_column_must_exist_and_be_used(db):
     with pytest.raises(BlackgramError, match="column site"):
         db.train("m", encoder="style", source_column="site")
     with pytest.raises(BlackgramError, match="--encoder style"):
-        db.train("m", source_column="work")
+        db.train("m", encoder="bag", source_column="work")
 
 
 @pytest.mark.parametrize("texts", [["a", "b", "c", "d"], ["1", "2", "?", "!"], ["日本語"] * 4])
