@@ -1,87 +1,136 @@
-"""A tour of the whole pipeline on a corpus that is installed with it."""
+"""What blackgram is for, on one screen and on a corpus that is installed with it."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
-from . import summaries
-from .leaks import print_figures
+from ..settings.encoders import BASELINES
+from ..settings.metrics import METRICS
 from .options import LocalJob, opened, watched
-from .output import say
-from .training_summaries import print_experiment
+from .output import console, print_rows, say
+from .summaries import print_next_steps
 from .tuning import tune_for_demo
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from ..api import Database
 
-CORPUS, UNSEEN = "demo", "demo-unseen"
+CORPUS, UNSEEN = "presidents", "other-presidents"
+PAPER_RUN, CLEAN_RUN, MODEL = "demo-paper", "demo-clean", "demo"
 PASSAGE_TOKENS = 250
 STEPS, BATCH_SIZE = 10, 128
-SHOWN = ["Abraham Lincoln", "Franklin D. Roosevelt", "Ronald Reagan", "Barack Obama"]
+SCORES = ("simrank", "verification_auc", "accuracy")
 
 
 def demo(*, job: LocalJob) -> None:
-    """Run the whole pipeline on the State of the Union addresses.
+    """Clean the State of the Union addresses, train an encoder, and ask who wrote one.
 
     Example: blackgram demo --db demo.duckdb
     """
     tune_for_demo()
-    say("1. State of the Union addresses, cut into passages", "bold")
-    with watched(job) as database:
-        from ..data.demo import CREDIT, reference_and_unseen
+    opened(job)  # it tunes the libraries, so it must come before they are imported
+    from ..data import demo as data
 
-        reference, unseen = reference_and_unseen()
-        ingested = database.ingest(reference, corpus=CORPUS, chunk_tokens=PASSAGE_TOKENS)
-    say(CREDIT, "dim")
-    summaries.print_ingest(ingested)
-    say("\n2. Filtering them by the paper's rule", "bold")
-    with watched(job) as database:
-        paper = database.filter(CORPUS, selector="tfidf")
-    summaries.print_filter(paper)
-    _print_ngrams(opened(job))
-    say("\n3. Cleaning them instead, as blackgram does by default", "bold")
-    with watched(job) as database:
-        clean = database.filter(CORPUS)
-    summaries.print_filter(clean)
-    _print_ngrams(opened(job))
-    _print_masks(opened(job))
-    with watched(job) as database:
-        leaks = database.leaks(corpus=CORPUS, run=[paper.name, clean.name])
-    print_figures(leaks)
-    say(leaks.verdict)
-    say("\n4. A small experiment: does the paper's rule help on held-out presidents?", "bold")
-    with watched(job) as database:
-        database.ingest(unseen, corpus=UNSEEN, chunk_tokens=PASSAGE_TOKENS)
-        experiment = database.experiment(
-            UNSEEN,
-            run=paper.name,
-            seeds=2,
-            steps=STEPS,
-            batch_size=BATCH_SIZE,
-            keep_typography=True,  # as the baselines do
-        )
-    print_experiment(experiment)
-    summaries.print_next_steps(
-        job,
-        f'audit --author "{SHOWN[0]}"',
-        "audit --html audit.html",
-        "run YOUR-CORPUS",
+    say(data.CREDIT, "dim")
+    reference, unseen = data.reference_and_unseen()
+    _show_black_ngrams(job, reference)
+    _show_cleaning(job)
+    _show_encoder(job, unseen)
+    _show_attribution(job, *data.known_and_questioned())
+    print_next_steps(job, "audit --html audit.html", "run YOUR-CORPUS")
+
+
+def _working(job: LocalJob) -> AbstractContextManager["Database"]:
+    """In a log, the headings are progress enough."""
+    return watched(job) if console(stderr=True).is_terminal else nullcontext(opened(job))
+
+
+def _show_black_ngrams(job: LocalJob, reference: "pl.DataFrame") -> None:
+    from .. import sql
+
+    say("\n1. What gives a president away? The black n-grams by the paper's rule, in SQL", "bold")
+    with _working(job) as database:
+        database.ingest(reference, corpus=CORPUS, chunk_tokens=PASSAGE_TOKENS)
+        database.filter(CORPUS, selector="tfidf", name=PAPER_RUN)
+    query = sql.text("demo/black_ngrams").strip()
+    say(query, "cyan")
+    print_rows(database.sql(query))
+
+
+def _show_cleaning(job: LocalJob) -> None:
+    import polars as pl
+
+    from .. import sql
+
+    say(
+        "\n2. What does cleaning hide? Held-out passages that give their author away",
+        "bold",
+    )
+    with _working(job) as database:
+        run = database.filter(CORPUS, name=CLEAN_RUN)
+    attacks = {
+        "given away to": [
+            "ten phrases of each president",
+            "a classifier of topic and style",
+        ],
+        "raw": [f"{run.leak_before:.0%}", f"{run.classifier_before:.0%}"],
+        "cleaned": [f"{run.leak_after:.0%}", f"{run.classifier_after:.0%}"],
+    }
+    print_rows(pl.DataFrame(attacks))
+    kept = 1 - (run.n_masked_tokens + run.n_removed_tokens) / run.n_tokens
+    say(
+        f"By chance, ten phrases name {run.leak_chance:.0%}. "
+        "Speeches are not signed, so there is little to cut."
+    )
+    say(
+        f"The cleaner keeps {kept:.0%} of the words, in {run.n_documents:,} passages by "
+        f"{run.n_authors} presidents. For example:"
+    )
+    example = database.sql(sql.text("demo/masked_sentence"), {"run": CLEAN_RUN})
+    for before, after in example.iter_rows():
+        say(f"  {before}", "red")
+        say(f"  {after}", "green")
+
+
+def _show_encoder(job: LocalJob, unseen: "pl.DataFrame") -> None:
+    import polars as pl
+
+    say("\n3. Does an encoder of the cleaned text know presidents whom it never saw?", "bold")
+    with _working(job) as database:
+        ingested = database.ingest(unseen, corpus=UNSEEN, chunk_tokens=PASSAGE_TOKENS)
+        card = database.train(MODEL, run=CLEAN_RUN, steps=STEPS, batch_size=BATCH_SIZE).card
+        scores = database.evaluate(MODEL, *BASELINES, corpus=UNSEEN).scores
+    names = {MODEL: f"{card.kind}, after only {STEPS} steps"}
+    names |= {name: f"{name}, untrained" for name in BASELINES}
+    table = scores.pivot("metric", index="model", values="value").select(
+        pl.col("model").replace(names),
+        *(
+            pl.col(name).map_elements("{:.2f}".format, pl.String).alias(METRICS[name].title)
+            for name in SCORES
+        ),
+    )
+    print_rows(table)
+    say(
+        f"Higher is better. These are {ingested.n_documents:,} passages by {ingested.n_authors} "
+        f"presidents, so a guess has an accuracy of {1 / ingested.n_authors:.2f}."
     )
 
 
-def _print_ngrams(database: "Database") -> None:
-    say("\nSome black n-grams:")
-    for author in SHOWN:
-        say(f"  {author}: {' · '.join(database.ngrams(author, top=6)['ngram'])}")
-
-
-def _print_masks(database: "Database") -> None:
-    from .. import sql
-
-    say("\nSome masked sentences:")
-    masked = database.sql(sql.text("reports/show/demo_masks"), {"authors": SHOWN})
-    for author, ngram, before, after in masked.iter_rows():
-        say(f"  {author}, for “{ngram}”:")
-        say(f"    {before}", "red")
-        say(f"    {after}", "green")
+def _show_attribution(job: LocalJob, known: "pl.DataFrame", questioned: "pl.DataFrame") -> None:
+    author, year = questioned.select("author", "year").row(0)
+    say(
+        f"\n4. Who gave the address of {year}? It is held out, with names and subjects masked",
+        "bold",
+    )
+    with _working(job) as database:
+        found = database.attribute(known=known, unknown=questioned.select("doc_id", "text"))
+    ranked = found.rows.fill_null("none of them").head(3).select("author", "probability").rows()
+    say(f"Probabilities: {', '.join(f'{name} {chance:.2f}' for name, chance in ranked)}.")
+    trust = found.reliability
+    say(
+        f"It was {author}. Cross-validation gets {trust.accuracy:.0%} of the candidates' "
+        f"{trust.held_out.height} other addresses (chance {trust.chance:.0%})."
+    )
 
 
 COMMANDS = [demo]

@@ -48,7 +48,7 @@ def leaks(
     warn(found.warnings)
     if format == "table":
         _print_phrases(found)
-        print_figures(found)
+        _print_figures(found)
     else:
         print_rows(found.versions, format)
     say(found.verdict, "bold", beside=format)
@@ -80,7 +80,7 @@ def _print_phrases(found: "Leaks") -> None:
         say(f"The view leak_phrases has {len(authors) - MOST_AUTHORS:,} more authors.")
 
 
-def print_figures(found: "Leaks") -> None:
+def _print_figures(found: "Leaks") -> None:
     import polars as pl
 
     shares = {

@@ -53,7 +53,7 @@ def print_evaluation(result: Evaluation, format: str) -> None:
         say()
 
 
-def print_experiment(result: Experiment, format: str = "table") -> None:
+def print_experiment(result: Experiment, format: str) -> None:
     import polars as pl
 
     warn(result.warnings)

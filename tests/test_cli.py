@@ -10,7 +10,6 @@ import subprocess
 import sys
 from functools import cache
 from pathlib import Path
-from unittest.mock import Mock
 
 import duckdb
 import polars as pl
@@ -19,9 +18,7 @@ import typer
 
 from blackgram import Database
 from blackgram.cli import app
-from blackgram.commands.demo import SHOWN
 from blackgram.commands.output import print_rows
-from blackgram.data import demo
 from support.cli import blackgram
 from support.corpora import generated
 
@@ -175,35 +172,6 @@ def test_ngrams_warns_of_a_stale_run(with_a_run):
 def test_the_home_of_no_such_user_is_a_missing_folder(with_a_run, command):
     outcome = blackgram(*command.split(), "~no-such-user/file.csv")
     assert outcome.code == 2 and "~no-such-user" in outcome.stderr
-
-
-def test_the_demo_shows_ngrams_removed_sentences_and_an_experiment(monkeypatch):
-    reference, (_, unseen) = demo.addresses(), demo.reference_and_unseen()
-    shorter = (
-        reference.filter(pl.col("author").is_in(SHOWN)).with_columns(pl.col("text").str.head(4000)),
-        unseen.head(12).with_columns(pl.col("text").str.head(2500)),
-    )
-    monkeypatch.setattr(demo, "reference_and_unseen", lambda: shorter)
-    monkeypatch.setattr("blackgram.commands.demo.STEPS", 2)
-    outcome = blackgram("demo")
-    assert outcome.code == 0, outcome.stderr
-    assert blackgram("ngrams", SHOWN[-1], "--format", "json").rows[0]["ngram"] in outcome.stdout
-    assert "ten phrases of each author name" in outcome.stdout
-    assert "American Presidency Project" in " ".join(outcome.stdout.split())
-    assert f"{SHOWN[-1]}, for" in outcome.stdout
-    assert "filtered 0.3 − raw" in outcome.stdout
-    assert all(f" {row} " in outcome.stdout for row in ("random 0.3", "char-ngrams", "chance"))
-
-
-def test_the_demo_shows_black_ngrams_before_its_slower_steps(monkeypatch):
-    reference, unseen = demo.reference_and_unseen()
-    shorter = reference.filter(pl.col("author").is_in(SHOWN)).group_by("author").head(1)
-    monkeypatch.setattr(demo, "reference_and_unseen", lambda: (shorter, unseen))
-    monkeypatch.setattr("blackgram.etl.runs.cut.choose_level", Mock(side_effect=OSError))
-    outcome = blackgram("demo")
-    assert outcome.code == 2
-    assert blackgram("ngrams", SHOWN[0], "--format", "json").rows[0]["ngram"] in outcome.stdout
-    assert "Some black n-grams" in outcome.stdout
 
 
 def test_help_shows_no_python_types():

@@ -40,7 +40,7 @@ def test_a_corpus_with_runs_goes_only_by_force_and_leaves_no_row(db):
 
 
 def test_a_run_is_needed_by_its_model(db):
-    db.train(name="m", run="first", steps=2)
+    db.train(name="m", run="first", encoder="bag", steps=2)
     (folder,) = db.path.parent.glob("*.models/m")
     with pytest.raises(BlackgramError, match="depend on the run first: model m"):
         db.drop("run", "first")
@@ -61,6 +61,6 @@ def test_an_unknown_name_is_refused(filled, kind):
 def test_a_model_does_not_depend_on_a_later_run_of_the_same_name(db, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr("blackgram.etl.runs.cut.utc_now", lambda: datetime(2100, 1, 1))
-        db.train(name="m", run="first", steps=2)
+        db.train(name="m", run="first", encoder="bag", steps=2)
         db.filter(ratio=0.2, name="first", replace=True)
     assert db.drop("run", "first").dropped == ["run first"]
