@@ -17,7 +17,7 @@ from blackgram import Database
 from blackgram.answers.attribute.strangers import StrangerDetector
 from blackgram.commands.output import print_rows
 
-N_PROBLEMS, N_STRANGERS, SURE = 30, 10, 0.8
+N_PROBLEMS, N_STRANGERS, N_FOREIGN, SURE = 30, 10, 3, 0.8
 DATABASE = Database("none.duckdb")
 
 
@@ -32,13 +32,16 @@ def of_mixed_kinds(corpora, is_test):
 
 
 def problems(corpora, is_test, rng, sizes):
-    """Each with its corpus's name."""
+    """Each with its corpus's name. A foreign text is a stranger's, from another corpus."""
     mixed = of_mixed_kinds(corpora, is_test)
     for name in NAMES:
         rows = half(corpora, name, is_test)
         for n in range(N_PROBLEMS):
             is_one_work = not is_test and n % 5 == 0 and name in ("essays", "novels")
-            yield name, problem(name, rows, rng, sizes[n % len(sizes)], is_one_work)
+            known, unknown = problem(name, rows, rng, sizes[n % len(sizes)], is_one_work)
+            others = mixed.filter(pl.col("corpus") != name).sample(N_FOREIGN, seed=n)
+            foreign = others.with_columns(kind=pl.lit("foreign")).select(unknown.columns)
+            yield name, (known, pl.concat([unknown, foreign]))
     for n in range(N_PROBLEMS):
         kinds = rng.choice(NAMES, 2 + n % 4, replace=False).tolist()
         rows = mixed.filter(pl.col("corpus").is_in(kinds))
@@ -103,6 +106,7 @@ def figures(corpora):
         "sure_wrong": (~is_right & is_sure).filter(kind == "own").mean(),
         "stranger_sure": is_sure.filter(kind == "stranger").mean(),
         "stranger_none": pl.col("answer").is_null().filter(kind == "stranger").mean(),
+        "foreign_sure": is_sure.filter(kind == "foreign").mean(),
         "disguise_sure": (~is_right & is_sure).filter(kind == "disguised").mean(),
     }
     both = pl.concat([rows, rows.with_columns(corpus=pl.lit("all"))])
@@ -122,9 +126,9 @@ def unequal(corpora):
     print(f"Of the small authors' {len(errors)} errors, {sum(errors)} go to the large one.")
 
 
-def tuning_signs(corpora, seed):
+def tuning_signs(corpora):
     """A disguised text counts as a stranger's where its favourite is wrong."""
-    rng, found = np.random.default_rng(seed), []
+    rng, found = np.random.default_rng(0), []
     for name, texts in problems(corpora, False, rng, (2, 3, 4, 5, 2, 3, 14)):
         how = {"autospec": True, "side_effect": StrangerDetector.chances}
         with mock.patch.object(StrangerDetector, "chances", **how) as spy:
@@ -144,7 +148,7 @@ def fit(rows):
 
 if __name__ == "__main__":
     if "--fit" in sys.argv:
-        fit(pl.concat(tuning_signs(Path(sys.argv[1]), seed) for seed in range(2)))
+        fit(tuning_signs(Path(sys.argv[1])))
     else:
         figures(Path(sys.argv[1]))
         unequal(Path(sys.argv[1]))
