@@ -58,7 +58,10 @@ def print_overview(found: Overview, top: int, format: str) -> None:
     n_least = min(top, authors.height // 2)
     _section("Authors hit hardest", authors.head(min(top, authors.height - n_least)))
     _section("Authors hit least", authors.tail(n_least).reverse())
-    _section("N-grams that remove most", found.ngrams)
+    if found.n_masked:
+        _section("N-grams that remove or mask most", found.ngrams)
+    else:
+        _section("N-grams that remove most", found.ngrams.drop("n_masked"))
     _section("Longest emptied documents", found.emptied)
     if total := found.overrides.height:
         say(f"\nOverrides ({min(top, total):,} of {total:,})", "bold")
@@ -95,9 +98,8 @@ def print_author(found: AuthorAudit, format: str) -> None:
         say("\nThe most revealing n-grams", "bold")
     for row in found.ngrams.iter_rows(named=True):
         origin = "by override" if row["level"] is None else f"level {row['level']:.3g}"
-        counts = (
-            f"in {counted(row['n_sentences'], 'sentence')}, the reason for {row['n_removed']:,}"
-        )
+        n_cut = row["n_removed"] + row["n_masked"]
+        counts = f"in {counted(row['n_sentences'], 'sentence')}, the reason for {n_cut:,}"
         say_indented("", (_one_line(row["ngram"]), "bold"), (f"  {origin}, {counts}", ""))
         if row["example"] is not None:
             say_indented("    ", *_quoted(row, row["example"]))
@@ -149,7 +151,7 @@ def print_ngram(found: NgramAudit, top: int, format: str) -> None:
     say(f"“{found.ngram}” in the run {found.run}", "bold")
     if authors.is_empty():
         return say("It is not black: it never occurs within a sentence of the corpus.")
-    removals = counted(int(authors["n_removed"].sum()), noun)
+    removals = counted(int((authors["n_removed"] + authors["n_masked"]).sum()), noun)
     black = authors.filter("black")["author"].to_list()
     say(
         f"Used {counted(int(authors['n_uses'].sum()), 'time')} in "

@@ -59,7 +59,7 @@ def print_experiment(result: Experiment, format: str = "table") -> None:
     warn(result.warnings)
     if format != "table":
         return print_rows(result.results, format)
-    arm = pl.concat_str("arm", "ratio", separator=" ", ignore_nulls=True)
+    arm = pl.concat_str("arm", pl.col("ratio").round_sig_figs(3), separator=" ", ignore_nulls=True)
     for number, table in enumerate(
         dict.fromkeys(one.table for one in METRICS.values() if one.table), 1
     ):

@@ -1,15 +1,19 @@
-"""The settings that repeat a stored run, as `--config` reads them."""
+"""The settings that repeat a stored run, as `--config` reads them or as a command."""
 
+import shlex
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from ...notices import Noticed, Notices
-from ...settings.etl import BUCKET_SETTINGS
+from ...settings import flag_of
+from ...settings.etl import BUCKET_SETTINGS, filter_settings
+from ...settings.resources import DEFAULT_DATABASE
 from ...sql import Connection
 from ..store.corpora import origin_of
-from ..store.runs import find_run, text_settings_of
+from ..store.runs import Run, find_run, text_settings_of
 from .overrides import stored_overrides
 
 
@@ -46,6 +50,27 @@ def recipe_of(connection: Connection, name: str | None) -> Recipe:
     ]
     settings = {**(given or {}), "corpus": run.corpus, **asked, "overrides": overrides or None}
     return Recipe(run.name, "run" if given else "filter", _filled(settings), notices=notices)
+
+
+def filter_command(run: Run, database: Path, has_overrides: bool) -> str:
+    """It lacks only --ratio. A ratio alone would ask for the paper's rule, so it names the rule."""
+    is_clean = run.settings["selector"] == "evidence"
+    rule = {"preset": "clean"} if is_clean else {"selector": "tfidf"}
+    implied: dict[str, Any] = dict(filter_settings(rule))
+    flags = {"corpus": run.corpus, **rule} | {
+        key: one
+        for key, one in run.settings.items()
+        if one != implied[key] and key not in ("name", "preset", "ratio", "leak_target")
+    }
+    if has_overrides:
+        flags["overrides"] = "FILE"
+    if database != Path(DEFAULT_DATABASE):
+        flags["db"] = database
+    words = ["blackgram", "filter"]
+    for key, one in flags.items():
+        is_switch = isinstance(one, bool)
+        words += [flag_of(key if one else f"no_{key}")] if is_switch else [flag_of(key), str(one)]
+    return shlex.join(words)
 
 
 def _filled(values: dict[str, Any]) -> dict[str, Any]:

@@ -50,13 +50,12 @@ def _sentences(opened: OpenRun, doc_id: str) -> pl.DataFrame:
 
 def _spans(sentence: dict[str, Any]) -> list[Span]:
     marks = [(mark["start"], mark["n"]) for mark in sentence["marks"]]
-    return sorted(marked_spans(sentence["text"], sentence["tokens"], marks))
+    spans = token_spans(sentence["text"], sentence["tokens"]) if marks else []
+    return sorted((spans[first][0], spans[first + n - 1][1]) for first, n in marks)
 
 
-def marked_spans(text: str, tokens: Sequence[str], marks: Sequence[tuple[int, int]]) -> list[Span]:
-    """Where runs of tokens, each given as its first's index and its length, stand in the text."""
-    if not marks:
-        return []
+def token_spans(text: str, tokens: Sequence[str]) -> list[Span]:
+    """Where each token stands in the text."""
     spans, end = [], 0
     for token in tokens:
         start = end
@@ -67,7 +66,7 @@ def marked_spans(text: str, tokens: Sequence[str], marks: Sequence[tuple[int, in
             ends = range(start + 1, len(text) + 1)
             end = next((e for e in ends if composed(text[start:e]) == token), end)
         spans.append((start, end))
-    return [(spans[first][0], spans[first + n - 1][1]) for first, n in marks]
+    return spans
 
 
 def _no_such_document(opened: OpenRun, doc_id: str) -> BlackgramError:

@@ -23,7 +23,7 @@ from ...training.models.registry import load_model
 from ..pages.legible import glyphs
 from ..pages.plotting import image
 from ..pages.writer import check_page_target
-from .document import marked_spans
+from .document import token_spans
 from .experiment_plots import author_map, learning_curves
 from .open_run import OpenRun
 from .run_page import write_audit
@@ -34,7 +34,7 @@ MAP_SAMPLE = {"n_authors": 20, "n_documents": 25}
 ATTENTION_SAMPLE = {"n_documents": 3, "n_tokens": 160}
 ATTENDING_ARMS = ("raw", "filtered")
 ARROWS = {"higher": " ↑", "lower": " ↓", None: ""}
-_ARM = pl.concat_str("arm", "ratio", separator=" ", ignore_nulls=True)
+_ARM = pl.concat_str("arm", pl.col("ratio").round_sig_figs(3), separator=" ", ignore_nulls=True)
 
 
 def write_experiment_page(
@@ -86,7 +86,8 @@ def write_experiment_page(
         "attention": _attention(warehouse, models, documents),
     }
     with warehouse.read() as connection:
-        return write_audit(path, OpenRun(connection, run) if run else None, progress, section)
+        opened = OpenRun(connection, run) if run else None
+        return write_audit(warehouse, path, opened, progress, section)
 
 
 def _find_experiment(connection: Connection, name: str | None) -> dict[str, Any]:
@@ -145,8 +146,7 @@ def _shaded(
     text: str, attention: Attention, scale: tuple[float, float]
 ) -> list[tuple[str, str, float, float]]:
     """For each token: the space before it, itself as written, its weight, and its shade."""
-    tokens, weights = attention.tokens, attention.weights.tolist()
-    spans = marked_spans(text, tokens, [(index, 1) for index in range(len(tokens))])
+    spans, weights = token_spans(text, attention.tokens), attention.weights.tolist()
     shades = np.interp(weights, scale, (0, 1)).round(2).tolist()
     glyph_ends = list(accumulate(map(len, glyphs(text))))
     shown, before = [], spans[0][0]

@@ -28,8 +28,8 @@ class Overview(Noticed):
     n_removed_tokens: int
     n_emptied: int
     authors: pl.DataFrame  # all, the hardest hit first
-    ngrams: pl.DataFrame  # those that are the reason for most removals
-    emptied: pl.DataFrame  # the longest documents that lost every sentence
+    ngrams: pl.DataFrame  # those that are the reason for most removals and masks
+    emptied: pl.DataFrame  # the longest documents that lost every sentence, with the main reason
     overrides: pl.DataFrame
     n_masked: int = 0  # sentences that lost only some spans
     n_masked_tokens: int = 0

@@ -11,6 +11,7 @@ from ...etl.clean.findings import FLATTERED, HELD_OUT, finding_of
 from ...etl.clean.sample import TOO_SMALL
 from ...etl.clean.telling_columns import telling_columns
 from ...etl.output.targets import protected_paths
+from ...etl.runs.recipe import filter_command
 from ...etl.store.warehouse import Warehouse
 from ...files import written_whole
 from ...progress import Progress
@@ -33,15 +34,19 @@ LISTED_OVERRIDES = 50
 def write_run_page(warehouse: Warehouse, path: Path, run: str | None, progress: Progress) -> Path:
     with open_run(warehouse, run) as opened:
         check_page_target(path, protected_paths(warehouse, opened.connection))
-        return write_audit(path, opened, progress)
+        return write_audit(warehouse, path, opened, progress)
 
 
 def write_audit(
-    path: Path, opened: OpenRun | None, progress: Progress, experiment: dict[str, Any] | None = None
+    warehouse: Warehouse,
+    path: Path,
+    opened: OpenRun | None,
+    progress: Progress,
+    experiment: dict[str, Any] | None = None,
 ) -> Path:
     """An experiment's run may have been dropped."""
     for tokens in SAMPLE_TOKENS:
-        run = opened and _run_section(opened, tokens, progress)
+        run = opened and _run_section(warehouse, opened, tokens, progress)
         page = rendered("audit.html", SCRIPTS if run else (), run=run, experiment=experiment)
         if len(page) <= MOST_BYTES:
             with written_whole(path) as partial:
@@ -53,7 +58,7 @@ def write_audit(
     )
 
 
-def _run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dict[str, Any]:
+def _run_section(warehouse: Warehouse, opened: OpenRun, sample_tokens: int, progress: Progress) -> dict[str, Any]:
     progress("Plotting", 0)
     found = overview(opened, LISTED)
     opened.execute("reports/steps")
@@ -78,8 +83,9 @@ def _run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dic
     sample = Sample.within(sample_tokens, found.authors.height)
     authors = sampled_authors(opened, found.authors, sample)
     excerpts = (one for author in authors for one in author["documents"] + author["examples"])
-    cited = {one[-1] for *_, sentences in excerpts for one in sentences if isinstance(one[-1], int)}
-    overrides = found.overrides.select("override", "action", "ngram", "note").rows()
+    views = (view for *_, sentences in excerpts for one in sentences for view in one[-2:])
+    cited = {ruling[-1] for _, rulings in views for ruling in rulings}
+    overrides = found.overrides.select("override", "ngram", "note").rows()
     data = {
         "step": round(found.ratio * 100, 6),
         "masks": masks,
@@ -96,6 +102,7 @@ def _run_section(opened: OpenRun, sample_tokens: int, progress: Progress) -> dic
         "sample": sample,
         "n_sampled": sum(len(author["documents"]) for author in authors),
         "overrides": opened.frame("reports/listed_overrides", top=LISTED_OVERRIDES),
+        "command": filter_command(opened.run, warehouse.path, found.overrides.height > 0),
         "data": _packed(data),
     }
 

@@ -1,6 +1,11 @@
-"""What the page's script shows of each author: n-grams, their examples, and sampled documents."""
+"""What the page's script shows of each author: n-grams, their examples, and sampled documents.
+
+The script judges nothing. A sentence comes with the verdict that the run stored, and with those that
+the filter's own rules give at the slider's other steps.
+"""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from operator import itemgetter
@@ -8,8 +13,9 @@ from typing import Any
 
 import polars as pl
 
+from ...etl.clean.masks import masked
 from ..pages.legible import with_whole_emoji
-from .document import marked_spans
+from .document import Span, token_spans
 from .open_run import OpenRun
 
 MOST_DOCUMENTS = 8  # of an author
@@ -19,13 +25,15 @@ EXAMPLE_TOKENS = 40  # what an example is reckoned at
 MOST_SEARCHED = 5_000  # of an author's sentences, for examples
 MOST_LINE_BREAKS = 2
 _STEPS = (
+    "runs/overrides/rules",
+    "runs/overrides/suspects",
     "reports/sample",
     "reports/sample_examples",
     "reports/turns",
-    "runs/overrides/rules",
     "reports/any_ratio",
     "runs/overrides/spotted",
     "runs/overrides/hits",
+    "runs/overrides/verdicts",
 )
 
 
@@ -56,6 +64,8 @@ def sampled_authors(opened: OpenRun, authors: pl.DataFrame, sample: Sample) -> l
     listed = opened.frame("reports/listed_ngrams", **asked)
     for step in _STEPS:
         opened.execute(step, **asked)
+    maskable = masked(opened.frame("reports/slider")).select("doc_key", "position", "step")
+    opened.connection.register("maskable", maskable.to_arrow())
     excerpts: dict[tuple[str, bool], list[Any]] = defaultdict(list)
     sentences = opened.frame("reports/sampled_documents").iter_rows(named=True)
     excerpt = itemgetter("author", "doc_id", "n_sentences", "example_at")
@@ -76,21 +86,40 @@ def sampled_authors(opened: OpenRun, authors: pl.DataFrame, sample: Sample) -> l
 
 def _sentence(row: dict[str, Any]) -> list[Any]:
     """As lists, not objects: their keys would be most of the page."""
-
-    def placed(marks: list[dict[str, Any]], key: str) -> list[Any]:
-        runs = sorted((mark["start"], mark["n"], mark[key]) for mark in marks)
-        spans = marked_spans(row["text"], row["tokens"], [run[:2] for run in runs])
-        return [[*span, run[2]] for span, run in zip(spans, runs, strict=True)]
-
-    space = row["space_after"]
+    marks, space = row["marks"], row["space_after"]
+    spans = token_spans(row["text"], row["tokens"]) if marks or row["uses"] else []
+    in_run = {mark["token"]: 0 for mark in marks if mark["is_black_in_run"]}
+    sliding = {mark["token"]: mark["step"] for mark in marks if mark["step"] is not None}
     return [
         row["text"],
         "\n" * min(space.count("\n"), MOST_LINE_BREAKS) or space[:1],
-        placed(row["marks"], "step"),
-        placed(row["uses"], "place"),
         [
-            [step, with_whole_emoji(ngram), level and float(f"{level:.3g}")]
-            for step, ngram, level in map(dict.values, row["reasons"])
+            [spans[start][0], spans[start + n - 1][1], place]
+            for start, n, place in map(dict.values, row["uses"])
         ],
-        *([] if row["override"] is None else [row["override"]]),
+        [_pieces(spans, in_run), [_ruling(0, row["ruling"])]],
+        [_pieces(spans, sliding), [_ruling(**one) for one in row["rulings"]]],
     ]
+
+
+def _pieces(spans: list[Span], steps: Mapping[int, int]) -> list[list[int]]:
+    """Each start, end and the step from which it is black. A space goes with its two neighbours."""
+    pieces: list[list[int]] = []
+    for token, step in sorted(steps.items()):
+        start, end = spans[token]
+        if (before := steps.get(token - 1)) is not None:
+            if before >= step:
+                pieces[-1][1] = start
+            start = pieces[-1][1]
+        if before == step:
+            pieces[-1][1] = end
+        else:
+            pieces.append([start, end, step])
+    return pieces
+
+
+def _ruling(step: int, ruling: dict[str, Any]) -> list[Any]:
+    """The `cause` is an n-gram if there is a level, and else why the sentence was set aside."""
+    verdict, cause, level, override = ruling.values()
+    shown_level = level and float(f"{level:.3g}")
+    return [step, verdict, cause and with_whole_emoji(cause), shown_level, override]

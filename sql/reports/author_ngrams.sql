@@ -8,7 +8,7 @@ with chosen as materialized (
     limit $top
 ),
 removed as (
-    select doc_id, position, text, terms, ngram as reason
+    select doc_id, position, text, terms, ngram as reason, is_whole
     from _store.sentences
     join _store.struck($run_key) using (author, doc_key, position)
     where author = $author
@@ -16,7 +16,8 @@ removed as (
 examples as (
     select
         ngram,
-        count(*) filter (reason = ngram) as n_removed,
+        count(*) filter (reason = ngram and is_whole) as n_removed,
+        count(*) filter (reason = ngram and not is_whole) as n_masked,
         arg_min(
             {doc_id: doc_id, position: position, example: text},
             (reason is distinct from ngram, abs(len(text) - 80), doc_id, position)
@@ -25,7 +26,9 @@ examples as (
     join removed on contains(' ' || terms || ' ', ' ' || ngram || ' ')
     group by ngram
 )
-select ngram, level, tfidf, n_sentences, coalesce(n_removed, 0) as n_removed, found.*
+select
+    ngram, level, tfidf, n_sentences, coalesce(n_removed, 0) as n_removed, found.*,
+    coalesce(n_masked, 0) as n_masked
 from chosen
 left join examples using (ngram)
 order by tfidf is null and n_sentences = 1, level, coalesce(tfidf, n_sentences) desc, n, ngram;

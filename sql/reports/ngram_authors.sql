@@ -5,7 +5,7 @@ with usage as (
     group by author
 ),
 blamed as (
-    select author, count(*) as n_blamed
+    select author, count(*) filter (is_whole) as n_removed, count(*) filter (not is_whole) as n_masked
     from _store.struck($run_key)
     where ngram = $ngram
     group by author
@@ -86,13 +86,14 @@ explained as (
 )
 select
     $ngram as ngram, author, n_uses, n_sentences, black,
-    coalesce(n_blamed, 0) as n_removed,
+    coalesce(n_removed, 0) as n_removed,
     level, black_above,
     case
         when override is null then finding
         when black then format('override {} removes it', override)
         when is_within then format('override {} keeps it', override)
         else format('override {} keeps it, and besides, {}', override, finding)
-    end as why
+    end as why,
+    coalesce(n_masked, 0) as n_masked
 from explained
 order by black desc, n_uses desc, author;

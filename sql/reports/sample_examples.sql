@@ -30,7 +30,7 @@ from (select distinct found[3] as doc_key, found[4] as position from best)
 anti join on_trial using (doc_key, position);
 
 insert into on_trial
-select doc_key, position, author, text, space_after, tokens, terms
+select doc_key, position, author, text, space_after, tokens, spaced_tokens, terms
 from _store.sentences
 semi join examples using (doc_key, position);
 

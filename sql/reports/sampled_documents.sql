@@ -1,35 +1,49 @@
--- Each sampled sentence, with the step of the slider from which each of its n-grams is black.
-with first_steps as (
-    select author, ngram, step from turns asof join steps on black_above < ratio
+-- Each sampled sentence with the `ruling` that the run stored, and its `rulings` along the slider.
+with aside as materialized (
+    select doc_key, position, reason as aside
+    from _store.set_aside
+    semi join on_trial using (doc_key, position)
+    where level_set = $level_set
 ),
-timed as materialized (
-    select doc_key, position, start, n, ngram, level, override, if(override is null, step, 0) as step
-    from hits
-    join on_trial using (doc_key, position)
-    left join first_steps using (author, ngram)
-    where disarmed_by is null
+stored as (
+    select
+        doc_key, position, null as step, ngram, level, override,
+        case when is_whole then 'removed' when not is_whole then 'masked' else 'kept' end as verdict
+    from on_trial
+    left join _store.struck($run_key) using (doc_key, position)
+    left join (from _store.overruled where run_key = $run_key) using (doc_key, position)
 ),
--- A token is underlined from its earliest n-gram on, so the others need not be in the page.
-earliest as (
-    select doc_key, position, min({step: step, start: start, n: n}) as mark
-    from (select *, unnest(range(start, start + n)) as token from timed)
-    group by doc_key, position, token
+sliding as (
+    select
+        doc_key, position, step, ngram, level, override,
+        case when is_masked then 'masked' when is_removed then 'removed' else 'kept' end as verdict
+    from (select doc_key, position, 0 as step from on_trial)
+    full join winning using (doc_key, position, step)
+    left join (select *, true as is_masked from maskable) using (doc_key, position, step)
+),
+worded as (
+    select
+        doc_key, position, step,
+        case
+            when override is not null then {verdict: verdict, cause: null, level: null, override: override}
+            when aside is not null then {verdict: 'removed', cause: aside, level: null, override: null}
+            else {verdict: verdict, cause: ngram, level: level, override: null}
+        end as ruling
+    from (from stored union all by name from sliding)
+    left join aside using (doc_key, position)
+),
+changes as (
+    select doc_key, position, list({step: step, ruling: ruling} order by step) as rulings
+    from (
+        from worded
+        where step is not null
+        qualify ruling is distinct from lag(ruling) over (partition by doc_key, position order by step)
+    )
+    group by all
 ),
 marks as (
-    select doc_key, position, list(distinct mark) as marks from earliest group by all
-),
-ranked as (
-    select *, row_number() over (partition by doc_key, position order by level, n, ngram) as rank
-    from timed
-    where override is null
-),
--- Under the bucket scope, a higher ratio can bring a reason of lower level.
-reasons as (
-    select doc_key, position, list({step: step, ngram: ngram, level: level} order by step) as reasons
-    from (
-        from ranked
-        qualify rank = min(rank) over (partition by doc_key, position order by step)
-    )
+    select doc_key, position, list({token: token, step: step, is_black_in_run: is_black_in_run}) as marks
+    from black_tokens
     group by all
 ),
 -- Where the page shows each `listed` n-gram: in a sampled document, or else in an example.
@@ -47,37 +61,20 @@ firsts as (
     group by author, rank
 ),
 uses as (
-    select doc_key, position, list({start: start, n: n, place: place}) as uses
+    select doc_key, position, list({start: start, n: n, place: place} order by place) as uses
     from firsts
     group by all
-),
-rulings as (
-    select doc_key, overruled.position, override, is_removed, ngram is null as is_named
-    from _store.overruled
-    join _store.overrides using (run_key, override)
-    where run_key = $run_key
 )
 select
-    on_trial.author, doc_id, n_sentences, text, space_after, tokens,
+    author, doc_id, n_sentences, text, space_after, tokens, ruling, rulings,
     examples.position as example_at,
     coalesce(marks, []) as marks,
-    coalesce(uses, []) as uses,
-    case
-        when is_named or is_removed then []
-        when aside.reason is not null and override is null then [{step: 0, ngram: aside.reason, level: null}]
-        else coalesce(reasons, [])
-    end as reasons,
-    override
+    coalesce(uses, []) as uses
 from on_trial
 join (select doc_key, doc_id, n_sentences from _store.documents) using (doc_key)
+join (from worded where step is null) using (doc_key, position)
+join changes using (doc_key, position)
 left join examples using (doc_key, position)
 left join uses using (doc_key, position)
 left join marks using (doc_key, position)
-left join reasons using (doc_key, position)
-left join (
-    from _store.set_aside
-    semi join (from _store.removals where run_key = $run_key) using (doc_key, position)
-    where level_set = $level_set
-) as aside using (doc_key, position)
-left join rulings using (doc_key, position)
-order by on_trial.author, doc_id, position;
+order by author, doc_id, position;

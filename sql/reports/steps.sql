@@ -1,5 +1,3 @@
--- The slider's stops, in percent: the whole numbers, and the run's own ratio.
+-- The slider's stops, in percent.
 create or replace temp table steps as
-select percent::double as step, percent / 100 as ratio from range(101) as percents (percent)
-union
-select round($ratio * 100, 6), $ratio;
+select percent::integer as step, percent / 100 as ratio from range(101) as percents (percent);

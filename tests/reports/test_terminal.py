@@ -24,7 +24,7 @@ def test_the_overview_adds_up(senate):
     assert (found.n_removed, found.n_sentences) == (removed.height, 4 * 8 * 8)
     assert found.authors["removed_ratio"].is_sorted(descending=True)
     tallies = removed.drop_nulls("ngram").group_by("author", "ngram").len()
-    assert sorted(found.ngrams.drop("level").rows()) == sorted(tallies.rows())
+    assert sorted(found.ngrams.drop("level", "n_masked").rows()) == sorted(tallies.rows())
     printed = audit(senate).stdout
     assert f"Removed {removed.height} of 256 sentences ({removed.height / 256:.1%})" in printed
     assert "1. remove “Contact:” (press office): decides 32 sentences" in printed

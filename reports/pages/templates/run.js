@@ -5,14 +5,16 @@ const data = await new Response(new Blob([packed]).stream().pipeThrough(new Deco
 const shown = { author: null, query: "", step: data.step, sought: -1 };
 let found = [];
 
+const hitOf = (author) => found.find((one) => one.author === author);
 const percent = (share) => `${Math.round(100 * share)}%`;
 
 function showDocuments() {
   const { author, step, sought } = shown;
+  const phrase = hitOf(author)?.by === "name" ? null : phraseOf(shown.query);
   const documents = byId("documents");
   fill(documents, author.documents.map(([id, nSentences, sentences]) => {
     const part = sentences.length < nSentences ? `the first ${sentences.length} of ` : "";
-    return article(id, part + counted(nSentences, "sentence"), sentences, step, sought);
+    return article(id, part + counted(nSentences, "sentence"), sentences, { step, sought, phrase });
   }));
   byId("example").replaceChildren(sought < 0 || documents.querySelector("mark") ? "" : example());
   setTabStop(byId("text"));
@@ -21,15 +23,16 @@ function showDocuments() {
   byId("tally").textContent = !author.documents.length ? "This page has no room for their documents." :
     `${count(".removed")} of the ${sentences} sampled below removed` + (data.masks ? `, ${count(".masked")} masked` : "");
   byId("ratio").value = step;
-  byId("ratio-shown").textContent = asRatio(step);
+  byId("ratio-shown").textContent = byId("ratio-flag").textContent = asRatio(step);
+  byId("command").hidden = step === data.step;
   byId("reset").setAttribute("aria-disabled", step === data.step); // a disabled button drops the focus
   hideTip();
 }
 
 function example() {
-  const { author, step, sought } = shown;
-  const holding = author.examples.find(([, , [[, , , uses]]]) => uses.some(([, , place]) => place === sought));
-  if (holding) return article(holding[0], `sentence ${holding[1]}, from outside the sample`, holding[2], step, sought);
+  const { author, sought } = shown;
+  const holding = author.examples.find(([, , [[, , uses]]]) => uses.some(([, , place]) => place === sought));
+  if (holding) return article(holding[0], `sentence ${holding[1]}, from outside the sample`, holding[2], shown);
   const command = element("code", "", "blackgram audit --ngram");
   const note = element("p", "warning", `No sentence on this page holds ${quoted(author.ngrams[sought][0])}. `, command, " shows some.");
   note.tabIndex = -1;
@@ -53,8 +56,8 @@ function chip(place) {
 
 function showNgrams(most = FIRST_CHIPS) {
   const { author, sought } = shown;
-  const hit = found.find((one) => one.author === author);
-  const matching = hit && !hit.named && hit.places.length > 0;
+  const hit = hitOf(author);
+  const matching = hit?.by === "ngram";
   const places = matching ? hit.places : Array.from(author.ngrams.keys());
   byId("summary").textContent =
     `This run removed ${author.n_removed.toLocaleString("en")} of ` +
@@ -77,7 +80,7 @@ function showNgrams(most = FIRST_CHIPS) {
 function authorButton(author) {
   const share = percent(data.masks ? author.token_ratio : author.removed_ratio);
   const children = [element("bdi", "", author.author), element("small", "", share)];
-  const made = listButton("", children, () => goToHit(found.find((one) => one.author === author)));
+  const made = listButton("", children, () => goToHit(hitOf(author)));
   made.style.setProperty("--share", share);
   return made;
 }
@@ -86,8 +89,8 @@ function showFound() {
   found = search(data.authors, shown.query);
   fill(byId("authors"), found.map(({ author }) => (author.button ??= authorButton(author))));
   byId("found").textContent = found.length ?
-    `${counted(found.length, "author")}, by ${data.masks ? "tokens" : "sentences"} removed` :
-    "No name or black n-gram has that. “blackgram audit --ngram” says why.";
+    `${counted(found.length, "author")}, by ${data.masks ? "tokens removed or masked" : "sentences removed"}` :
+    "Nothing on this page has that. “blackgram audit --ngram” looks in the whole corpus.";
   markAuthor();
 }
 
@@ -112,9 +115,9 @@ function showAuthor() {
   showDocuments();
 }
 
-// To the sentence that holds the sought n-gram, or else to the author's name.
+// To the first place that holds what is sought, or else to the author's name.
 function reveal() {
-  const hit = byId("text").querySelector(".text > span:has(mark), .warning");
+  const hit = byId("text").querySelector("h3:has(mark), .text > span:has(mark), .warning");
   if (hit) {
     (hit.querySelector("mark") ?? hit).scrollIntoView({ block: "center" });
     hit.focus({ preventScroll: true });
@@ -131,8 +134,8 @@ function go(author, sought) {
   reveal();
 }
 
-function goToHit({ author, named, places }) {
-  go(author, named ? -1 : (places[0] ?? -1));
+function goToHit({ author, by, places }) {
+  go(author, by === "ngram" ? places[0] : -1);
 }
 
 function address() {
@@ -168,6 +171,7 @@ byId("search").addEventListener("input", ({ target }) => {
   shown.query = target.value;
   showFound();
   showNgrams();
+  showDocuments();
   keepAddress();
 });
 byId("search").addEventListener("keydown", ({ key, isComposing }) => {

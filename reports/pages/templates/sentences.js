@@ -2,21 +2,19 @@
 const asRatio = (step) => String(Number((step / 100).toFixed(4)));
 const quoted = (text) => `“${isolated(text)}”`;
 const segmenter = new Intl.Segmenter();
+const titled = (word) => word[0].toUpperCase() + word.slice(1);
 
-function verdict(reasons, override, step) {
-  const reason = reasons.findLast(([from]) => from <= step);
-  if (reason?.[2] === null) return { removed: true, whole: true, why: `Removed as ${reason[1]}.` };
-  if (reason) return { removed: true, why: `Removed for ${quoted(reason[1])} (level ${reason[2]}).` };
-  if (override) {
-    const [action, ngram, note] = data.overrides[override];
-    const removed = action === "remove";
-    const details = (ngram ? ` on ${quoted(ngram)}` : "") + (note ? ` (${isolated(note)})` : "");
-    const why = `${removed ? "Removed" : "Kept"} by override ${override}${details}.`;
-    return { removed, whole: !ngram, why, overruled: true };
-  }
-  if (!reasons.length) return { removed: false, why: "Kept at any ratio." };
-  const [from, ngram] = reasons[0];
-  return { removed: false, why: `Kept. At a ratio of ${asRatio(from)} it goes, for ${quoted(ngram)}.` };
+function because([, , cause, level, override]) {
+  if (override === null) return level === null ? `as ${cause}` : `for ${quoted(cause)} (level ${level})`;
+  const [ngram, note] = data.overrides[override];
+  return `by override ${override}` + (ngram ? ` on ${quoted(ngram)}` : "") + (note ? ` (${isolated(note)})` : "");
+}
+
+// `next` is the ruling that a higher ratio would bring, if any.
+function reason(ruling, next) {
+  const [, verdict, , , override] = ruling;
+  if (verdict !== "kept" || override !== null) return `${titled(verdict)} ${because(ruling)}.`;
+  return next ? `Kept. At a ratio of ${asRatio(next[0])} it is ${next[1]} ${because(next)}.` : "Kept at any ratio.";
 }
 
 // Whether each of the characters is within one of the spans, which count code points.
@@ -24,16 +22,6 @@ function covered(characters, spans) {
   const within = characters.map(() => false);
   for (const [start, end] of spans) within.fill(true, start, end);
   return within;
-}
-
-// As the filter does: a sentence is masked, not removed, if over half of its characters are left,
-// or over two words for each stand-in.
-function isMasked(characters, black) {
-  const written = black.filter((_, at) => /\S/u.test(characters[at]));
-  const left = characters.map((one, at) => (black[at] ? " " : one)).join("");
-  const words = left.match(/\p{Script=Han}|[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? [];
-  const standIns = written.filter((one, at) => one && !written[at - 1]);
-  return data.masks && (2 * written.filter(Boolean).length < written.length || words.length > 2 * standIns.length);
 }
 
 // Underlines what is black and marks what is sought, but never a part of an emoji or a letter.
@@ -53,22 +41,23 @@ function marked(text, black, sought) {
   });
 }
 
-// `sought` is the place of an n-gram among its author's.
-function article(id, extent, sentences, step, sought) {
+// `sought` is the place of an n-gram among its author's, and `phrase` finds the words of a search.
+function article(id, extent, sentences, { step, sought, phrase }) {
   const body = element("p", "text");
-  for (const [text, space, marks, uses, reasons, override] of sentences) {
-    const { removed, whole, overruled, ...ruling } = verdict(reasons, override, step);
+  for (const [text, space, uses, stored, sliding] of sentences) {
+    const [black, rulings] = step === data.step ? stored : sliding;
+    const ruling = rulings.findLast(([from]) => from <= step);
+    const why = reason(ruling, sliding[1].find(([from, verdict]) => from > step && verdict !== "kept"));
     const characters = Array.from(text);
-    const black = covered(characters, marks.filter(([, , from]) => from <= step));
-    const pieces = marked(text, black, covered(characters, uses.filter(([, , place]) => place === sought)));
-    const masked = removed && !whole && isMasked(characters, black);
-    const why = masked ? ruling.why.replace("Removed", "Masked") : ruling.why;
-    const sentence = element("span", masked ? "masked" : removed ? "removed" : "kept", ...pieces);
-    sentence.classList.toggle("overruled", Boolean(overruled));
+    const found = sought < 0 ? spansOf(phrase, text) : uses.filter(([, , place]) => place === sought);
+    const pieces = marked(text, covered(characters, black.filter(([, , from]) => from <= step)), covered(characters, found));
+    const sentence = element("span", ruling[1], ...pieces);
+    sentence.classList.toggle("overruled", ruling[4] !== null);
     sentence.dataset.reason = why;
     sentence.setAttribute("aria-description", why);
     sentence.tabIndex = -1;
     body.append(sentence, space);
   }
-  return element("article", "", element("h3", "", element("bdi", "", id), element("small", "", extent)), body);
+  const name = sought < 0 && spansOf(phrase, id).length ? element("mark", "", id) : id;
+  return element("article", "", element("h3", "", element("bdi", "", name), element("small", "", extent)), body);
 }

@@ -38,8 +38,11 @@ left join (from met where action = 'keep') as guard
     and hit.override is null
     and (
         guard.ngram = hit.ngram
-        or guard.match = 'overlap'
-        and guard.start < hit.start + hit.n and hit.start < guard.start + guard.n
+        or guard.match = 'overlap' and (
+            guard.start < hit.start + hit.n and hit.start < guard.start + guard.n
+            -- The cleaner's span may be only one word of its n-gram.
+            or contains(' ' || hit.ngram || ' ', ' ' || guard.ngram || ' ')
+        )
     )
 group by all;
 

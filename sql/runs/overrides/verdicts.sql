@@ -1,6 +1,7 @@
--- The verdict on each sentence that has `hits`, or that an override names in `named`.
-create or replace temp table verdicts as
-with claims as (
+-- The verdict on each sentence that has `hits`, or that an override names in `named`. It is the
+-- first of the sentence's `claims`.
+create or replace temp view claims as
+with made as (
     select doc_key, position, 0 as precedence, action = 'remove' as is_removed, override
     from named
     union all by name
@@ -11,8 +12,12 @@ with claims as (
         coalesce(override, disarmed_by) as override
     from hits
 )
-select doc_key, position, is_removed, ngram, level, override
-from claims
-qualify row_number() over (
-    partition by doc_key, position order by precedence, if(is_removed, override, 0), level, n, ngram, override
-) = 1;
+select
+    *,
+    row_number() over (
+        partition by doc_key, position order by precedence, if(is_removed, override, 0), level, n, ngram, override
+    ) as rank
+from made;
+
+create or replace temp table verdicts as
+select doc_key, position, is_removed, ngram, level, override from claims where rank = 1;
