@@ -65,5 +65,6 @@ class Delta:
         if self.distance == "cosine":
             return cosine_distances(scores, self.scores)
         n = len(self.words)
-        weights = np.arange(n, 0, -1) / n if self.distance == "eder" else 1
-        return manhattan_distances(scores * weights, self.scores * weights) / n
+        # As in stylo, Burrows's Delta is a mean and Eder's a sum.
+        weights = np.arange(n + 1, 1, -1) / n if self.distance == "eder" else 1 / n
+        return manhattan_distances(scores * weights, self.scores * weights)

@@ -14,7 +14,10 @@ from .summaries import print_written
 if TYPE_CHECKING:
     import polars as pl
 
+    from ..answers.explore.zeta import Contrast
+
 TABLE_LINES = 20
+USE_CHARS = 16  # on either side of a word
 Texts = Annotated[list[str], argument("SOURCE", "Tables, texts, folders or stored corpora.")]
 
 
@@ -65,13 +68,26 @@ def zeta(
         *sources, primary=primary, secondary=secondary, html=html, figures=figures, **settings
     )
     warn(found.warnings)
-    print_rows(found.rows, format)
+    print_rows(_with_uses(found) if format == "table" else found.rows, format)
     say(beside=format)
     for name, authors in found.authors.items():
         segments = f"{found.n_segments[name]:,} segments of {found.segment_words:,} words"
         say(f"The {name} set has {segments} by {some(authors)}.", beside=format)
     _say_written(html, figures, format)
     return found
+
+
+def _with_uses(found: "Contrast") -> "pl.DataFrame":
+    """For people: the shares under their authors' names, and each word in use."""
+    import polars as pl
+
+    from ..reports.pages.legible import labels
+
+    left, right = pl.col("left").str.tail(USE_CHARS), pl.col("right").str.head(USE_CHARS)
+    uses = found.examples.select("word", use=pl.format("{}[{}]{}", left, "match", right))
+    short = labels(found.names.values(), 20)
+    headings = {f"{name}_share": f"in {short[shown]}" for name, shown in found.names.items()}
+    return found.rows.join(uses, on="word", how="left", maintain_order="left").rename(headings)
 
 
 def _say_written(html: Path | None, figures: Path | None, format: str) -> None:

@@ -12,7 +12,10 @@ from ..etl.output.targets import protected_with
 from ..etl.readers import Source
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path, written_whole
+from ..notices import Notice
+from ..wording import some
 from .ownership import FiguresFolder
+from .pages.fonts import fallbacks
 from .pages.plotting import Picture, saved
 from .pages.writer import check_page_target, rendered
 
@@ -46,12 +49,21 @@ class Destination:
         return cls(report, page, folder, protected)
 
     def write(self, pictures: Sequence[Picture], **values: Any) -> None:
+        """The template's `values` have the result as `found`, which may gain a notice."""
         if self.figures is not None:
             FiguresFolder(self.figures, self.report).write(_files_of(pictures), self.protected)
+            values["found"].notices.extend(_font_notices(pictures))
         if self.html is not None:
             by_name = {picture.name: picture for picture in pictures}
             with written_whole(self.html) as partial:
                 partial.write_bytes(rendered(f"{self.report}.html", pictures=by_name, **values))
+
+
+def _font_notices(pictures: Sequence[Picture]) -> list[Notice]:
+    _, lacking = fallbacks("".join(one.svg.decode() for one in pictures if one.draw))
+    cause = f"No installed font has {some(sorted(lacking))}, so the PDF figures show boxes."
+    cure = "Install one that does, such as Noto Sans CJK, or use the SVG figures."
+    return [Notice("no-font", cause, cure, len(lacking))] * bool(lacking)
 
 
 def _files_of(pictures: Sequence[Picture]) -> dict[str, bytes]:

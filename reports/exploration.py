@@ -9,27 +9,28 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from ..answers.explore.exploration import Exploration
-from .pages.legible import label, short_id
+from .pages.legible import labels
 from .pages.plotting import (
     BLUE,
     GREY,
+    SMALL,
     UNMARKED,
     WIDTH,
     Marks,
     Picture,
     author_marks,
     figure_of,
-    legend_below,
-    name_points,
     new_axes,
     plot_by_author,
     text_labels,
 )
+from .pages.point_names import name_points
 
 DELTAS = {"burrows": "Burrows's Delta", "eder": "Eder's Delta", "cosine": "cosine Delta"}
-ROWS_INCHES = 8.8  # a hundred texts fit on a page
+ROWS_INCHES = 7  # if the rows can be so low, they fit on a page
+LOWEST_ROW = 0.135  # inches
 LOADINGS_SHOWN = 12  # at each end of a component
-MOST_WITH_NUMBERS = 12
+MOST_WITH_NUMBERS = 8
 INK = "#333333"
 
 
@@ -45,19 +46,19 @@ def pictures(found: Exploration) -> list[Picture]:
     ]
 
 
-def _rows(texts: pl.DataFrame, labels: list[str]) -> tuple[Axes, float]:
+def _rows(texts: pl.DataFrame, names: list[str]) -> tuple[Axes, float]:
     """Axes with a labelled row for each text, and the size of type that fits one."""
-    row = np.clip(ROWS_INCHES / texts.height, 0.088, 0.3)
-    size = min(9, row * 72 * 0.97)
+    row = np.clip(ROWS_INCHES / texts.height, LOWEST_ROW, 0.3)
+    size = 9 if row > 0.16 else SMALL
     axes = new_axes(WIDTH, row * texts.height + 0.65)
-    axes.set_yticks(texts["position"], labels, fontsize=size)
+    axes.set_yticks(texts["position"], names, fontsize=size)
     axes.set_ylim(texts.height - 0.5, -0.5)
     axes.tick_params("y", length=0, pad=6)
     axes.spines["left"].set_visible(False)
     return axes, size
 
 
-def _tree(tree: pl.DataFrame, x: np.ndarray, marks: Marks) -> tuple[Axes, np.ndarray, float]:
+def _tree(tree: pl.DataFrame, x: np.ndarray, marks: Marks) -> tuple[Axes, np.ndarray]:
     """Draws the nodes at `x`, and returns their y too."""
     leaves = tree.drop_nulls("position")
     axes, size = _rows(leaves, text_labels(leaves))
@@ -71,12 +72,12 @@ def _tree(tree: pl.DataFrame, x: np.ndarray, marks: Marks) -> tuple[Axes, np.nda
     axes.add_collection(LineCollection(lines, colors=INK, linewidths=0.7, capstyle="projecting"))
     plot_by_author(axes, leaves.select("author", x=0, y="position"), marks, size * 0.65)
     axes.set_xlim(0, x.max() * 1.02)  # with the names on the left, where a phone shows them
-    return axes, y, size
+    return axes, y
 
 
 def _dendrogram(found: Exploration, marks: Marks) -> Axes:
-    axes, *_ = _tree(found.dendrogram, found.dendrogram["height"].to_numpy(), marks)
-    axes.set_xlabel(f"Ward's height, from {DELTAS[found.distance]}")
+    axes, _ = _tree(found.dendrogram, found.dendrogram["height"].to_numpy(), marks)
+    axes.set_xlabel(f"Ward's height (ward.D), from {DELTAS[found.distance]}")
     return axes
 
 
@@ -85,7 +86,7 @@ def _consensus(found: Exploration, marks: Marks) -> Axes:
     x = np.zeros(tree.height)
     for node, parent in tree.drop_nulls("parent").select("node", "parent").iter_rows():
         x[parent] = max(x[parent], x[node] + 1)
-    axes, y, size = _tree(tree, x, marks)
+    axes, y = _tree(tree, x, marks)
     for node, support in tree.drop_nulls(["parent", "support"])["node", "support"].iter_rows():
         axes.annotate(
             f"{support * 100:.0f}",
@@ -93,7 +94,7 @@ def _consensus(found: Exploration, marks: Marks) -> Axes:
             (2, 0.3),
             textcoords="offset points",
             va="bottom",
-            fontsize=size * 0.95,
+            fontsize=SMALL,
             color=BLUE,
         )
     axes.set_xticks([])
@@ -110,18 +111,18 @@ def _component_titles(found: Exploration) -> list[str]:
 def _components(found: Exploration, marks: Marks) -> Axes:
     is_crowded = found.pca.height > 30
     axes, (across, up) = new_axes(WIDTH, 6.4 if is_crowded else 4.4), _component_titles(found)
-    names = pl.Series([short_id(doc_id, 24) for doc_id in found.pca["doc_id"]])
+    names = pl.col("doc_id").replace_strict(labels(found.pca["doc_id"], 28))
     points = found.pca.select("author", x="pc1", y="pc2", name=names)
     for line in axes.axhline, axes.axvline:
         line(0, color=GREY, linewidth=0.4, alpha=0.5)
     plot_by_author(axes, points, marks, 4.5 if is_crowded else 6)
     axes.set(xlabel=across, ylabel=up)
     axes.margins(0.08)
-    if marks:
-        entries = [(str(author), style) for author, style in marks.items()]
-        has_others = not set(points["author"]) <= marks.keys()
-        legend_below(axes, entries + [("other or unknown", UNMARKED)] * has_others)
-    name_points(axes, points, 6 if is_crowded else 8)
+    entries = [(str(author), style) for author, style in marks.items()]
+    if marks and not set(points["author"]) <= marks.keys():
+        entries.append(("other or unknown", UNMARKED))
+    styles = [marks.get(author, UNMARKED) for author in points["author"]]
+    name_points(axes, points, entries, list(zip(text_labels(found.pca), styles, strict=True)))
     return axes
 
 
@@ -134,7 +135,7 @@ def _loadings(found: Exploration) -> Figure:
             (place < LOADINGS_SHOWN) | (place >= pl.len() - LOADINGS_SHOWN)
         )
         axes.barh(range(ends.height), ends[component], color=GREY)
-        axes.set_yticks(range(ends.height), map(label, ends["word"]))
+        axes.set_yticks(range(ends.height), map(labels(ends["word"], 18).get, ends["word"]))
         axes.axvline(0, color=GREY, linewidth=0.6)
         axes.set(xlim=(-1, 1), xlabel="Loading")
         axes.set_title(title, fontsize=9)
@@ -146,22 +147,23 @@ def _distances(found: Exploration) -> Figure:
     texts = found.dendrogram.drop_nulls("position").sort("position")
     n, order = texts.height, texts["node"].to_numpy()
     table = found.distances["distance"].to_numpy().reshape(n, n)[np.ix_(order, order)]
-    labels = [f"{name} [{at}]" for at, name in enumerate(text_labels(texts), 1)]
-    axes, size = _rows(texts, labels)
+    names = [f"{name} [{at}]" for at, name in enumerate(text_labels(texts), 1)]
+    axes, _ = _rows(texts, names)
     # The diagonal's zeros would take up most of the scale.
     shown = np.ma.masked_array(table, np.eye(n, dtype=bool))
     image = axes.imshow(shown, cmap="YlGnBu_r", aspect="auto", interpolation="none")
-    numbers = range(1, n + 1) if n <= 20 else [1, *range(10, n + 1, 10 * (1 + n // 150))]
+    step = 5 if n <= 40 else 10 * (1 + n // 70)
+    numbers = range(1, n + 1) if n <= 12 else range(step, n + 1, step)
     axes.set_xticks([number - 1 for number in numbers], map(str, numbers))
     axes.set_xlabel("Text, by the number of its row")
     if n <= MOST_WITH_NUMBERS:
         for row, column in np.argwhere(~shown.mask):
             value = table[row, column]
             colour = "white" if value < shown.min() + 0.45 * shown.ptp() else "black"
-            axes.text(
-                column, row, f"{value:.2f}", ha="center", va="center", size=size - 1, c=colour
-            )
+            axes.text(column, row, f"{value:.2f}", ha="center", va="center", size=SMALL, c=colour)
     figure = figure_of(axes)
     shrink = min(1, 3 / figure.get_figheight())
-    figure.colorbar(image, label=DELTAS[found.distance], shrink=shrink, fraction=0.04, pad=0.02)
+    figure.colorbar(
+        image, label=DELTAS[found.distance], shrink=shrink, fraction=0.04, pad=0.02, anchor=(0, 1)
+    )
     return figure

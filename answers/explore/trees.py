@@ -38,7 +38,10 @@ def consensus(tables: Sequence[np.ndarray], positions: np.ndarray) -> pl.DataFra
 
 
 def _merges(distances: np.ndarray) -> np.ndarray:
-    return hierarchy.linkage(squareform(distances), "ward")
+    """As R's ward.D, which stylo uses: unlike SciPy's method, it does not square the distances."""
+    merges = hierarchy.linkage(np.sqrt(squareform(distances)), "ward")
+    merges[:, 2] **= 2
+    return merges
 
 
 def _groups(merges: np.ndarray) -> list[Group]:

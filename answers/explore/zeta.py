@@ -10,15 +10,17 @@ from ...etl.readers.columns import listed
 from ...etl.text.word_counts import word_batches
 from ...notices import Noticed, Notices
 from ...settings.exploration import ZetaSettings
-from ...wording import counted
+from ...wording import counted, some
 from ..documents import in_one_typography
 from ..provenance import provenance
 from .author_names import check_authors
+from .concordance import LONGEST_PHRASE, concordance
 
 SETS = ("primary", "secondary")
 NEITHER = "neither"
 FEWEST_SEGMENTS, FEW_SEGMENTS = 2, 10
 MARKER_WORDS = 500  # of each kind, by which a segment is placed
+MOST_QUOTED = 100  # words of each kind
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,12 @@ class Contrast(Noticed):
     n_segments: dict[str, int]
     segment_words: int
     provenance: dict[str, str]
+    examples: pl.DataFrame  # word, and a use of it as in a concordance, for the words of `rows`
+
+    @property
+    def names(self) -> dict[str, str]:
+        """What to call each set."""
+        return {name: some(authors, 1) for name, authors in self.authors.items()}
 
 
 def zeta(
@@ -47,7 +55,11 @@ def zeta(
         .with_row_index("row")
     )
     size = settings["segment_words"]
-    segments, uses = _segments(texts, size)
+    running = pl.concat(
+        batch.with_columns(pl.col("word").cast(pl.Categorical))
+        for batch in word_batches(texts["text"])
+    )
+    segments, uses = _segments(texts, running, size)
     n_segments = {name: segments.filter(set=name).height for name in SETS}
     _check_sizes(n_segments, size, notices)
     unplaced = texts.filter(set=NEITHER).join(segments, on="row", how="anti")
@@ -55,8 +67,10 @@ def zeta(
     notices.tally("short-texts", why, unplaced.height)
     words = _weighed(uses.join(segments, on="segment"), n_segments)
     chosen = {name: ", ".join(names) for name, names in authors.items()}
+    rows = _markers(words, settings["top"])
     return Contrast(
-        rows=_markers(words, settings["top"]),
+        rows=rows,
+        examples=_examples(rows, texts, running),
         words=words,
         segments=_placed(segments, uses, _markers(words, MARKER_WORDS)),
         authors=authors,
@@ -85,19 +99,17 @@ def _sets(
     return {"primary": sorted({*primary}), "secondary": others}
 
 
-def _segments(texts: pl.DataFrame, size: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _segments(
+    texts: pl.DataFrame, running: pl.DataFrame, size: int
+) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Each segment with the text in which it begins, and the distinct words of each.
 
     A set's texts are joined, so that short ones count too. A text of neither set is cut alone.
     """
     alone = pl.when(pl.col("set") == NEITHER).then("row")
     streams = texts.select("row", stream=pl.struct("set", alone).rank("dense"))
-    words = pl.concat(
-        batch.with_columns(pl.col("word").cast(pl.Categorical))
-        for batch in word_batches(texts["text"])
-    )
     cut = (
-        words.join(streams, on="row", maintain_order="left")
+        running.join(streams, on="row", maintain_order="left")
         .group_by("stream", part=pl.int_range(pl.len()).over("stream") // size)
         .agg(pl.col("row").first(), pl.col("word").unique(), n_words=pl.len())
         .filter(n_words=size)
@@ -145,6 +157,32 @@ def _markers(words: pl.DataFrame, top: int) -> pl.DataFrame:
         .select(pl.lit(kind).alias("kind"), pl.col("rank").cast(pl.Int64), *words.columns)
         for kind, rows in kinds.items()
     )
+
+
+def _examples(rows: pl.DataFrame, texts: pl.DataFrame, running: pl.DataFrame) -> pl.DataFrame:
+    """Each from the text that has the word most, in the set that prefers it."""
+    own_set = pl.col("kind").replace_strict({"preferred": SETS[0], "avoided": SETS[1]})
+    wanted = rows.filter(pl.col("rank") <= MOST_QUOTED).select("word", set=own_set)
+    counts = (
+        running.filter(pl.col("word").is_in(wanted["word"].to_list())).group_by("row", "word").len()
+    )
+    holders = (
+        wanted.join(counts.cast({"word": pl.String}), on="word", maintain_order="left")
+        .join(texts.select("row", "set"), on=["row", "set"], maintain_order="left")
+        .group_by("word", maintain_order=True)
+        .agg(pl.col("row").sort_by("len", "row", descending=[True, False]).first())
+    )
+    found = [
+        concordance(texts[row], word[:LONGEST_PHRASE], 1).rows.select(
+            pl.lit(word).alias("word"), pl.all()
+        )
+        for word, row in holders.rows() or [("none", slice(0))]  # no rows, but the columns
+    ]
+    whole_words = (
+        pl.col("left").str.replace(r"^\S* ", ""),
+        pl.col("right").str.replace(r" \S*$", ""),
+    )
+    return pl.concat(found).with_columns(whole_words)
 
 
 def _placed(segments: pl.DataFrame, uses: pl.DataFrame, markers: pl.DataFrame) -> pl.DataFrame:

@@ -58,7 +58,9 @@ def write_audit(
     )
 
 
-def _run_section(warehouse: Warehouse, opened: OpenRun, sample_tokens: int, progress: Progress) -> dict[str, Any]:
+def _run_section(
+    warehouse: Warehouse, opened: OpenRun, sample_tokens: int, progress: Progress
+) -> dict[str, Any]:
     progress("Plotting", 0)
     found = overview(opened, LISTED)
     opened.execute("reports/steps")

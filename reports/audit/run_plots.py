@@ -7,64 +7,80 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from ..pages.legible import label
-from ..pages.plotting import BLUE, COLOURS, GREEN, GREY, RED, SHAPES, legend_below, new_axes
+from ..pages.legible import labels
+from ..pages.plotting import (
+    BLUE,
+    COLOURS,
+    GREEN,
+    NARROW,
+    RED,
+    SHAPES,
+    SMALL,
+    Style,
+    legend_below,
+    line_style,
+    new_axes,
+)
 
-SIZE = (4.2, 2.7)  # inches
+SIZE = (NARROW, 2.3)  # inches
 MOST_NAMED_AUTHORS = 16
 
 
 def _in_percent(axis: Axis) -> None:
     """At round shares, with no more decimals than they need."""
-    axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(lambda share, _: f"{100 * share:g}%"))
 
 
 def removal_per_author(authors: pl.DataFrame, ratio: float | None) -> Axes:
     """In sentences, against the `ratio`; or in tokens, without one."""
-    axes, shares = new_axes(*SIZE), authors["token_ratio" if ratio is None else "removed_ratio"]
-    if authors.height <= MOST_NAMED_AUTHORS:
-        axes.bar(range(authors.height), shares, color=RED, alpha=0.8)
-        names = [label(name) for name in authors["author"]]
-        axes.set_xticks(range(authors.height), names, rotation=40, ha="right", fontsize=8)
+    shares = authors["token_ratio" if ratio is None else "removed_ratio"]
+    title = "tokens removed or masked" if ratio is None else "sentences removed"
+    mark: Style = {"color": "black", "linestyle": "--", "linewidth": 1}
+    if is_named := authors.height <= MOST_NAMED_AUTHORS:
+        axes = new_axes(NARROW, max(1.5, 0.6 + 0.15 * authors.height))
+        axes.barh(range(authors.height), shares, color=RED, alpha=0.8)
+        names = authors["author"].replace_strict(labels(authors["author"], 18))
+        axes.set_yticks(range(authors.height), names, fontsize=SMALL)
+        axes.set(xlim=(0, None), ylim=(authors.height - 0.4, -0.6))
     else:
+        axes = new_axes(*SIZE)
         axes.stairs(shares, fill=True, color=RED, alpha=0.8)
-        axes.set(xlabel="authors, the hardest hit first", xlim=(0, authors.height))
+        axes.set(xlabel="authors, the hardest hit first", xlim=(0, authors.height), ylim=(0, None))
+    axis = axes.xaxis if is_named else axes.yaxis
+    axis.set_label_text(title)
+    _in_percent(axis)
     if ratio is not None:
-        axes.axhline(ratio, color="black", linestyle="--", linewidth=1, label="the ratio")
-        axes.legend()
-    axes.set(ylabel=f"{'tokens' if ratio is None else 'sentences'} removed", ylim=(0, None))
-    _in_percent(axes.yaxis)
+        (axes.axvline if is_named else axes.axhline)(ratio, **mark)
+        legend_below(axes, [("the ratio", mark)])
     return axes
 
 
 def removal_against_ratio(curve: pl.DataFrame, ratio: float, achieved: float) -> Axes:
-    axes = new_axes(*SIZE)
-    ratios = curve["step"] / 100
-    axes.plot(ratios, curve["tokens"], color=BLUE, label="tokens")
-    axes.plot(ratios, curve["sentences"], color=RED, label="sentences")
-    axes.plot(ratios, curve["emptied"], color=GREY, label="documents emptied")
-    axes.plot(ratio, achieved, "o", color="black", label="this run", clip_on=False)
+    axes, entries = new_axes(*SIZE), []
+    for number, name in enumerate(("tokens", "sentences", "documents emptied")):
+        style: Style = line_style(number) | {"marker": ""}
+        entries.append((name, style))
+        axes.plot(curve["step"] / 100, curve[name.split()[-1]], **style)
+    entries.append(("this run", style := {"marker": "o", "color": "black", "linestyle": ""}))
+    axes.plot(ratio, achieved, clip_on=False, **style)
     axes.set(xlabel="ratio", ylabel="removed", xlim=(0, 1), ylim=(0, 1.02))
     _in_percent(axes.yaxis)
-    axes.legend()
+    legend_below(axes, entries)
     return axes
 
 
 def bucket_balance(buckets: pl.DataFrame) -> Axes:
     axes, variation = new_axes(*SIZE), buckets["variation"][0]
-    axes.axhspan(-variation, variation, color=GREEN, alpha=0.12, linewidth=0, label="allowed")
+    axes.axhspan(-variation, variation, color=GREEN, alpha=0.12, linewidth=0)
     width = max(1, min(8, 120 / buckets.height))
-    axes.vlines(
-        buckets["bucket"], buckets["least"], buckets["most"], BLUE, linewidth=width,
-        capstyle="round", label="smallest to largest share",
-    )  # fmt: skip
+    places, least, most = buckets.select("bucket", "least", "most")
+    axes.vlines(places, least, most, BLUE, linewidth=width, capstyle="round")
     reach = max(variation, 0.01, *buckets["most"].drop_nulls(), *-buckets["least"].drop_nulls())
     axes.set(xlabel="bucket", ylabel="tokens against the mean")
-    axes.set(xlim=(0.3, buckets.height + 0.7), ylim=(-1.3 * reach, 1.7 * reach))
+    axes.set(xlim=(0.3, buckets.height + 0.7), ylim=(-1.3 * reach, 1.3 * reach))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     _in_percent(axes.yaxis)
-    axes.legend(ncols=2, loc="upper center", borderaxespad=0)
     return axes
 
 
@@ -74,11 +90,11 @@ def leak_against_text(versions: pl.DataFrame, own: str) -> Axes:
     for version, leak, kept in versions.iter_rows():
         marker, colour = ("o", RED) if version == own else next(others)
         axes.plot(kept, leak, marker, color=colour, clip_on=False)
-        entries.append((label(version, 24), {"marker": marker, "color": colour, "linestyle": ""}))
+        entries.append((version, {"marker": marker, "color": colour, "linestyle": ""}))
     least = min(0.8, versions["kept"].sort()[0] - 0.05)
     axes.set(xlabel="text kept", xlim=(max(0, least), None))
     axes.set(ylabel="named by ten phrases", ylim=(0, None))
     _in_percent(axes.xaxis)
     _in_percent(axes.yaxis)
-    legend_below(axes, entries, 2)
+    legend_below(axes, entries)
     return axes

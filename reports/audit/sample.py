@@ -1,7 +1,7 @@
 """What the page's script shows of each author: n-grams, their examples, and sampled documents.
 
-The script judges nothing. A sentence comes with the verdict that the run stored, and with those that
-the filter's own rules give at the slider's other steps.
+The script judges nothing. A sentence comes with the verdict that the run stored, and with those
+that the filter's own rules give at the slider's other steps.
 """
 
 from collections import defaultdict

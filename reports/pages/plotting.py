@@ -1,6 +1,5 @@
 """The style, palette and marks of every picture, and its way into a page or a file."""
 
-import base64
 import io
 import warnings
 from collections.abc import Callable, Mapping
@@ -11,31 +10,39 @@ from typing import Any
 import matplotlib
 import numpy as np
 import polars as pl
+from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
-from matplotlib.transforms import Bbox
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
 
-from .legible import LONGEST_LABEL, as_prose, label, short_id
+from .fonts import OWN_FONT, fallbacks
+from .inline import inline
+from .legible import LONGEST_LABEL, as_prose, labels
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")
 BLUE, RED, GREEN = COLOURS[:3]
 GREY = "#6b7280"
 WIDTH = 6.7  # inches: a printed page's text
+NARROW = 3.4  # half of that, which also fits a phone
 SHAPES = "os^DvP*"  # their number shares no factor with that of the colours
 MOST_MARKED = len(SHAPES) * len(COLOURS)
 UNMARKED = {"marker": "o", "color": GREY, "markerfacecolor": "white", "linestyle": ""}
-SIDES = ((1, 0), (-1, 0), (0, 1), (0, -1))  # of a point, on which its name may stand
-GAP = 4.5  # points
+DASHES = ("-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2)), (0, (8, 3)))
+SMALL = 8  # points: no type is smaller
 _STYLE: dict[Any, Any] = {
     "figure.constrained_layout.use": True,
     "font.family": "sans-serif",
+    "font.sans-serif": [OWN_FONT, "Arial"],
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.edgecolor": GREY,
     "legend.frameon": False,
+    "lines.markersize": 5,
     "pdf.fonttype": 42,  # journals refuse the Type 3 fonts that are the default
     "svg.fonttype": "none",  # the browser has fonts for more scripts than matplotlib does
     "svg.hashsalt": "blackgram",
@@ -43,7 +50,8 @@ _STYLE: dict[Any, Any] = {
 }
 
 Drawing = Callable[..., Axes | Figure]
-Style = dict[str, Any]  # of a point, as matplotlib takes it
+Style = dict[str, Any]  # of a point or a line, as matplotlib takes it
+Entry = tuple[str, Style]  # of a legend
 Marks = dict[str | None, Style]
 
 
@@ -62,25 +70,25 @@ class Picture:
         return saved(self.draw, "svg")
 
     @property
-    def image(self) -> str:
-        return _as_url(self.svg)
+    def image(self) -> Markup:
+        return inline(self.svg)
 
 
 def saved(draw: Drawing, format: str) -> bytes:
     undated = {"Date" if format == "svg" else "CreationDate": None}
     with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
-        figure_of(draw()).savefig(file := io.BytesIO(), format=format, metadata=undated)
+        figure = figure_of(draw())
+        families, _ = fallbacks("".join(text.get_text() for text in figure.findobj(Text)))
+        if families:  # drawn anew, since a drawing measures its labels
+            matplotlib.rcParams["font.family"] = ["sans-serif", *families]
+            figure = figure_of(draw())
+        figure.savefig(file := io.BytesIO(), format=format, metadata=undated)
     return file.getvalue()
 
 
-def image(draw: Drawing, *values: Any) -> str:
-    return _as_url(saved(partial(draw, *values), "svg"))
-
-
-def _as_url(svg: bytes) -> str:
-    """In an <img>, no text of a plot can act on the page."""
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+def image(draw: Drawing, *values: Any) -> Markup:
+    return inline(saved(partial(draw, *values), "svg"))
 
 
 def new_axes(width: float, height: float) -> Axes:
@@ -106,6 +114,17 @@ def author_marks(authors: pl.Series) -> Marks:
     }
 
 
+def line_style(number: int) -> Style:
+    """Its dashes and its marks tell it from the others in black and white, too."""
+    return {
+        "color": COLOURS[number % len(COLOURS)],
+        "linestyle": DASHES[number % len(DASHES)],
+        "marker": SHAPES[number % len(SHAPES)],
+        "markersize": 3.5,
+        "linewidth": 1.3,
+    }
+
+
 def plot_by_author(axes: Axes, points: pl.DataFrame, marks: Marks, size: float) -> None:
     """`points` has author, x and y."""
     for (author,), own in points.group_by("author", maintain_order=True):
@@ -113,46 +132,34 @@ def plot_by_author(axes: Axes, points: pl.DataFrame, marks: Marks, size: float) 
         axes.plot(own["x"], own["y"], markersize=size, markeredgewidth=0.6, clip_on=False, **style)
 
 
-def legend_below(axes: Axes, entries: list[tuple[str, Style]], most_columns: int = 100) -> None:
+def text_width(text: str) -> float:
+    """In points, in small type."""
+    return text_to_path.get_text_width_height_descent(text, FontProperties(size=SMALL), False)[0]
+
+
+def legend_below(axes: Axes, entries: list[Entry], width: int = LONGEST_LABEL) -> None:
     """Where it covers no point. The figure grows to hold it."""
-    figure = figure_of(axes)
-    names = [label(name, LONGEST_LABEL) for name, _ in entries]
-    n_columns = min(len(names), most_columns, 100 // (max(map(len, names)) + 6))
-    handles = [Line2D([], [], markersize=5, **style) for _, style in entries]
-    figure.legend(
-        handles, names, loc="outside lower center", ncols=n_columns, fontsize=8, handletextpad=0
-    )
-    figure.set_figheight(figure.get_figheight() + 0.17 * np.ceil(len(names) / n_columns))
+    figure, short = figure_of(axes), labels((name for name, _ in entries), width)
+    names = [short[name] for name, _ in entries]
+    has_lines = any(style.get("linestyle") != "" for _, style in entries)
+    handle = 3.2 if has_lines else 1  # in ems
+    column = max(map(text_width, names)) + (handle + 1.6) * SMALL
+    n_columns = int(np.clip(figure.get_figwidth() * 72 // column, 1, len(names)))
+    legend = figure.legend(
+        [Line2D([], [], **style) for _, style in entries], names,
+        loc="outside lower center", ncols=n_columns, fontsize=SMALL,
+        handlelength=handle, handletextpad=0.4, columnspacing=1.2, labelspacing=0.3,
+    )  # fmt: skip
+    figure.set_figheight(figure.get_figheight() + legend.get_window_extent().height / figure.dpi)
 
 
 def text_labels(texts: pl.DataFrame) -> list[str]:
     """Each id, with its author unless it names them already."""
+    alone, beside = labels(texts["doc_id"]), labels(texts["doc_id"], 24)
+    authors = labels(texts["author"].drop_nulls(), 20)
     return [
-        short_id(doc_id)
-        if author is None or author.lower() in short_id(doc_id).lower()
-        else as_prose(f"{label(author, 24)}: {short_id(doc_id, 24)}")
+        alone[doc_id]
+        if author is None or author.lower() in alone[doc_id].lower()
+        else as_prose(f"{authors[author]}: {beside[doc_id]}")
         for doc_id, author in texts.select("doc_id", "author").iter_rows()
     ]
-
-
-def name_points(axes: Axes, points: pl.DataFrame, size: float) -> None:
-    """Writes `name` beside each x and y where it covers nothing. Call it last."""
-    figure = figure_of(axes)
-    figure.draw_without_rendering()
-    figure.set_layout_engine("none")
-    spots, pixel = axes.transData.transform(points.select("x", "y").to_numpy()), figure.dpi / 72
-    taken = [Bbox([spot, spot]).padded(3 * pixel) for spot in spots]
-    named = points.with_row_index("at").drop_nulls("name")
-    for at, name, x, y in named.select("at", "name", "x", "y").iter_rows():
-        text = axes.annotate(name, (x, y), (0, 0), textcoords="offset points", fontsize=size)
-        extent = np.array(text.get_window_extent().size)
-        for dx, dy in SIDES:
-            middle = spots[at] + np.array([dx, dy]) * (GAP * pixel + extent / 2)
-            room = Bbox([middle - extent / 2, middle + extent / 2])
-            if not room.count_overlaps(taken) and axes.bbox.count_contains(room.corners()) == 4:
-                across, up = ("center", "left", "right")[dx], ("center", "bottom", "top")[dy]
-                text.set(position=(dx * GAP, dy * GAP), ha=across, va=up)
-                taken.append(room.padded(3 * pixel, pixel))
-                break
-        else:
-            text.remove()

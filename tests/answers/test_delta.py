@@ -31,8 +31,8 @@ def by_hand(first, second, words, distance):
     n = len(words)
     if distance == "cosine":
         return 1 - sum(x * y for x, y in zip(a, b, strict=True)) / math.hypot(*a) / math.hypot(*b)
-    weights = [(n - rank + 1) / n if distance == "eder" else 1 for rank in range(1, n + 1)]
-    return sum(abs(x - y) * weight for x, y, weight in zip(a, b, weights, strict=True)) / n
+    weights = [(n - rank + 2) / n if distance == "eder" else 1 / n for rank in range(1, n + 1)]
+    return sum(abs(x - y) * weight for x, y, weight in zip(a, b, weights, strict=True))
 
 
 @pytest.mark.parametrize("distance", ["burrows", "eder", "cosine"])

@@ -1,8 +1,7 @@
-import base64
-import re
 from pathlib import Path
 from xml.etree import ElementTree
 
+import lxml.html
 import numpy as np
 import polars as pl
 import pytest
@@ -42,9 +41,11 @@ def on_a_line(*points):
     return abs(np.subtract.outer(points, points)).astype(float)
 
 
-def test_a_dendrogram_has_wards_heights():
-    tree = trees.dendrogram(on_a_line(0, 10, 1))
-    assert groups(tree, "height") == {(0, 2): 1, (0, 1, 2): pytest.approx(9.5 * (4 / 3) ** 0.5)}
+def test_a_dendrogram_is_that_of_stylo():
+    """R gives this for hclust(dist(c(25, 2, 10, 0, 13)), "ward.D"). ward.D2 has other groups."""
+    tree = trees.dendrogram(on_a_line(25, 2, 10, 0, 13))
+    expected = {(1, 3): 2, (2, 4): 3, (0, 2, 4): 17, (0, 1, 2, 3, 4): 26.8}
+    assert groups(tree, "height") == pytest.approx(expected)
 
 
 def test_a_consensus_keeps_the_groups_of_a_majority_with_their_leaves_together():
@@ -100,12 +101,12 @@ def test_the_page_and_the_figures_keep_text_as_text(db):
     db.explore(CORPUS.with_columns(pl.col("author").replace(names)), html="p.html", figures="f")
     page = Path("p.html").read_text("utf-8")
     assert "<script>" not in page and "&lt;script&gt;" in page
-    images = [base64.b64decode(one) for one in re.findall('base64,([^"]*)', page)]
     drawn = ["dendrogram", "consensus", "pca", "loadings", "distances"]
-    assert images == [Path(f"f/{name}.svg").read_bytes() for name in drawn]
+    shown = [one.xpath(".//text/text()") for one in lxml.html.fromstring(page).xpath("//svg")]
+    saved = [ElementTree.parse(f"f/{name}.svg").findall(".//{*}text") for name in drawn]
+    assert shown == [[text.text for text in one] for one in saved]
     assert all(Path(f"f/{name}.pdf").read_bytes().startswith(b"%PDF") for name in drawn)
-    labels = "".join(ElementTree.fromstring(images[0]).itertext())
-    assert all(doc_id in labels for doc_id in CORPUS["doc_id"])
+    assert {*CORPUS["doc_id"], "<script>$x^$", "_東\ufffd"} <= set(shown[2])
     assert pl.read_csv("f/distances.csv").height == 81
     assert " =1+1" in pl.read_csv("f/neighbours.csv")["author"]
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import lxml.html
 import polars as pl
 import pytest
 
@@ -36,6 +37,8 @@ def test_zeta_is_the_share_of_segments_with_a_word_plus_that_of_the_others_witho
         ("whilst", 0.25, 0.25, 1),
     ]
     assert found.rows["kind", "word"].rows() == [("preferred", "upon"), ("avoided", "whilst")]
+    uses = found.examples["word", "doc_id", "match"].rows()
+    assert uses == [("upon", "a1", "Upon"), ("whilst", "b1", "whilst")]
     assert found.segments.filter(set="neither").drop("segment").rows() == [
         ("neither", "x1", None, 0.25, 0)
     ]
@@ -47,7 +50,11 @@ def test_the_command_takes_a_secondary_set_and_writes_its_pictures(db):
     flags = "--primary Ann --secondary Bob --segment-words 10 --html z.html --figures z"
     rows = blackgram("zeta", "texts.csv", *flags.split(), "--format", "json").rows
     assert [(row["word"], row["zeta"]) for row in rows] == [("upon", 1.75), ("whilst", 0.25)]
-    assert Path("z.html").read_text("utf-8").count("<img") == 2
+    page = lxml.html.parse("z.html")
+    assert len(page.xpath("//svg")) == 2 and page.xpath("//mark/text()") == ["Upon", "whilst"]
+    assert page.xpath("//th/bdi/text()") == ["Ann", "Bob"] * 2
+    printed = blackgram("zeta", "texts.csv", *flags.split()[:6]).stdout
+    assert "in Ann   in Bob" in printed and "[Upon] upon while" in printed
     assert len(list(Path("z").glob("[!.]*"))) == 6
 
 

@@ -5,7 +5,6 @@ import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from blackgram import Database
-from blackgram.reports.pages.legible import as_prose, label
 from support.browser import find, overflow, texts, visit, wait_for
 from support.senators import OVERRIDES, releases
 
@@ -100,7 +99,19 @@ def test_search_takes_words_as_people_write_them(browser, page):
         assert state(browser) == [author, "0.4", typed, "40", marked]
     assert texts(browser, "#example h3") == ["Dunn-0-11sentence 8, from outside the sample"]
     box.send_keys("x", Keys.ENTER)
-    assert texts(browser, "#found")[0].startswith("No name or black n-gram")
+    assert texts(browser, "#found")[0].startswith("Nothing on this page")
+
+
+def test_search_reaches_the_words_and_ids_of_the_documents(browser, db, page):
+    visit(browser, page)
+    box = find(browser, "#search")[0]
+    kept = db.sql("select text from kept_sentences where doc_id = 'Cruz-0-1' and position > 1")
+    words = " ".join(kept["text"][0].split()[:4])
+    for typed, marked in [(words.upper(), words), ("cruz-0-3", "Cruz-0-3")]:
+        box.send_keys(Keys.CONTROL, "a", Keys.NULL, typed, Keys.ENTER)
+        assert state(browser) == ["Cruz", "0.4", typed, "40", marked]
+    box.send_keys(Keys.CONTROL, "a", Keys.NULL, "farm", Keys.ENTER)
+    assert len(texts(browser, "#authors bdi")) == 4 and "farm" in state(browser)[-1].lower()
 
 
 def test_a_link_and_back_bring_back_the_view(browser, page):
@@ -147,9 +158,3 @@ def test_on_a_phone_in_the_dark(browser, page):
     authors = [one.strip() for one in texts(browser, "#overrides td:nth-child(4)")]
     assert authors == ["every author", "every author", "Ames", "Ames"]
     assert "cannot \ufffdleave" in texts(browser, "#documents")[0]
-
-
-def test_names_in_plots_and_messages():
-    assert label(FAMILY * 3, 3) == FAMILY * 3 and label("🇫🇷" * 4, 3) == "🇫🇷🇫🇷…"
-    assert label("a\x00\u202eb") == "a\ufffd\ufffdb"
-    assert as_prose("שרה לוי (67%), דן.") == "שרה לוי\u200e (67%), דן\u200e."

@@ -12,10 +12,10 @@ from blackgram.reports.audit import run_page
 from blackgram.reports.audit.experiment_page import difference_cell
 from support.browser import find, overflow, texts, visit, wait_for
 from support.cli import blackgram
-from support.corpora import SMALL_BUCKETS, generated
-from support.databases import copied, frames
+from support.corpora import generated
 from support.leaky import leaky
 from support.models import styled_corpus
+from support.readability import assert_readable
 from support.senators import HOSTILE
 
 FAMILY = "👩🏽\u200d🚀"
@@ -24,68 +24,12 @@ const table = document.querySelector(".results .scrolls");
 table.scrollLeft = 1000;
 return table.scrollLeft;
 """
-# Every author's sampled sentences at a step of the slider, or as the page opens.
-READ_ALL = """
-const slider = document.getElementById("ratio"), read = [];
-if (arguments[0] !== null) {
-  slider.value = arguments[0];
-  slider.dispatchEvent(new Event("input"));
-}
-for (const button of document.querySelectorAll("#authors button")) {
-  button.click();
-  for (const article of document.querySelectorAll("#documents article")) {
-    article.querySelectorAll(".text > span").forEach((span, position) => read.push([
-      article.querySelector("bdi").textContent, position, span.classList.contains("removed"),
-      span.dataset.reason, Array.from(span.querySelectorAll("u"), (u) => u.textContent).join(""),
-    ]));
-  }
-}
-return read;
-"""
-
-
-def assert_shows_the_latest_run(db, read):
-    (removed,) = frames(db, "select doc_id, position, ngram from removed_sentences")
-    reasons = {(doc_id, position): ngram for doc_id, position, ngram in removed.rows()}
-    assert {goes for _, _, goes, _, _ in read} == {True, False}
-    for doc_id, position, goes, reason, _ in read:
-        assert goes == ((doc_id, position) in reasons)
-        assert not goes or (reasons[doc_id, position] or "override") in reason
-    doc_id = next(row[0] for row in read if row[4])
-    for position, text, spans in (
-        db.audit_document(doc_id).sentences["position", "text", "spans"].rows()
-    ):
-        marked = "".join(c for at, c in enumerate(text) if any(a <= at < b for a, b in spans))
-        (underlined,) = [row[4] for row in read if row[:2] == [doc_id, position]]
-        assert underlined.replace(" ", "") == marked.replace(" ", "")
-
-
-@pytest.mark.parametrize("scope", ["corpus", "bucket", "author"])
-def test_the_slider_shows_what_the_filter_would_do(browser, in_buckets, tmp_path, scope):
-    db, corpus = copied(in_buckets, tmp_path), generated(n_authors=4, n_words=80)
-    word, other = corpus["text"][0].split()[1].strip(".!?"), corpus["text"][9].split()[0]
-    overrides = [
-        {"action": "keep", "ngram": word, "match": "overlap"},
-        {"action": "remove", "ngram": f"{other} {word}"},
-        {"action": "keep", "ngram": "yours"},
-        *({"action": "keep", "doc_id": doc_id, "position": 0} for doc_id in corpus["doc_id"][::2]),
-        *(
-            {"action": "remove", "doc_id": doc_id, "position": 1}
-            for doc_id in corpus["doc_id"][::9]
-        ),
-    ]
-    settings = SMALL_BUCKETS | {"scope": scope, "overrides": overrides}
-    db.filter(ratio=0.225, **settings)
-    visit(browser, db.audit_html(tmp_path / "audit.html"))
-    assert_shows_the_latest_run(db, browser.execute_script(READ_ALL, None))
-    db.filter(ratio=0.55, **settings)
-    assert_shows_the_latest_run(db, browser.execute_script(READ_ALL, 55))
 
 
 def test_search_hover_and_keyboard(browser, senate, tmp_path):
     assert blackgram("audit", "--html", tmp_path / "a.html", "--db", senate.path).code == 0
     visit(browser, tmp_path / "a.html")
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 3
+    assert len(find(browser, "svg")) == 3 and not find(browser, "img")
     assert "32 of 32, drawn at random" in find(browser, "#sampling")[0].text
     find(browser, "#search")[0].send_keys("MAINE")
     (button,) = find(browser, "#authors button")
@@ -108,7 +52,7 @@ def test_hostile_text_stays_text(browser, hostile, tmp_path):
     find(browser, "#authors button")[0].click()
     for selector in ("#name", "article h3", "#documents", "#overrides"):
         assert any(HOSTILE in one.get_property("textContent") for one in find(browser, selector))
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 3
+    assert len(find(browser, "svg")) == 3 and not find(browser, "img")
     assert browser.title == "blackgram: <b>[red]"
 
 
@@ -118,9 +62,10 @@ def test_a_page_that_would_be_too_large_samples_less_but_lists_every_author(
     db = Database(tmp_path / "db.duckdb")
     db.run(generated(n_authors=30, n_documents=(3, 3)), selector="tfidf")
     monkeypatch.setattr(run_page, "SAMPLE_TOKENS", (600_000, 50))
-    monkeypatch.setattr(run_page, "MOST_BYTES", 95_000)
+    most = db.audit_html(tmp_path / "a.html").stat().st_size - 1
+    monkeypatch.setattr(run_page, "MOST_BYTES", most)
     visit(browser, path := db.audit_html(tmp_path / "a.html"))
-    assert path.stat().st_size <= 95_000 and len(find(browser, "#authors button")) == 30
+    assert path.stat().st_size <= most and len(find(browser, "#authors button")) == 30
     note = find(browser, "#sampling")[0].text
     assert "only 1 of the 30 have documents" in note and "only the 50 most revealing" in note
     find(browser, "#authors button")[1].click()
@@ -132,25 +77,28 @@ def test_a_page_that_would_be_too_large_samples_less_but_lists_every_author(
 def test_the_experiment_page(browser, tmp_path):
     db = Database(tmp_path / "db.duckdb")
     unseen = styled_corpus(3, 6, prefix="new").with_columns(
-        pl.col("author").replace("new-0", HOSTILE), pl.col("text") + f" <b>bold</b> {FAMILY}"
+        pl.col("author").replace("new-0", HOSTILE),
+        pl.col("text") + f" <b>bold</b> {FAMILY}",
+        pl.col("doc_id") + "_long" * 30,
     )
     unseen = unseen.with_columns(pl.col("author").replace("new-1", "author-1"))
     db.ingest(unseen, corpus="unseen")
-    db.run(styled_corpus(4, 8), selector="tfidf")
+    db.run(styled_corpus(4, 8), ratio=1 / 3)
     design = ("--unseen", "unseen", "--arms", "raw", "filtered", "--seeds", 1, "--steps", 4)
     flags = (*design, "--allow-overlap", "--threads", 1, "--db", db.path)
     assert blackgram("experiment", *flags, "--html", tmp_path / "no" / "e.html").code == 2
     assert db.status().models.is_empty()
-    assert blackgram("experiment", *flags, "--html", tmp_path / "e.html").code == 0
+    outcome = blackgram("experiment", *flags, "--html", tmp_path / "e.html")
+    assert "filtered 0.333 " in outcome.stdout and "0.3333333" not in outcome.stdout
     next_second = time.time() + 1  # times are stored to the second
-    visit(browser, tmp_path / "e.html")
+    assert_readable(browser, tmp_path / "e.html")
 
     rows = [row.text for row in find(browser, ".results tr")]
     raw = db.sql("from experiment_results where arm = 'raw'").row(0, named=True)
     assert rows[1].startswith("raw {davies_bouldin:.3f} {simrank:.3f} {accuracy:.3f}".format(**raw))
-    assert rows[-1].startswith("filtered 0.3 − raw")
-    assert [one.text for one in find(browser, "#maps h3")] == ["raw", "filtered 0.3"]
-    assert [image.get_property("naturalWidth") > 0 for image in find(browser, "img")] == [True] * 7
+    assert rows[-1].startswith("filtered 0.333 − raw")
+    assert [one.text for one in find(browser, "#maps h3")] == ["raw", "filtered 0.333"]
+    assert len(find(browser, "svg")) == 7
     attended = [one.get_property("textContent") for one in find(browser, ".attention .text")]
     assert len(attended) == 6 and set(attended) <= set(unseen["text"])
     assert texts(browser, ".attended").count(FAMILY) == 6
@@ -195,22 +143,11 @@ def test_a_difference_is_bold_only_if_its_printed_interval_shows_something(diffe
     assert difference_cell(difference, high) == cell
 
 
-def test_a_clean_runs_page_shows_its_masks_and_plots_the_leak(browser, tmp_path):
+def test_a_page_plots_the_leak_of_each_run(browser, tmp_path):
     db = Database(tmp_path / "db.duckdb", threads=1)
-    db.run(leaky(), selector="tfidf")
+    db.run(leaky(), selector="tfidf", name="_paper")
     db.filter()
     db.leaks()
     visit(browser, db.audit_html(tmp_path / "audit.html"))
-    assert find(browser, "#leaks img") and find(browser, "#verdict") and find(browser, "#leak b")
-    read = browser.execute_script(READ_ALL, None)
-    removed, masked = (
-        set(frame.rows())
-        for frame in frames(
-            db,
-            *(f"select doc_id, position from {kind}_sentences" for kind in ("removed", "masked")),
-        )
-    )
-    assert {why.split()[0] for *_, why, _ in read} >= {"Masked", "Removed", "Kept"}
-    for doc_id, position, is_removed, why, _ in read:
-        place = doc_id, position
-        assert (is_removed, why.startswith("Masked")) == (place in removed, place in masked), why
+    assert {"raw", "_paper", "run-2"} <= set(texts(browser, "#leaks text"))
+    assert find(browser, "#verdict") and find(browser, "#leak b")

@@ -4,38 +4,46 @@ import polars as pl
 import pytest
 
 from blackgram import Database
-from support.browser import find, overflow, texts, visit
+from support.browser import find, texts
 from support.models import styled_corpus
+from support.readability import assert_readable
 
-NAMES = {"author-0": "שרה לוי (1)", "author-1": "\u202e" + "Unbroken" * 12}
-CORPUS = styled_corpus(3, 6).with_columns(
-    pl.col("author").replace(NAMES), pl.col("doc_id") + "_long" * 15
-)
-KNOWN, UNKNOWN = CORPUS[1:], CORPUS[:1].drop("author")
+NAMES = {"author-0": "שרה לוי (1)", "author-1": "\u202e" + "Unbroken" * 12, "author-2": "_anon"}
+
+
+def with_long_names(corpus):
+    long = pl.format(
+        "https://example.org/{}{}{}", pl.lit("long/" * 8), "doc_id", pl.lit("_long" * 9)
+    )
+    return corpus.with_columns(pl.col("author").replace(NAMES), doc_id=long)
+
+
+CORPUS = with_long_names(styled_corpus(3, 6))
+MANY = with_long_names(styled_corpus(3, 22))  # too many for one sheet of paper
+IS_UNKNOWN = pl.int_range(pl.len()) % 6 == 0
+KNOWN, UNKNOWN = CORPUS.filter(~IS_UNKNOWN), CORPUS.filter(IS_UNKNOWN).drop("author")
 REPORTS = {
     "attribute": lambda db, html: db.attribute(None, KNOWN, UNKNOWN, html=html),
     "verify": lambda db, html: db.verify(
-        known=KNOWN[:5], unknown=UNKNOWN, calibrate_on=styled_corpus(6, 6, prefix="o"), html=html
+        known=KNOWN[:5],
+        unknown=UNKNOWN[:1],
+        calibrate_on=styled_corpus(6, 6, prefix="o"),
+        html=html,
     ),
-    "explore": lambda db, html: db.explore(CORPUS[::3], html=html),
+    "explore": lambda db, html: db.explore(MANY, html=html),
     "zeta": lambda db, html: db.zeta(
-        CORPUS, primary=NAMES["author-1"], segment_words=20, html=html
+        CORPUS, primary=NAMES["author-1"], secondary="_anon", segment_words=20, top=5, html=html
     ),
 }
-# As a share of the screen.
-WIDEST = """
-const all = document.querySelectorAll(arguments[0]);
-return Math.max(...Array.from(all, (one) => one.offsetWidth)) / screen.width;
-"""
 
 
 @pytest.mark.parametrize("command", REPORTS)
-def test_a_report_is_one_file_that_fits_a_phone(browser, tmp_path, command):
+def test_a_report_is_one_file_that_fits_a_phone_and_paper(browser, tmp_path, command):
     REPORTS[command](Database(tmp_path / "db.duckdb", threads=1), tmp_path / "report.html")
     assert [one.name for one in tmp_path.iterdir()] == ["report.html"]
-    visit(browser, tmp_path / "report.html", phone=True, dark=True)
-    assert overflow(browser) == 0 and not find(browser, "script")
-    assert {image.get_property("naturalWidth") > 0 for image in find(browser, "img")} == {True}
-    assert 0.8 < browser.execute_script(WIDEST, "img") < 1
-    assert 0 < browser.execute_script(WIDEST, "table:not(.reasons) td:first-child") < 0.55
-    assert "\u202e" not in texts(browser, "body")[0]
+    assert_readable(browser, tmp_path / "report.html")
+    assert not find(browser, "script") and "\u202e" not in texts(browser, "body")[0]
+    assert command == "verify" or "_anon" in " ".join(texts(browser, "svg text"))
+    if command == "explore":
+        rows = [one for one in texts(browser, "figure:first-of-type text") if "https" in one]
+        assert len(set(rows)) == MANY.height and find(browser, ".slice")
