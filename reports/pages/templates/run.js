@@ -89,7 +89,7 @@ function showFound() {
   found = search(data.authors, shown.query);
   fill(byId("authors"), found.map(({ author }) => (author.button ??= authorButton(author))));
   byId("found").textContent = found.length ?
-    `${counted(found.length, "author")}, by ${data.masks ? "tokens removed or masked" : "sentences removed"}` :
+    `${counted(found.length, "author")}, by ${data.masks ? "tokens cut" : "sentences removed"}` :
     "Nothing on this page has that. “blackgram audit --ngram” looks in the whole corpus.";
   markAuthor();
 }
