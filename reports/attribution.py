@@ -9,12 +9,29 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
 from ..answers.attribute.attribution import Attribution
-from .pages.legible import label
-from .pages.plotting import BLUE, COLOURS, GREY, Picture, new_axes
+from .pages.legible import labels
+from .pages.plotting import (
+    BLUE,
+    COLOURS,
+    DASHES,
+    GREY,
+    NARROW,
+    SMALL,
+    WIDTH,
+    Picture,
+    Style,
+    legend_below,
+    line_style,
+    new_axes,
+    text_width,
+)
 from .verdicts import NAMED, of_attribution, tally_of
 
 MOST_DRAWN, MOST_ROLLED = 40, 6  # texts
 MOST_EXPLAINED = 40
+PANEL_HEIGHT = 1.69  # inches: a printed sheet ends after the fourth
+OTHERS: Style = {"color": "#b0b5bd", "linewidth": 0.6, "zorder": 1}
+CHANGE: Style = {"color": "black", "alpha": 0.25, "linewidth": 5}
 IS_RIGHT = pl.col("author") == pl.col("predicted")
 
 
@@ -36,39 +53,43 @@ def _colours(answers: pl.DataFrame) -> dict[str, str]:
 
 def _answers(found: Attribution) -> Axes:
     shown, colours = found.answers.head(MOST_DRAWN).with_columns(NAMED), _colours(found.answers)
-    axes = new_axes(7, 0.8 + 0.24 * shown.height)
+    ids, authors = (labels(shown[column], 26) for column in ("doc_id", "author"))
+    # No wider than it must be, so that a phone shows the answers beside the ids.
+    beside = sum(max(map(text_width, ["", *names.values()])) for names in (ids, authors)) / 72
+    axes = new_axes(max(NARROW, 1.6 + beside), 0.8 + 0.2 * shown.height)
     for place, one in enumerate(shown.iter_rows(named=True)):
         colour = colours.get(one["author"], GREY)
         axes.plot([one["low"], one["high"]], [place] * 2, color=colour, alpha=0.45, linewidth=2.5)
         axes.plot(one["probability"], place, "o", color=colour)
-        axes.text(1.03, place, label(one["author"], 26), color=colour, va="center")
+        axes.text(1.03, place, authors[one["author"]], va="center", size=SMALL)
     axes.axvline(0.5, color=GREY, linestyle=":", linewidth=0.8)
-    axes.set_yticks(range(shown.height), [label(name, 26) for name in shown["doc_id"]])
+    axes.set_yticks(range(shown.height), [ids[name] for name in shown["doc_id"]], size=SMALL)
     axes.set(xlim=(0, 1.01), ylim=(shown.height - 0.4, -0.6), xlabel="probability")
     return axes
 
 
 def _along(found: Attribution) -> Figure:
-    texts = found.windows.partition_by("doc_id", maintain_order=True)[:MOST_ROLLED]
-    figure, colours = Figure((7, 0.5 + 1.9 * len(texts))), _colours(found.answers)
+    texts = found.windows.with_columns(NAMED).partition_by("doc_id")[:MOST_ROLLED]
+    titles = labels((rows["doc_id"][0] for rows in texts), 60)
+    answers = found.answers.filter(pl.col("doc_id").is_in(list(titles)))
+    named = tally_of(answers)["author"].to_list()
+    others = sorted(set(pl.concat(texts)["author"]) - set(named))
+    if len(named + others) <= len(DASHES):
+        named, others = named + others, []
+    styles = {name: line_style(at) | {"markevery": 0.08} for at, name in enumerate(named)}
+    figure = Figure((WIDTH, max(2.4, PANEL_HEIGHT * len(texts))))
     middle = (pl.col("start_char") + pl.col("end_char")) / 2
     for axes, rows in zip(figure.subplots(len(texts), squeeze=False)[:, 0], texts, strict=True):
-        own = found.answers.filter(doc_id=rows["doc_id"][0]).with_columns(NAMED)
-        for line in rows.with_columns(NAMED, middle=middle).partition_by("author"):
-            name = line["author"][0]
-            style = {"color": colours.get(name, GREY), "label": label(name, 26)}
-            if name not in own["author"]:
-                style = {"color": "#c4c8ce", "zorder": 1}  # type: ignore[dict-item]
-            axes.plot(
-                line["middle"], line["probability"], ".-", markersize=3, linewidth=1.2, **style
-            )
+        own = answers.filter(doc_id=rows["doc_id"][0])
+        for line in rows.with_columns(middle=middle).partition_by("author"):
+            axes.plot(line["middle"], line["probability"], **styles.get(line["author"][0], OTHERS))
         for change in own["start_char"][1:]:
-            axes.axvline(change, color=GREY, linestyle="--", linewidth=0.8)
+            axes.axvline(change, **CHANGE)
         axes.set(xlim=(0, own["end_char"][-1]), xlabel="character")
-        axes.set(ylim=(-0.03, 1.03), ylabel="probability")
+        axes.set(ylim=(-0.05, 1.05), ylabel="probability")
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-        axes.set_title(label(rows["doc_id"][0], 60), loc="left")
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+        axes.set_title(titles[rows["doc_id"][0]], loc="left", fontsize=9)
+    legend_below(axes, [*styles.items(), *[("the others", OTHERS)] * bool(others)])
     return figure
 
 
@@ -78,7 +99,7 @@ def _calibration(held_out: pl.DataFrame) -> Axes:
         .agg(pl.mean("probability"), right=IS_RIGHT.mean(), n=pl.len())
         .sort("bin")
     )
-    axes = new_axes(7, 2.8)
+    axes = new_axes(NARROW, 2.6)
     axes.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=0.8)
     sizes = 20 + 300 * np.array(bins["n"]) / held_out.height
     axes.scatter(bins["probability"], bins["right"], sizes, color=BLUE, clip_on=False)

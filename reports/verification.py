@@ -7,11 +7,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter, StrMethodFormatter
 
 from ..answers.verify.verification import Verification
-from .pages.plotting import BLUE, GREY, RED, Picture, new_axes
+from .pages.plotting import BLUE, GREY, NARROW, Picture, Style, legend_below, line_style, new_axes
 from .verdicts import of_verification, quotable
 
 MOST_LISTED = 200  # pairs
 SHADES = (0.5, 1.25)  # the least log ratio for each
+THIS_CASE: Style = {"color": "black", "linestyle": ":"}
+SUSPECT: Style = {"color": BLUE, "linewidth": 2.2}
+CONTROL: Style = {"color": GREY, "linewidth": 0.8, "linestyle": "--"}
 HEADINGS = {
     "id": "id",
     "support": "support",
@@ -35,30 +38,32 @@ def pictures(found: Verification) -> list[Picture]:
 
 
 def _tippett(found: Verification) -> Axes:
-    axes = new_axes(7, 3)
-    for same, name, colour in (True, "one author", BLUE), (False, "different authors", RED):
-        rows = found.tippett.filter(same=same)
-        axes.plot(rows["likelihood_ratio"], rows["share_above"], label=name, color=colour)
+    axes, entries = new_axes(NARROW, 2.6), []
+    for number, name in enumerate(("one author", "different authors")):
+        rows = found.tippett.filter(same=number == 0)
+        style: Style = line_style(number) | {"marker": ""}
+        entries.append((name, style))
+        axes.plot(rows["likelihood_ratio"], rows["share_above"], **style)
     if found.evidence.height == 1 and found.evidence["why_not"][0] is None:
-        ratio = found.evidence["likelihood_ratio"][0]
-        axes.axvline(ratio, color="black", linestyle="--", label="this case")
+        axes.axvline(found.evidence["likelihood_ratio"][0], **THIS_CASE)
+        entries.append(("this case", THIS_CASE))
     axes.set(xscale="log", xlabel="likelihood ratio", ylabel="pairs with at least that ratio")
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:g}"))
     axes.xaxis.set_minor_formatter("")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
-    axes.figure.legend(loc="outside upper center", ncols=3)
+    legend_below(axes, entries)
     return axes
 
 
 def _unmasking(curves: pl.DataFrame) -> Axes:
-    axes, lines = new_axes(7, 3), {}
+    axes, entries = new_axes(NARROW, 2.6), {}
     for rows in curves.partition_by("against", "is_control", maintain_order=True):
-        name, colour, width = rows["against"][0], BLUE, 2.2
-        if rows["is_control"][0]:
-            name, colour, width = "other authors", GREY, 0.8
-        (lines[name],) = axes.plot(rows["n_dropped"], rows["accuracy"], c=colour, lw=width)
+        name, is_control = rows["against", "is_control"].row(0)
+        name, style = ("other authors", CONTROL) if is_control else (name, SUSPECT)
+        entries[name] = style
+        axes.plot(rows["n_dropped"], rows["accuracy"], **style)
     axes.set(xlabel="words dropped", ylabel="accuracy", ylim=(0, 1.03))
-    axes.figure.legend(list(lines.values()), list(lines), loc="outside upper center", ncols=2)
+    legend_below(axes, list(entries.items()))
     return axes
 
 

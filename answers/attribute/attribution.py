@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from ...errors import BlackgramError
-from ...etl.readers.columns import listed
 from ...etl.text.passages import n_passages
 from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings import LARGEST_COUNT
 from ...settings.answers import AttributeSettings, ClassifierSettings
 from ...training.data.texts import StyleModel
+from ...wording import some
 from ..abstention import FOREIGN, SHORT, UsualWords
 from ..documents import IS_BLANK, PLAIN_TEXT, without_repeats
 from ..provenance import provenance
@@ -88,7 +88,7 @@ def attribute(
     if shared := ids.filter(ids.is_duplicated()).unique(maintain_order=True).to_list():
         notices.add(
             "duplicate-ids",
-            f"Several unknown texts have these ids: {listed(shared)}. Their answers come in the "
+            f"Several unknown texts have these ids: {some(shared, 10)}. Their answers come in the "
             "sources' order.",
             "Give one folder that holds them all, or an --id-column.",
             len(shared),
@@ -241,7 +241,9 @@ def _about_the_unknown(
 ) -> Notices:
     notices = Notices(telltale_marks(documents, questions))
     if blank := _ids(unknown.filter(IS_BLANK)):
-        notices.add("blank-texts", f"Blank texts get no answer: {listed(blank)}.", count=len(blank))
+        notices.add(
+            "blank-texts", f"Blank texts get no answer: {some(blank, 10)}.", count=len(blank)
+        )
     # A text may also be among them as the passages of a group.
     text = pl.col("text")
     starts = documents.drop_nulls("group")["text"].str.strip_chars().str.head(SHORTEST_COPY)
@@ -252,7 +254,7 @@ def _about_the_unknown(
     if copies := _ids(questions.filter(is_copy)):
         notices.add(
             "known-copies",
-            f"These unknown texts are among the known ones: {listed(copies)}.",
+            f"These unknown texts are among the known ones: {some(copies, 10)}.",
             count=len(copies),
         )
     faults = UsualWords(documents["text"]).faults_of(questions["text"])
@@ -260,7 +262,7 @@ def _about_the_unknown(
     if foreign := _ids(questions.filter((faults == FOREIGN) | has_no_letters)):
         notices.add(
             "other-language",
-            f"These texts are not in the language of the known ones: {listed(foreign)}.",
+            f"These texts are not in the language of the known ones: {some(foreign, 10)}.",
             "Their answers mean nothing.",
             count=len(foreign),
         )
@@ -269,7 +271,7 @@ def _about_the_unknown(
     if short := _ids(questions.filter(length < too_short)):
         notices.add(
             "short-texts",
-            f"These texts are far shorter than the known ones: {listed(short)}.",
+            f"These texts are far shorter than the known ones: {some(short, 10)}.",
             "Neither the accuracy nor the calibration holds for them.",
             count=len(short),
         )

@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from ...errors import BlackgramError
-from ...etl.readers.columns import listed
 from ...notices import Notice
 from ...settings.exploration import DeltaSettings
+from ...wording import some
 from ..delta import Delta
 from .jury import Evidence, Jury
 from .known import Known
@@ -59,7 +59,7 @@ def disagreements(opinions: pl.DataFrame) -> list[Notice]:
     ids = opinions.filter(3 * dissent >= 1)["doc_id"].unique(maintain_order=True)
     notice = Notice(
         "disagreement",
-        f"The methods disagree about the author of: {listed(ids.to_list())}.",
+        f"The methods disagree about the author of: {some(ids.to_list(), 10)}.",
         "The report (--html) lists what each one says, under Reasons.",
         count=len(ids),
     )

@@ -8,11 +8,11 @@ import polars as pl
 from sklearn.decomposition import PCA
 
 from ...errors import BlackgramError
-from ...etl.readers.columns import listed
 from ...etl.text.word_counts import N_WORDS
 from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings.exploration import ExploreSettings
+from ...wording import some
 from ..delta import Delta
 from ..documents import in_one_typography
 from ..provenance import provenance
@@ -118,7 +118,9 @@ def _comparable(documents: pl.DataFrame, notices: Notices) -> pl.DataFrame:
     notices.tally("short-texts", why, texts.filter(pl.col("n_words") < SHORT_WORDS).height)
     if copies := texts.filter(pl.col("text").is_duplicated())["doc_id"].to_list():
         notices.add(
-            "copies", f"These texts are copies of each other: {listed(copies)}.", count=len(copies)
+            "copies",
+            f"These texts are copies of each other: {some(copies, 10)}.",
+            count=len(copies),
         )
     doc_id = pl.col("doc_id")
     numbered = pl.format("{} ({})", doc_id, pl.int_range(1, pl.len() + 1).over(doc_id))

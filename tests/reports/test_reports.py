@@ -22,8 +22,10 @@ CORPUS = with_long_names(styled_corpus(3, 6))
 MANY = with_long_names(styled_corpus(3, 22))  # too many for one sheet of paper
 IS_UNKNOWN = pl.int_range(pl.len()) % 6 == 0
 KNOWN, UNKNOWN = CORPUS.filter(~IS_UNKNOWN), CORPUS.filter(IS_UNKNOWN).drop("author")
+SPLICES = UNKNOWN[:2].with_columns(text=pl.lit(" ".join(UNKNOWN["text"])))
 REPORTS = {
     "attribute": lambda db, html: db.attribute(None, KNOWN, UNKNOWN, html=html),
+    "rolling": lambda db, html: db.attribute(None, KNOWN, SPLICES, rolling=True, html=html),
     "verify": lambda db, html: db.verify(
         known=KNOWN[:5],
         unknown=UNKNOWN[:1],
@@ -44,6 +46,7 @@ def test_a_report_is_one_file_that_fits_a_phone_and_paper(browser, tmp_path, com
     assert_readable(browser, tmp_path / "report.html")
     assert not find(browser, "script") and "\u202e" not in texts(browser, "body")[0]
     assert command == "verify" or "_anon" in " ".join(texts(browser, "svg text"))
-    if command == "explore":
-        rows = [one for one in texts(browser, "figure:first-of-type text") if "https" in one]
-        assert len(set(rows)) == MANY.height and find(browser, ".slice")
+    ids = {one for one in texts(browser, "figure:first-of-type text") if "https" in one}
+    assert len(ids) == {"attribute": 3, "rolling": 2, "explore": MANY.height}.get(command, 0)
+    assert bool(find(browser, ".slice")) == (command == "explore")
+    assert not any("…" in one for one in texts(browser, ".warnings li") if "https" in one)
