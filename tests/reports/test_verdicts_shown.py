@@ -41,7 +41,7 @@ from kept_sentences left join masked_sentences using (doc_id, position)
 LINK = "https://example.org/" + "unbroken" * 12
 KEPT = [
     {"action": "keep", "ngram": "United States", "match": "overlap"},
-    {"action": "keep", "ngram": "we", "match": "overlap"},
+    {"action": "keep", "ngram": "I", "match": "overlap"},
     {"action": "keep", "ngram": "Iraq"},
     {"action": "remove", "ngram": "Congress"},
 ]
@@ -112,7 +112,7 @@ def demo(tmp_path_factory):
     signed = pl.when(author="Barack Obama").then(pl.lit(f"Read it all at {LINK} today. "))
     footer = pl.when(pl.int_range(pl.len()) % 2 == 0).then(pl.lit("\n\nPrinted by the clerk."))
     corpus = passages.with_columns(text=pl.concat_str(signed, "text", footer, ignore_nulls=True))
-    copy = corpus.filter(~pl.col("text").str.contains(r"(?i)\bwe\b|Congress|United|Iraq"))[:1]
+    copy = corpus.filter(~pl.col("text").str.contains(r"\bI\b|Congress|United|Iraq"))[:1]
     db = Database(tmp_path_factory.mktemp("demo") / "db.duckdb", threads=1)
     db.run(pl.concat([corpus, copy.with_columns(doc_id=pl.lit(f"{LINK}/copy"))]), overrides=KEPT)
     return db
@@ -133,11 +133,15 @@ def test_the_cleaner_on_the_demos_text(browser, demo, page):
     assert_the_command_makes_what_the_slider_shows(browser, demo, 20, KEPT)
 
 
-def test_no_sentence_goes_for_an_ngram_that_a_kept_word_has_cleared(demo):
-    found = frames(
-        demo, "select ngram from removed_sentences union select ngram from masked_sentences"
+def test_a_kept_word_spares_the_phrase_that_holds_it(demo):
+    """The clue `I challenge` would mask only its second word."""
+    clues, cut = frames(
+        demo,
+        "from clues_of('run-1') where phrase = 'i challenge'",
+        "select ngram from removed_sentences_of('run-1') "
+        "union select ngram from masked_sentences_of('run-1')",
     )
-    assert not found[0]["ngram"].str.contains(r"\bwe\b").any()
+    assert clues.height and "i challenge" not in cut["ngram"]
 
 
 def test_masks_are_not_removals_and_an_empty_document_has_its_reason(browser, demo, page):
