@@ -31,6 +31,9 @@ def _sentence(row: dict[str, Any]) -> str:
         change = "did not move"
     doubt = "one seed gives no interval"
     if row["high"] is not None:
-        doubt = f"give or take {100 * row['high'] - points:.1f}"
+        margin = 100 * row["high"] - points
+        doubt = f"give or take {margin:.1f}" if margin >= 0.05 else "give or take under 0.1"
+        if margin < 1e-7:
+            doubt = "the seeds agree exactly, which gives no interval"
     metric = METRICS[row["metric"]].title
     return f"On {row['unseen']}, {action} {verdict}: {metric} {change} ({doubt})."

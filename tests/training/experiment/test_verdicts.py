@@ -16,8 +16,9 @@ from support.models import rows_of, styled_corpus
         ([0.10, 0.11, 0.12], "filtering at a ratio of 0.3 helped: accuracy rose by 11.0 points (give or take 2.5)."),
         ([-0.10, -0.11, -0.12], "hurt: accuracy fell by 11.0 points (give or take 2.5)."),
         ([0.10, -0.05, 0.01], "is too close to call: accuracy rose by 2.0 points (give or take 18.8)."),
-        ([0.0, 0.0], "is too close to call: accuracy did not move (give or take 0.0)."),
-        ([0.02, 0.02], "is too close to call: accuracy rose by 2.0 points (give or take 0.0)."),
+        ([0.0, 0.0], "is too close to call: accuracy did not move (the seeds agree exactly, which gives no interval)."),
+        ([0.02, 0.02], "is too close to call: accuracy rose by 2.0 points (the seeds agree exactly, which gives no interval)."),
+        ([0.1, 0.1001, 0.1002], "helped: accuracy rose by 10.0 points (give or take under 0.1)."),
         ([0.3], "is too close to call: accuracy rose by 30.0 points (one seed gives no interval)."),
     ],
 )  # fmt: skip
