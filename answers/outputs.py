@@ -13,6 +13,7 @@ from ..etl.store.warehouse import Warehouse
 from ..files import user_path, written_whole
 from .sources import as_list, is_on_disk
 from .verify.pairs import Id
+from .verify.pan import ANSWERS
 
 
 def target(
@@ -36,7 +37,7 @@ def pan_target(out: str | Path, warehouse: Warehouse, *inputs: Any) -> Path:
     path = user_path(out)
     if not path.suffix or path.is_dir():
         path.mkdir(parents=True, exist_ok=True)
-        path /= "answers.txt"
+        path /= ANSWERS
     return target(path, warehouse, *inputs, suffixes=(".txt", ".jsonl"))
 
 

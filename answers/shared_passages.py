@@ -66,6 +66,9 @@ def telltale_marks(known: pl.DataFrame, unknown: pl.DataFrame) -> list[Notice]:
     if unknown.height < FEWEST_REPEATS:
         return []
     usual = spread(unknown).filter(pl.col("share") >= NEARLY_ALL).select("token")
+    # In a text or two, any word may be missing.
+    if (known["author"].unique_counts() < FEWEST_REPEATS).all():
+        return []
     shares = spread(known, "author").join(usual, "token", "semi")
     is_alone = pl.col("share").sum().over("token") - pl.col("share") < 1 - NEARLY_ALL
     found = shares.filter(pl.col("share") >= NEARLY_ALL, is_alone).sort("author", "token")

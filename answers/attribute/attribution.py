@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from ...errors import BlackgramError
-from ...etl.text.passages import n_passages
 from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings import LARGEST_COUNT
@@ -27,6 +26,7 @@ from .opinions import disagreements, opinions_of
 
 FEW_TESTS = 30
 SHORTEST_COPY = 200  # characters
+LEAST_OWN = 0.25  # of a text, once the shared passages are set aside
 SPAN = ("doc_id", "start_char", "end_char")
 
 
@@ -61,7 +61,11 @@ class Hearing:
     @classmethod
     def of(cls, jury: Jury, questions: pl.DataFrame) -> "Hearing":
         evidence = jury.evidence(questions)
-        return cls(jury, questions, evidence[0], list(map(jury.probabilities, evidence)))
+        # A scrap lacks most patterns, and so resembles whoever uses fewest.
+        lengths = questions["text"].str.len_chars().to_numpy()[:, None]
+        say = (lengths / jury.known.shortest).clip(max=1)
+        votes = [say * jury.probabilities(one) + (1 - say) * jury.prior for one in evidence]
+        return cls(jury, questions, evidence[0], votes)
 
     def ranked(self, *ids: str) -> pl.DataFrame:
         """`low` and `high` are the extremes, as each fold of the known texts is left out."""
@@ -103,14 +107,16 @@ def attribute(
         size = settings["window"] or rolling.window_size(_not_blank(asked))
         windows = rolling.windows_of(asked, size).filter(~IS_BLANK)
         cut = int(rolling.SHORTEST_KNOWN * size)
-        alone = hear(model, labelled, windows, settings, settings["lang"], notices, progress, cut)
-        heard, stretch_of, test = _in_stretches(
-            alone,
-            asked,
-            lambda rows: _without_shared_passages(
-                labelled, rows.with_columns(PLAIN_TEXT), settings, Notices()
-            )[1],
+        jury, _ = prepared(
+            model, labelled, asked, settings, settings["lang"], notices, progress, cut
         )
+
+        def as_read(parts: pl.DataFrame) -> pl.DataFrame:
+            plain = parts.with_columns(PLAIN_TEXT)
+            return _without_shared_passages(labelled, plain, settings, Notices())[1]
+
+        alone = Hearing.of(jury, as_read(windows))
+        heard, stretch_of, test = _in_stretches(alone, asked, as_read)
         by_window = replace(alone, votes=[one[stretch_of] for one in heard.votes])
         ranked, stretches = by_window.ranked(*SPAN), heard.ranked("whole", *SPAN).filter(rank=1)
         answers = stretches.drop("whole")
@@ -121,7 +127,9 @@ def attribute(
         }
         explained = heard.questions.with_columns(doc_id=pl.format("{}, characters {} to {}", *SPAN))
     else:
-        heard = hear(model, labelled, asked, settings, settings["lang"], notices, progress)
+        heard = Hearing.of(
+            *prepared(model, labelled, asked, settings, settings["lang"], notices, progress)
+        )
         nth = pl.int_range(1, pl.len() + 1).over("doc_id")
         apart = pl.when(nth > 1).then(pl.format("{} ({})", "doc_id", nth)).otherwise("doc_id")
         ranked, explained = heard.ranked("doc_id"), heard.questions.with_columns(doc_id=apart)
@@ -148,7 +156,7 @@ def attribute(
     )
 
 
-def hear(
+def prepared(
     model: StyleModel,
     documents: pl.DataFrame,
     unknown: pl.DataFrame,
@@ -157,8 +165,8 @@ def hear(
     notices: Notices,
     progress: Progress,
     passage_chars: int | None = None,
-) -> Hearing:
-    """`documents` are the known texts, with their groups; `unknown` has doc_id and text."""
+) -> tuple[Jury, pl.DataFrame]:
+    """With the `unknown` texts as they are read. `documents` are the known ones, with groups."""
     questions = _not_blank(unknown).with_columns(PLAIN_TEXT)
     alike, questions = _without_shared_passages(documents, questions, settings, notices)
     # Texts that differed only in their formatting are repeats now.
@@ -166,8 +174,8 @@ def hear(
     known = Known.of(alike, notices, passage_chars)
     jury = Jury(model, known, settings, lang, progress)
     notices += _about_the_known(model, documents, jury.tested["owner"].n_unique())
-    notices += _about_the_unknown(unknown, questions, alike, known.passage_chars)
-    return Hearing.of(jury, questions)
+    notices += _about_the_unknown(unknown, questions, alike, known.shortest)
+    return jury, questions
 
 
 def _in_stretches(
@@ -237,7 +245,7 @@ def _about_the_known(model: StyleModel, documents: pl.DataFrame, n_tested: int) 
 
 
 def _about_the_unknown(
-    unknown: pl.DataFrame, questions: pl.DataFrame, documents: pl.DataFrame, passage_chars: int
+    unknown: pl.DataFrame, questions: pl.DataFrame, documents: pl.DataFrame, shortest: float
 ) -> Notices:
     notices = Notices(telltale_marks(documents, questions))
     if blank := _ids(unknown.filter(IS_BLANK)):
@@ -251,10 +259,11 @@ def _about_the_unknown(
     is_copy = text.is_in(documents["text"].implode()) | text.str.contains_any(
         pl.lit(starts).implode()
     )
+    is_copy |= text.str.len_chars() < LEAST_OWN * _not_blank(unknown)["text"].str.len_chars()
     if copies := _ids(questions.filter(is_copy)):
         notices.add(
             "known-copies",
-            f"These unknown texts are among the known ones: {some(copies, 10)}.",
+            f"These unknown texts are wholly or mostly among the known ones: {some(copies, 10)}.",
             count=len(copies),
         )
     faults = UsualWords(documents["text"]).faults_of(questions["text"])
@@ -266,13 +275,11 @@ def _about_the_unknown(
             "Their answers mean nothing.",
             count=len(foreign),
         )
-    length = pl.col("text").str.len_chars() // n_passages(passage_chars)
-    too_short = documents.select(length.quantile(0.05) / 2).item() or 0
-    if short := _ids(questions.filter(length < too_short)):
+    if short := _ids(questions.filter(text.str.len_chars() < shortest)):
         notices.add(
             "short-texts",
             f"These texts are far shorter than the known ones: {some(short, 10)}.",
-            "Neither the accuracy nor the calibration holds for them.",
+            "The accuracy does not hold for them, and their probabilities are flattened.",
             count=len(short),
         )
     return notices

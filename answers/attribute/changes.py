@@ -14,6 +14,7 @@ COST = 1.0  # of a change, in the log probability of windows that do not overlap
 LEAST_CONTRAST = 0.8  # of that between two authors' held-out texts
 AMPLE_WINDOWS = 3  # a side. Sides of fewer need more contrast.
 STRANGER_SAY = 0.5  # of its probability, since single windows often look like a stranger's
+STRANGER_CONTRAST = 4  # in log odds, between a candidate and a stranger. Set by judgement.
 FALSE_CHANGES = 0.05  # the share of the known texts that may show one
 LEAST_CHANCE = 0.01  # of a window's favourite's, so that one odd window cannot force a change
 
@@ -28,21 +29,18 @@ class Windows:
     steps: int  # from one to the first that does not overlap it
 
     def by_text(self) -> list[tuple[np.ndarray, np.ndarray]]:
-        """Logits, in which "none of them" has the authors' mean, and log probabilities."""
-        n_authors, chances = self.logits.shape[1], self.probabilities.copy()
-        chances[:, n_authors:] *= STRANGER_SAY
+        """Logits and log probabilities."""
+        chances = self.probabilities.copy()
+        chances[:, self.logits.shape[1] :] *= STRANGER_SAY
         logs = np.log(np.maximum(chances, LEAST_CHANCE * chances.max(1, keepdims=True)))
-        logits = np.zeros_like(logs)
-        logits[:, :n_authors] = self.logits - self.logits.mean(1, keepdims=True)
         starts = np.flatnonzero(np.diff(self.texts)) + 1
-        return list(zip(np.split(logits, starts), np.split(logs, starts), strict=True))
+        return list(zip(np.split(self.logits, starts), np.split(logs, starts), strict=True))
 
 
 @dataclass(frozen=True)
 class ChangeTest:
     least_contrast: float
     lead: float  # of a held-out passage's author over the others, in logits
-    n_authors: int
     n_texts: int = 0  # known ones, by one hand each and of several windows
     n_false: int = 0  # of them, that show a change when they are held out
 
@@ -53,7 +51,7 @@ class ChangeTest:
         lead = (logits[np.arange(len(labels)), labels] - logits.mean(1)).mean()
         lead = max(float(lead) * n_authors / (n_authors - 1), 1e-9)
         failing = [one for one in held_out.by_text() if len(one[0]) > 1]
-        test = cls(LEAST_CONTRAST, lead, n_authors, len(failing))
+        test = cls(LEAST_CONTRAST, lead, len(failing))
         while True:
             failing = [one for one in failing if np.ptp(test._hands(*one, held_out.steps))]
             if len(failing) <= max(FALSE_CHANGES * test.n_texts, 1):
@@ -70,7 +68,9 @@ class ChangeTest:
         while np.ptp(hands):
             starts = np.r_[0, np.flatnonzero(np.diff(hands)) + 1, len(hands)]
             neighbours = list(pairwise(hands[starts[:-1]]))
-            found = {two: self._contrast(logits, hands, *two, steps) for two in set(neighbours)}
+            found = {
+                two: self._contrast(logits, logs, hands, two, steps) for two in set(neighbours)
+            }
             weakest = int(np.argmin([found[two] for two in neighbours]))
             if found[neighbours[weakest]] >= self.least_contrast:
                 break
@@ -79,12 +79,18 @@ class ChangeTest:
         return hands
 
     def _contrast(
-        self, logits: np.ndarray, hands: np.ndarray, one: int, other: int, steps: int
+        self,
+        logits: np.ndarray,
+        logs: np.ndarray,
+        hands: np.ndarray,
+        two: tuple[int, int],
+        steps: int,
     ) -> float:
-        leads = [(logits[:, one] - logits[:, other])[hands == side] for side in (one, other)]
-        n_named = int(one < self.n_authors) + int(other < self.n_authors)
+        are_named = max(two) < logits.shape[1]
+        scores, usual = (logits, 2 * self.lead) if are_named else (logs, STRANGER_CONTRAST)
+        leads = [(scores[:, two[0]] - scores[:, two[1]])[hands == side] for side in two]
         n_windows = 2 / sum(steps / (len(side) + steps - 1) for side in leads)
-        contrast = (leads[0].mean() - leads[1].mean()) / (n_named * self.lead)
+        contrast = (leads[0].mean() - leads[1].mean()) / usual
         return float(contrast * min(n_windows / AMPLE_WINDOWS, 1) ** 0.5)
 
 

@@ -154,6 +154,12 @@ class Jury:
         usual = among * (1 - strange)
         return self.bounded(np.c_[usual, strange] if is_open else usual + strange / among.shape[1])
 
+    @property
+    def prior(self) -> np.ndarray:
+        n_authors, stranger = len(self.known.authors), self._settings["stranger_prior"]
+        even = np.full(n_authors, 1 / n_authors)
+        return np.r_[even * (1 - stranger), stranger] if self._settings["open_set"] else even
+
     def bounded(self, chances: np.ndarray) -> np.ndarray:
         """What the favourite has beyond `surest` goes to the others."""
         excess = (chances - self.surest).clip(min=0)

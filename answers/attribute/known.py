@@ -65,6 +65,11 @@ class Known:
     def groups(self) -> np.ndarray:
         return self.rows["group"].to_numpy()
 
+    @property
+    def shortest(self) -> float:
+        """The length below which the known passages tell little of a text."""
+        return self.rows.select(pl.col("text").str.len_chars().quantile(0.05) / 2).item()
+
     def folds(self) -> metrics.Folds:
         """Those of `evaluate` where they leave every author something to be learned from."""
         labels, groups = self.labels, self.groups

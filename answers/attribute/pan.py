@@ -20,7 +20,7 @@ from ...progress import Progress, silent
 from ...settings.answers import ClassifierSettings
 from ...training.data.texts import StyleModel
 from ..documents import IS_BLANK, PLAIN_TEXT, without_repeats
-from .attribution import hear
+from .attribution import Hearing, prepared
 
 NONE_OF_THEM = "<UNK>"
 LANGUAGE_CODES = {"sp": "es"}
@@ -96,7 +96,9 @@ def _solved(
     known = known.filter(~IS_BLANK).with_columns(PLAIN_TEXT, group=pl.lit(None, pl.String))
     unknown = _documents(problem.unknown, problem.encoding)
     known = without_repeats(known, notices, problem.known)
-    found = hear(model, known, unknown, settings, problem.language, notices, silent)
+    found = Hearing.of(
+        *prepared(model, known, unknown, settings, problem.language, notices, silent)
+    )
     best = dict(found.ranked("doc_id").filter(rank=1).select("doc_id", "author").iter_rows())
     answers = {name: best.get(name) or NONE_OF_THEM for name in unknown["doc_id"]}
     if NONE_OF_THEM in problem.truth.values() and not settings["open_set"]:

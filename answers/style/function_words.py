@@ -16,17 +16,25 @@ _MORE = {
     "said says shall thee theirs thine thou thy til till unlike unto whilst ye yeah yes"
 }
 
+# Nouns that those lists have for being common in the news.
+_LESS = {
+    "it": "ansa casa citta città consiglio cortesia futuro governo gruppo lavoro miliardi milioni "
+    "ministro mondo nazionale paese persone piedi press registrazione scola titolo uomo vita",
+    "pt": "apoio área caminho conselho estado grupo povo sistema valor",
+}
+
 
 @cache
 def _lists() -> pl.DataFrame:
     """spaCy's stop words, read from its files since importing its languages takes seconds."""
     spec = find_spec("spacy")
     assert spec and spec.origin
-    rows = [
-        (path.parent.name, [*runpy.run_path(str(path))["STOP_WORDS"], *more.split()])
-        for path in sorted(Path(spec.origin).parent.glob("lang/*/stop_words.py"))
-        for more in [_MORE.get(path.parent.name, "")]
-    ]
+    rows = []
+    for path in sorted(Path(spec.origin).parent.glob("lang/*/stop_words.py")):
+        more, less = (set(one.get(path.parent.name, "").split()) for one in (_MORE, _LESS))
+        rows.append(
+            (path.parent.name, list({*runpy.run_path(str(path))["STOP_WORDS"], *more} - less))
+        )
     return pl.DataFrame(rows, ["lang", "word"], orient="row").explode("word").unique()
 
 

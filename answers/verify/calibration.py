@@ -1,7 +1,7 @@
 """The texts, by authors whom a model has not met, that turn its similarities into probabilities."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -14,11 +14,13 @@ from ...notices import Notices
 from ...settings import resolved
 from ...settings.answers import GroupedTexts
 from ...settings.etl import ReadSettings
+from ...settings.training import Typography
 from ...training.data.copies import with_copies_grouped
 from ...training.data.texts import StyleModel
 from ...wording import some
 from ..abstention import CURES, UNLIKE
-from ..documents import PLAIN_TEXT, without_repeats
+from ..documents import IS_BLANK, PLAIN_TEXT, without_repeats
+from ..shared_passages import set_aside
 from ..sources import Reader, Sources, as_list, is_name
 from . import pan
 
@@ -75,6 +77,27 @@ def chosen_texts(
             "Give --calibrate-on texts by other authors, or leave it out."
         )
     return CalibrationTexts(name, rows)
+
+
+def as_compared(texts: CalibrationTexts, settings: Typography) -> CalibrationTexts:
+    """Cleaned as a pair is, or a signature would teach that one author's texts are near copies."""
+    if not texts.has_authors:
+        return texts
+    sides = texts.rows.select(
+        "text",
+        case="author",
+        writer="author",
+        is_unknown=pl.col("group").rank("dense").over("author") % 2 == 0,
+    )
+    rows = texts.rows.with_columns(set_aside(sides, settings, Notices()))
+    rows = rows.filter(~IS_BLANK, pl.col("text").is_first_distinct())
+    rows = rows.filter(pl.col("group").n_unique().over("author") > 1)
+    if (n_authors := rows["author"].n_unique()) < FEWEST_AUTHORS:
+        raise BlackgramError(
+            f"Calibration takes {FEWEST_AUTHORS} authors with two different texts each, and "
+            f"{texts.name} has {n_authors}.\nGive --calibrate-on more texts."
+        )
+    return replace(texts, rows=rows)
 
 
 def own_texts(cases: pl.DataFrame) -> CalibrationTexts | None:

@@ -76,6 +76,8 @@ def read_truth(source: Records) -> dict[str, bool]:
 
 
 def read_answers(source: Records) -> dict[Id, float]:
+    if isinstance(source, str | os.PathLike) and (path := user_path(source)).name == pan.ANSWERS:
+        source = pan.read_answers(path)
     return _read(source, "value", _probability, "0.9")
 
 

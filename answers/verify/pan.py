@@ -1,5 +1,7 @@
 """Verification problems in the layout of PAN 2014 and 2015: a folder each, and truth.txt."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +15,7 @@ from ...files import user_path
 from ...wording import some
 from ..sources import is_on_disk
 
-UNKNOWN, KNOWN, TRUTH = "unknown.txt", "known*.txt", "truth.txt"
+UNKNOWN, KNOWN, TRUTH, ANSWERS = "unknown.txt", "known*.txt", "truth.txt", "answers.txt"
 
 
 def is_collection(source: Any) -> bool:
@@ -48,16 +50,21 @@ def cases_in(folder: Path, encoding: str | None = None) -> pl.DataFrame:
 
 
 def read_truth(path: Path) -> dict[str, bool]:
-    truth = {}
+    return {name: said.upper() == "Y" for name, said in _lines(path, "[YNyn]", "Y")}
+
+
+def read_answers(path: Path) -> list[dict[str, Any]]:
+    return [{"id": name, "value": float(said)} for name, said in _lines(path, r"\d*\.?\d+", "0.9")]
+
+
+def _lines(path: Path, pattern: str, example: str) -> Iterator[tuple[str, str]]:
     for number, line in enumerate(InputFile(path).text(limits.DOCUMENT_CHARS).splitlines(), 1):
-        match line.split():
-            case [name, "Y" | "N" | "y" | "n" as answer]:
-                truth[name] = answer.upper() == "Y"
-            case [_, *_]:
-                raise BlackgramError(
-                    f"Line {number:,} of {path} is not in PAN's format.\nWrite it like: EN001 Y"
-                )
-    return truth
+        if found := re.fullmatch(rf"\s*(\S.*?)\s+({pattern})\s*", line):
+            yield found[1], found[2]
+        elif line.strip():
+            raise BlackgramError(
+                f"Line {number:,} of {path} is not in PAN's format.\nWrite it like: EN001 {example}"
+            )
 
 
 def authored(source: Any) -> pl.DataFrame:

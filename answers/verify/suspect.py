@@ -44,7 +44,7 @@ def explained(
     crowd: Crowd, rung: int, known: pl.DataFrame, asked: pl.DataFrame, progress: Progress
 ) -> dict[str, pl.DataFrame]:
     progress("Finding reasons", 0)
-    peers, passages = crowd.peers(rung), cut(known.filter(~IS_BLANK), rung, MOST_PASSAGES)
+    peers, passages = crowd.peers(rung), cut(known, rung, MOST_PASSAGES)
     return {
         "reasons": _reasons(peers, rung, passages, asked),
         "words": _words(peers, passages["text"], asked["text"].str.head(MOST_COLOURED)),

@@ -12,11 +12,12 @@ from ...notices import Noticed, Notices
 from ...progress import Progress
 from ...settings.answers import VerifySettings
 from ...training.data.texts import StyleModel
+from ...wording import some
 from .. import abstention
-from ..documents import PLAIN_TEXT, in_one_typography
+from ..documents import PLAIN_TEXT
 from ..provenance import provenance
 from ..shared_passages import set_aside
-from .calibration import FEWEST_AUTHORS, CalibrationTexts, own_texts, stored_texts
+from .calibration import FEWEST_AUTHORS, CalibrationTexts, as_compared, own_texts, stored_texts
 from .crowd import Crowd
 from .lengths import RUNGS, top_rung
 from .pairs import ABSTENTION, VerificationScores
@@ -80,7 +81,8 @@ def verify(
     order = pl.struct(pl.col("text").str.len_chars().alias("n"), "text").rank(
         "ordinal", descending=True
     )
-    known = read.filter(~pl.col("is_unknown")).filter(order.over("case") <= MOST_KNOWN)
+    known = read.filter(~pl.col("is_unknown")).unique(["case", "text"], maintain_order=True)
+    known = known.filter(order.over("case") <= MOST_KNOWN)
     progress("Calibrating", 0)
     crowd = others if isinstance(others, CalibrationTexts) else own_texts(read)
     if isinstance(others, Warehouse):
@@ -91,7 +93,7 @@ def verify(
         weighed = asked.select("case", **none, why_not=pl.lit(abstention.ALONE))
         calibration, more = Calibration(), dict[str, Any]()
     else:
-        weigher = _weigher(model, crowd, settings, progress)
+        weigher = _weigher(model, as_compared(crowd, settings), settings, progress)
         pairs = known.select("case", known="text").join(
             asked.select("case", unknown="text"), "case", maintain_order="left"
         )
@@ -109,6 +111,11 @@ def verify(
         )
         more = {"tippett": scale.tippett()}
         if "doc_id" in cases and weighed["why_not"][0] is None:
+            known = known.filter(weigher.crowd.words.faults_of(known["text"]).is_null())
+            if left_out := sorted(set(cases["doc_id"]) - {*known["doc_id"], *asked["doc_id"]}):
+                cause = f"These known texts were not weighed: {some(left_out)}."
+                cure = f"Only the {MOST_KNOWN} longest count, and no repeat, scrap or foreign text."
+                notices.add("unweighed-texts", cause, cure, len(left_out))
             more |= explained(weigher.crowd, rung, known, asked, progress)
         notices += _doubts(model, crowd, calibration, weighed, written["text"])
         texts["the calibration's texts"] = crowd.rows.select("author", "text")
@@ -136,9 +143,7 @@ def _weigher(
     reaches = works.group_by("author").agg(pl.col("n").top_k(2).min())["n"]
     per_author = 1 if texts.has_authors else 2
     top = top_rung(reaches, FEWEST_AUTHORS * per_author, AMPLE_CROWD // 2 * per_author)
-    crowd = Crowd(
-        model, in_one_typography(texts.rows, settings), top, settings["lang"], settings["ngrams"]
-    )
+    crowd = Crowd(model, texts.rows, top, settings["lang"], settings["ngrams"])
     return Weigher(crowd, Scale.fitted if texts.has_authors else Scale.fixed, progress)
 
 

@@ -215,7 +215,7 @@ def test_a_subject_that_the_crowd_lacks_shrinks_the_ratio(db):
     pairs = [(about(first, "z"), about(second, letter)) for letter in "qz"]
     found = db.verify(pairs=pairs, calibrate_on=recent.filter(~is_case))
     apart, shared = found.evidence["likelihood_ratio"]
-    assert 1 < shared < apart / 1.5
+    assert 0 < np.log(shared) < np.log(apart) / 2
 
 
 def test_texts_of_another_kind_than_the_calibration_cannot_show_one_author(db):
@@ -234,3 +234,53 @@ def test_attribute_says_when_a_text_is_in_another_language(db):
         "language of the known ones: 1, 2." in one
         for one in db.attribute(None, works(), asked).warnings
     )
+
+
+def test_signatures_are_set_aside_in_the_calibration_as_in_the_pair(db):
+    def mean_log_ratio(ending):
+        text = pl.col("text").str.head(700) + ending
+        asked, others = works(4, 2, "case").with_columns(text), works(10, 3).with_columns(text)
+        spaced = others[:1].with_columns(
+            pl.col("text").str.replace_all(" ", "   "), doc_id=pl.lit("x")
+        )
+        pairs = list(zip(asked["text"][::2], asked["text"][1::2], strict=True))
+        found = db.verify(pairs=pairs, calibrate_on=[others, spaced])
+        return found.evidence["likelihood_ratio"].log().mean()
+
+    line = pl.format(" Sent by {}, who asks you (kindly!) not to print: this; or that.", "author")
+    assert mean_log_ratio(line) == pytest.approx(mean_log_ratio(""), abs=0.4)
+
+
+def test_indented_calibration_texts_are_as_long_as_their_words(db):
+    others = works(6, 2).with_columns(pl.col("text").str.replace_all(" ", " " * 9))
+    found = db.verify(pairs=[tuple(works(1, 2, "case")["text"])], calibrate_on=others)
+    assert found.calibration.length <= 4096
+
+
+def test_capitals_repeats_and_scraps_are_not_evidence(db):
+    texts, others = works(1, 3, "case")["text"], works(6, 3)
+    shouted = db.verify(pairs=[(texts[0], texts[1].upper())], calibrate_on=others).evidence
+    assert shouted["why_not"][0] == abstention.CAPITALS
+    plain, padded = (
+        db.verify(
+            known=pl.DataFrame({"text": known}), unknown=texts[2:].to_frame(), calibrate_on=others
+        )
+        for known in ([*texts[:2]], [*texts[:2], *[texts[0]] * 13, "Yes."])
+    )
+    assert padded.known == ["1", "2"] and padded.rows.equals(plain.rows)
+
+
+def test_a_scrap_gets_no_sure_author_and_a_near_copy_a_warning(db):
+    rows = works(2)
+    asked = pl.DataFrame({"text": ["So we!", rows["text"][0] + " It was a very old road, and so."]})
+    found = db.attribute(None, rows, asked)
+    assert found.rows["probability"].max() < 0.45
+    assert any("mostly among the known ones: 2." in one for one in found.warnings)
+
+
+def test_rolling_finds_a_strangers_half(db):
+    recent = addresses().filter(pl.col("author").is_in(["Barack Obama", "Ronald Reagan"]))
+    known = recent[:-1].with_columns(pl.col("text").str.head(9000))
+    splice = recent["text"][-1][:12_000] + " ".join(works(1, 3)["text"])
+    found = db.attribute(None, known, pl.DataFrame({"text": [splice]}), rolling=True)
+    assert found.answers["author"].to_list() == ["Barack Obama", None]

@@ -135,6 +135,7 @@ def test_verification_problems_are_answered_and_serve_to_calibrate(db):
     lines = [line.split() for line in Path("out/answers.txt").read_text().splitlines()]
     assert [name for name, _ in lines] == [f"EN{number:03}" for number in range(20)]
     assert db.verify(pan="pan/test").scores.auc > 0.9
+    assert db.score_answers("out/answers.txt", "pan/test/truth.txt").auc > 0.9
     assert "Give --pan one of pan/test" in blackgram("verify", "--pan", "pan").stderr
     assert (
         "overwritten"

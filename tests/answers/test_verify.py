@@ -87,7 +87,7 @@ def test_texts_with_nothing_to_count_do_not_pass_for_one_authors(db):
     result = db.verify(BASELINE, pairs, calibrate_on=OTHERS)
     *unread, same = result.rows["value"]
     assert unread == [0.5, 0.5] and same > 0.5
-    assert "fewer than 12 words: 2." in result.warnings[0]
+    assert "fewer than 12 words of its own: 2." in result.warnings[0]
 
 
 def test_frames_serve_as_pairs_truth_and_answers(db):
