@@ -12,7 +12,7 @@ from ..style.patterns import Counts
 from ..style.reasons import shares_by
 
 # Of the signs, in the log odds from even ones. `benchmarks/candidates.py --fit` gives them.
-WEIGHTS = np.array([2.14, -0.4, -0.87, -23.04, -0.75, -0.31, 0.76])
+WEIGHTS = np.array([1.87, -0.4, -0.83, -26.96, -1.02, -0.6, 0.66])
 # These three are from the same problems. Beyond the first two, only a kind of text is recognised.
 CLEAREST, NEAREST = 0.88, 0.08  # a favourite's probability, and a cosine
 DOUBT = 0.7  # of the evidence for a stranger, since an author's new topic gives some too
@@ -69,12 +69,14 @@ class StrangerDetector:
         """`among` has each text's probabilities if one of the authors wrote it."""
         favourite = among.argmax(1)
         near = nearness[np.arange(len(among)), favourite]
+        scores = np.arcsinh((near - self._usual[favourite]) / self._spread)
         return np.c_[
             np.ones(len(among)),
             special.logit(among.max(1).clip(max=CLEAREST)),
             np.full(len(among), np.log(among.shape[1])),
             near[:, 0].clip(max=NEAREST),
-            np.arcsinh((near - self._usual[favourite]) / self._spread)[:, 1:],
+            scores[:, 1].clip(max=0),  # another genre can outdo an author at his or her own habits
+            scores[:, 2:],
         ]
 
     def chances(self, signs: np.ndarray, prior: float) -> np.ndarray:
