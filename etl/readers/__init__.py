@@ -7,10 +7,10 @@ from . import spellings
 from .batch import Batch
 from .columns import Columns, Request
 from .folders import author_pattern
+from .messages.tweets import with_whole_texts
 from .screening import without_placeholders, without_quotes
 from .sources import Source, read_sources, source_files, would_be_read
 from .streams import check_encoding
-from .tweets import with_whole_texts
 
 __all__ = ["Batch", "Columns", "Request", "Source", "read_batches", "source_files", "would_be_read"]
 

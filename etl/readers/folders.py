@@ -10,10 +10,12 @@ import polars as pl
 from ...errors import BlackgramError
 from ...notices import Notice
 from ...wording import some
-from . import blogs, limits, mail
+from . import limits
 from .batch import MAIN, Batch, batch_of, in_groups
 from .columns import Columns, Request
+from .documents import blogs
 from .formats import DOCUMENT_FORMATS, Row
+from .messages import mail
 from .streams import InputFile, as_text, format_of, without_compression
 from .subsets import LEVEL, subsets_among, top_folders
 

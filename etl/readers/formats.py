@@ -6,18 +6,18 @@ from itertools import chain
 from . import limits
 from .batch import Batch
 from .columns import Request
-from .delimited import read_delimited
-from .epub import read_epub
+from .documents.epub import read_epub
+from .documents.office import read_docx, read_odt
+from .documents.pdf import read_pdf
+from .documents.tei import read_tei
+from .documents.webpages import read_html
 from .frames import read_parquet
-from .mail import read_eml, read_mbox
-from .office import read_docx, read_odt
-from .pdf import read_pdf
+from .messages.mail import read_eml, read_mbox
+from .messages.whatsapp import chat_rows, read_zipped_chat
 from .records import read_records
 from .streams import COMPRESSIONS, InputFile
-from .tei import read_tei
-from .webpages import read_html
-from .whatsapp import chat_rows, read_zipped_chat
-from .workbooks import read_workbook
+from .tables.delimited import read_delimited
+from .tables.workbooks import read_workbook
 
 Row = dict[str, str | None]
 

@@ -16,7 +16,7 @@ from .batch import MAIN, Batch, as_strings, batch_of
 from .columns import USUAL_NAMES, Columns, Request, distinct, storable
 from .features import Features, features_in, shape_of, with_label_names
 from .streams import InputFile
-from .values import author_column, text_column, typed_column
+from .tables.values import author_column, text_column, typed_column
 
 FRAME = "the frame"
 MOST_ROWS = 65_536

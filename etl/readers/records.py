@@ -11,11 +11,11 @@ import polars as pl
 from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of, in_groups
-from .chats import chat_messages
 from .columns import Request, storable
+from .messages.chats import chat_messages
+from .messages.tweets import ASSIGNMENT, archive_owner
 from .streams import PIECE_CHARS, InputFile
-from .tweets import ASSIGNMENT, archive_owner
-from .values import WrittenNumber, author_column, levels, text_column, typed_column
+from .tables.values import WrittenNumber, author_column, levels, text_column, typed_column
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, parse_constant=lambda _: None)

@@ -13,9 +13,10 @@ import polars as pl
 from ...errors import BlackgramError
 from ...files import user_path
 from ...notices import Notice
-from . import blogs, whatsapp
 from .batch import Batch
 from .columns import Request, listed
+from .documents import blogs
+from .documents.tei import may_be_tei
 from .folders import (
     BY_FILE_NAME,
     captured,
@@ -25,10 +26,10 @@ from .folders import (
 )
 from .formats import DOCUMENT_FORMATS, FORMATTED, TABLE_FORMATS, known_formats, read_piped
 from .frames import StoredTexts, read_frame, read_stored
-from .saved_datasets import read_saved, shards_in
+from .messages import whatsapp
 from .streams import STDIN, InputFile, as_text, format_of, without_compression
 from .subsets import KNOWN, UNKNOWN, subsets_among, top_folders
-from .tei import may_be_tei
+from .tables.saved_datasets import read_saved, shards_in
 
 Source = str | Path | Any  # a path, "-" for standard input, or a table in memory
 

@@ -14,8 +14,8 @@ import polars as pl
 from ...errors import BlackgramError
 from ...files import user_path
 from ...notices import Notice
-from ..readers.delimited import CsvRows
 from ..readers.streams import STDIN, InputFile
+from ..readers.tables.delimited import CsvRows
 from ..text.normal_forms import composed
 
 OverrideSource = str | Path | pl.DataFrame | Sequence[Mapping[str, Any]]

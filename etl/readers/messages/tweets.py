@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import polars as pl
 
-from .batch import Batch, check_lengths
-from .columns import Request, key_of
-from .streams import InputFile
+from ..batch import Batch, check_lengths
+from ..columns import Request, key_of
+from ..streams import InputFile
 
 # Where the whole text may be, as paths. Later ones win.
 WHOLE_TEXTS = (

@@ -4,8 +4,8 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ...notices import Notices
-from ..text.normal_forms import composed
+from ....notices import Notices
+from ...text.normal_forms import composed
 
 Record = dict[str, Any]
 NOT_TYPED = "Chat lines left out as notices, forwards, media or deleted messages"

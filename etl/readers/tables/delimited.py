@@ -4,13 +4,13 @@ import csv
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from ...errors import BlackgramError
-from ...notices import Notices
-from . import limits
-from .batch import Batch
-from .columns import Request
+from ....errors import BlackgramError
+from ....notices import Notices
+from .. import limits
+from ..batch import Batch
+from ..columns import Request
+from ..streams import InputFile
 from .grids import CountNames, find_header, read_grid
-from .streams import InputFile
 
 SEPARATORS = ",\t;|"
 HEADER_CHARS = 100_000

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 from lxml import etree
 
-from ...errors import BlackgramError, first_line
-from . import limits
+from ....errors import BlackgramError, first_line
+from .. import limits
+from ..streams import InputFile
 from .layout import Element
-from .streams import InputFile
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Office wraps an encrypted file in its older format
 

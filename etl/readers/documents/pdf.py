@@ -8,10 +8,10 @@ from collections import Counter
 from contextlib import closing, suppress
 from typing import Any, NamedTuple
 
-from ...errors import BlackgramError
-from . import limits
+from ....errors import BlackgramError
+from .. import limits
+from ..streams import InputFile, whole_characters
 from .pages import Line, prose, without_margins, without_notes
-from .streams import InputFile, whole_characters
 
 _HYPHEN = "\ufffe"  # how PDFium gives a hyphen at the end of a line
 # What may be a note's mark is a piece of its own.

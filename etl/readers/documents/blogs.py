@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...errors import BlackgramError
-from . import limits
-from .streams import InputFile
+from ....errors import BlackgramError
+from .. import limits
+from ..streams import InputFile
 
 FILE_NAME = re.compile(
     r"(?P<author>\d+)\.(?P<gender>[a-z]+)\.(?P<age>\d+)\.(?P<topic>.+)\.(?P<sign>[^.]+)\.xml", re.I

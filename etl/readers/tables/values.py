@@ -7,10 +7,10 @@ from typing import Any, Self
 import polars as pl
 import pyarrow as pa
 
-from .authors import name_lists
-from .batch import not_text
-from .columns import distinct
-from .streams import whole_characters
+from ..authors import name_lists
+from ..batch import not_text
+from ..columns import distinct
+from ..streams import whole_characters
 
 TYPED_DEPTH = 8
 TYPED_FIELDS = 200

@@ -7,10 +7,11 @@ from html.entities import html5
 from typing import Any
 from xml.parsers import expat
 
-from ...errors import BlackgramError
-from . import limits, tagged
+from ....errors import BlackgramError
+from .. import limits
+from ..streams import InputFile
+from . import tagged
 from .layout import JOIN, LINE, PARAGRAPH, tidy
-from .streams import InputFile
 
 ROOTS = {"TEI", "TEI.2", "teiCorpus", "teiCorpus.2"}
 PARAGRAPHS = {

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import polars as pl
 
-from . import limits
-from .batch import Batch, batch_of, in_groups
-from .columns import Columns, Request, distinct, is_usual
+from .. import limits
+from ..batch import Batch, batch_of, in_groups
+from ..columns import Columns, Request, distinct, is_usual
 
 # How many of the two columns that a table must have are among some cells.
 CountNames = Callable[[Sequence[str]], int]

@@ -2,9 +2,9 @@
 
 import re
 
+from ..streams import InputFile
 from . import archives
 from .layout import LINE, PARAGRAPH, Element, attribute, name_of, running_text
-from .streams import InputFile
 
 # Word keeps heads, notes and comments in other parts, and deleted text in other elements than <t>.
 WORD_MARKS = {"p": PARAGRAPH, "br": LINE, "cr": LINE, "tab": " ", "ptab": " ", "noBreakHyphen": "-"}

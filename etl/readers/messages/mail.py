@@ -8,12 +8,13 @@ from email import message_from_bytes, policy
 from email.message import MIMEPart
 from email.utils import parseaddr
 
-from ...errors import BlackgramError
-from ...notices import Notice
-from . import limits, webpages
-from .layout import LINE, Element, running_text
+from ....errors import BlackgramError
+from ....notices import Notice
+from .. import limits
+from ..documents import webpages
+from ..documents.layout import LINE, Element, running_text
+from ..streams import HEAD_BYTES, PIECE_CHARS, InputFile, whole_characters
 from .replies import own_words
-from .streams import HEAD_BYTES, PIECE_CHARS, InputFile, whole_characters
 
 # With its time of day, since some programs do not escape a sentence that starts with From.
 _SEPARATOR = re.compile(rb"From \S+ .{0,200}\d:\d\d.{0,20} \d{4}|From \s*$")

@@ -3,9 +3,9 @@
 import posixpath
 from urllib.parse import unquote
 
+from ..streams import InputFile
 from . import archives, webpages
 from .layout import running_text
-from .streams import InputFile
 
 # What the older version of the format calls the pages that are not the work itself.
 NOT_CHAPTERS = {"cover", "title-page", "toc", "copyright-page", "colophon", "notes", "index"}

@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from ...errors import BlackgramError
-from . import archives, limits
+from ....errors import BlackgramError
+from .. import limits
+from ..documents import archives
+from ..streams import InputFile
 from .chats import NOT_TYPED
-from .streams import InputFile
 
 FILE_NAME = re.compile(r"whatsapp|(?:^|/)_chat\b", re.I)
 

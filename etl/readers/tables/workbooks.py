@@ -7,12 +7,13 @@ from collections.abc import Iterator
 import fastexcel
 import polars as pl
 
-from ...errors import first_line
-from . import archives, limits
-from .batch import Batch
-from .columns import Request
+from ....errors import first_line
+from .. import limits
+from ..batch import Batch
+from ..columns import Request
+from ..documents import archives
+from ..streams import InputFile
 from .grids import find_header, read_grid
-from .streams import InputFile
 
 _FILLED_CELL = re.compile(rb'[<:]c [^<>]{0,99}?r="([A-Z]{1,3})(\d{1,10})"[^<>/]{0,99}>')
 

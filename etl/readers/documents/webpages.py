@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from lxml import etree
 
-from ...errors import BlackgramError
-from . import limits
+from ....errors import BlackgramError
+from .. import limits
+from ..streams import HEAD_BYTES, InputFile
 from .layout import LINE, PARAGRAPH, Element, running_text
-from .streams import HEAD_BYTES, InputFile
 
 BLOCKS = (
     *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "dl", "dt", "dd", "pre"),

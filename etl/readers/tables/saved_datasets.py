@@ -8,11 +8,11 @@ from typing import Any
 
 import pyarrow as pa
 
-from ...errors import BlackgramError, first_line
-from .batch import Batch
-from .columns import Request
-from .frames import read_dataset, several_splits
-from .streams import InputFile, as_text
+from ....errors import BlackgramError, first_line
+from ..batch import Batch
+from ..columns import Request
+from ..frames import read_dataset, several_splits
+from ..streams import InputFile, as_text
 
 
 def shards_in(folder: Path) -> list[Path]:

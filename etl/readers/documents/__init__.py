@@ -1,0 +1,1 @@
+"""Files that hold a work, whose running text is one document."""

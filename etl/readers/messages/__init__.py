@@ -1,0 +1,1 @@
+"""Mail, chats and tweets, which hold many people's words."""
