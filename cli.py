@@ -1,6 +1,7 @@
 """The `blackgram` command."""
 
 import io
+import os
 import sys
 from typing import Annotated, Any
 
@@ -8,7 +9,7 @@ import typer
 
 from .commands import answers, audit, demo, etl, exploration, leaks, training
 from .commands.output import print_error
-from .commands.parsing import Group, ListingCommand, with_shared_flags
+from .commands.parsing import Group, ListingCommand, with_shared_flags, with_wildcards
 from .commands.tuning import tune_interpreter
 from .errors import BlackgramError
 
@@ -53,7 +54,8 @@ def main(args: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     try:
-        app(args, prog_name="blackgram")
+        given = sys.argv[1:] if args is None else args
+        app(with_wildcards(given) if os.name == "nt" else given, prog_name="blackgram")
     except BlackgramError as error:
         print_error(str(error))
         sys.exit(2)

@@ -127,6 +127,16 @@ def samples():
         "messenger.json": [
             {"participants": [], "messages": [{"sender_name": "ZoÃ«", "content": "Hi"}]}
         ],
+        "discord.json": [
+            {
+                "guild": {},
+                "channel": {"name": "a"},
+                "messages": [{"type": "Reply", "content": TEXT, "author": {"name": "a"}}],
+            }
+        ],
+        "slack.json": [{"type": "message", "ts": "1.2", "user": "U1", "text": f"<@U1> {TEXT}"}],
+        "a_b.conllu": "# newdoc id = a\n"
+        + "".join(f"{n}\tHi" + "\t_" * 7 + "\tSpaceAfter=No\n" for n in ("1-2", 1, 2)),
         "android.txt": ANDROID,
         "ios.zip": {"_chat.txt": IOS},
         "a_novel.xml": tei(f"<head>I</head><p>{TEXT}&e;<note>n</note><lb break='no'/></p>"),

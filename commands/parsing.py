@@ -1,6 +1,7 @@
 """What typer lacks: flags made from declared settings, and several values after one flag."""
 
 import functools
+import glob
 from collections.abc import Callable
 from copy import copy
 from inspect import Parameter, Signature, signature
@@ -151,3 +152,14 @@ class ListingCommand(_CompactHelp, TyperCommand):
                 repeated.append(open_flag)
             repeated.append(word)
         return super().parse_args(ctx, repeated)
+
+
+def with_wildcards(args: list[str]) -> list[str]:
+    """Windows' shells leave * and ? to the program. Brackets may be part of a file's name."""
+
+    given = []
+    for arg in args:
+        is_pattern = "*" in arg or "?" in arg
+        found = glob.glob(arg.replace("[", "[[]")) if is_pattern else []  # noqa: PTH207 (any root)
+        given += sorted(found) or [arg]
+    return given

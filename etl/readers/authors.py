@@ -1,4 +1,4 @@
-"""An author's name, where a source gives a list or an object in its place."""
+"""An author's name, where a source gives a list, an object or `Ann Lee; Bob Ray`."""
 
 import ast
 import json
@@ -20,6 +20,7 @@ NAME_PARTS = (("given", "family"), ("first", "last"), ("firstname", "lastname"))
 _WRITTEN_LIST = r"""(?s)^\[\s*(?:['"{].*['"}])?\s*\]$"""
 # NumPy parts its items by spaces alone, and Python would read ['Ann' 'Bob'] as one name.
 _BEFORE_NO_COMMA = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\})(\s+(?=['"{]))?""")
+_UP_TO_SEMICOLON = r"(?:&#?\w{1,9};|[^;])+"  # but not the one of O&#39;Hara
 _LONGEST_WRITTEN_LIST = 100_000
 
 
@@ -38,7 +39,7 @@ def sole_authors(source: str, column: pl.Series) -> tuple[pl.Series, int]:
     """Null where a row has several authors, and how many rows have."""
     if column.dtype.is_nested():
         names = name_lists(source, column.name, column.to_list())
-    elif written := column.filter(column.str.contains(_WRITTEN_LIST)).unique().to_list():
+    elif written := column.filter(column.str.contains(f"{_WRITTEN_LIST}|;")).unique().to_list():
         parsed = {cell: _parsed(cell) for cell in written}
         names = name_lists(source, column.name, (parsed.get(cell, cell) for cell in column))
     else:
@@ -49,6 +50,8 @@ def sole_authors(source: str, column: pl.Series) -> tuple[pl.Series, int]:
 
 def _parsed(cell: str) -> list[str]:
     """A list as JSON, pandas or NumPy writes it. Anything else is a name as it stands."""
+    if not re.match(_WRITTEN_LIST, cell):
+        return [cell]
     with_commas = _BEFORE_NO_COMMA.sub(lambda found: found[1] + ("," if found[2] else ""), cell)
     for parse in (json.loads, ast.literal_eval)[: 1 + (len(cell) < _LONGEST_WRITTEN_LIST)]:
         odd = (ValueError, SyntaxError, TypeError, LookupError, RecursionError, MemoryError)
@@ -63,7 +66,9 @@ def _names(value: Any) -> list[str]:
     if isinstance(value, dict):
         return _names_in(value)
     written = "" if value is None else getattr(value, "written", None) or str(value)
-    return [whole_characters(written.strip())] if written.strip() else []
+    parts = [one.strip() for one in re.findall(_UP_TO_SEMICOLON, written) if one.strip()]
+    are_names = all(re.search(r"[^\W\d]", one) for one in parts)  # unlike those of ;) or tl;42
+    return [*dict.fromkeys(map(whole_characters, parts if are_names else [written.strip()]))]
 
 
 def _names_in(person: dict[Any, Any]) -> list[str]:

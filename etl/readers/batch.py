@@ -31,15 +31,15 @@ class Batch:
     shape: Shape | None = None  # of a Hugging Face data set
 
 
-def batch_of(source: str, rows: pl.DataFrame, columns: Columns) -> Batch:
+def batch_of(source: str, rows: pl.DataFrame, columns: Columns, is_stored: bool = False) -> Batch:
     """A table's rows, with the chosen columns as text under their standard names."""
     chosen = (columns.doc_id, columns.author, columns.text) if columns.in_table else MAIN
     blank = pl.repeat(None, rows.height, dtype=pl.String, eager=True)
     doc_id, author, text = (blank if name is None else rows[name] for name in chosen)
     doc_id, text = as_strings(source, doc_id), as_strings(source, text)
-    author, n_coauthored = sole_authors(
-        source, author if author.dtype.is_nested() else as_strings(source, author)
-    )
+    author, n_coauthored = author if author.dtype.is_nested() else as_strings(source, author), 0
+    if not (is_stored and author.name == "author"):
+        author, n_coauthored = sole_authors(source, author)
     check_lengths(source, text)
     # A stray space or a decomposed accent would make two authors of one.
     documents = pl.DataFrame(
@@ -48,7 +48,7 @@ def batch_of(source: str, rows: pl.DataFrame, columns: Columns) -> Batch:
     others = [name for name in rows.columns if name not in chosen]
     names = distinct(f"source_{name}" if name.lower() in MAIN else name for name in others)
     other_columns = pl.DataFrame({new: rows[old] for new, old in zip(names, others, strict=True)})
-    return Batch(source, documents, other_columns, columns, n_coauthored=n_coauthored)
+    return Batch(source, documents, other_columns, columns, n_coauthored, is_stored)
 
 
 def check_lengths(source: str, texts: pl.Series) -> None:

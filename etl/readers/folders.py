@@ -8,16 +8,13 @@ from pathlib import Path
 import polars as pl
 
 from ...errors import BlackgramError
-from ...notices import Notice
-from ...wording import some
 from . import limits
 from .batch import MAIN, Batch, batch_of, in_groups
 from .columns import Columns, Request
 from .documents import blogs
-from .formats import DOCUMENT_FORMATS, Row
-from .messages import mail
-from .streams import InputFile, as_text, format_of, without_compression
-from .subsets import LEVEL, subsets_among, top_folders
+from .formats import DOCUMENT_FORMATS
+from .streams import MAIL_FILE, UNREADABLE, InputFile, Row, as_text, format_of, without_compression
+from .subsets import LEVEL, AuthorFolders, subsets_among, top_folders
 
 BY_FILE_NAME = "the file's name"
 _BY_FOLDER = "the folder's name"
@@ -32,7 +29,8 @@ def files_under(folder: Path, above: tuple[Path, ...] = ()) -> Iterator[Path]:
         return
     try:
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            if entry.name.startswith((".", "~$")) or entry.name in _LITTER:
+            is_hidden = entry.name.startswith((".", "~$")) or entry.name in _LITTER
+            if is_hidden and not Path(entry.path, "cur").is_dir():  # a Maildir's .Sent
                 continue
             if entry.is_dir():
                 yield from files_under(Path(entry.path), (*above, real))
@@ -78,31 +76,30 @@ def read_documents(
     nested = {subset for subset, inner in places if "/" in inner} | ({None} if subsets else set())
     pattern = request.settings["author_pattern"]
     origins: dict[str, None] = {}
-    headers: dict[str, set[str | None]] = {}  # the authors that they name, in each author's folder
+    folders = AuthorFolders()
+    unreadable: list[str] = []
 
     def rows() -> Iterator[Row]:
-        unreadable = []
         for path, name, (subset, inner) in zip(paths, names, places, strict=True):
             file = InputFile(path, request.settings["encoding"], notices=request.notices)
-            try:
-                read = list(_rows_of(file, name))
-            except mail.UnreadableMessageError as error:
-                unreadable.append(error)
-                continue
-            for row in read:
-                origin, found = _author(name, inner, row, pattern, subset in nested)
+            read = _rows_of(file, name)
+            unreadable.extend(str(row[UNREADABLE]) for row in read if UNREADABLE in row)
+            # A mailbox's folder names its owner, who did not write what came in.
+            is_shared = len({row.get("sender") for row in read} - {None}) > 1 or MAIL_FILE.search(
+                path.as_posix()
+            )
+            for row in (row for row in read if UNREADABLE not in row):
+                origin, found = _author(
+                    name, inner, row, pattern, subset in nested, bool(is_shared)
+                )
                 if found["author"]:
                     origins[origin] = None
-                if origin == _BY_FOLDER and row.get("author"):
-                    headers.setdefault(name.removesuffix(inner) + str(found["author"]), set()).add(
-                        row["author"]
+                if origin == _BY_FOLDER:
+                    folders.see(
+                        name.removesuffix(inner), inner, row.get("author") or row.get("sender")
                     )
                 found.pop("text", None)
                 yield row | ({"subset": subset} if subsets - {subset} else {}) | found
-        if len(unreadable) == len(paths):
-            raise unreadable[0]
-        if unreadable:
-            request.notices.append(mail.left_out(unreadable))
 
     request.note_idle_columns(source, request.given)
     if len(levels := sorted(filter(LEVEL.fullmatch, subsets))) > 1:
@@ -119,10 +116,17 @@ def read_documents(
         columns = Columns(origin, "the file's text", "the file's path", in_table=False)
         is_any_read = True
         yield batch_of(source, frame, columns)
-    if request.need_author and _BY_FOLDER in origins:
-        request.notices.extend(_doubtful_folders(source, places, headers))
-    if request.need_author and not origins and is_any_read:
-        raise _no_author(source, names[0], pattern)
+    if unreadable and not is_any_read:
+        raise BlackgramError(unreadable[0])
+    if unreadable:
+        cause = f"Messages and pages left out as unreadable: {len(unreadable):,}."
+        request.notices.add(
+            "unreadable-messages", f"{cause} The first: {unreadable[0]}", count=len(unreadable)
+        )
+    if request.need_author:
+        folders.note_doubts(source, request.notices)
+        if is_any_read and not origins:
+            raise _no_author(source, names[0], pattern)
 
 
 def _place(name: str, subsets: set[str]) -> tuple[str | None, str]:
@@ -131,19 +135,19 @@ def _place(name: str, subsets: set[str]) -> tuple[str | None, str]:
     return (folder, rest) if slash and folder in subsets else (None, name)
 
 
-def _rows_of(file: InputFile, name: str) -> Iterator[Row]:
+def _rows_of(file: InputFile, name: str) -> list[Row]:
     if blog := blogs.FILE_NAME.fullmatch(name.rpartition("/")[2]):
-        for number, post in enumerate(blogs.read_posts(file), 1):
-            yield {"doc_id": f"{blog['author']}-{number}"} | blog.groupdict() | post
-    else:
-        works = DOCUMENT_FORMATS[format_of(file.path)](file)
-        for number, work in enumerate(works, 1):
-            if work:
-                yield {"doc_id": name if len(works) == 1 else f"{name}-{number}"} | work
+        posts = enumerate(blogs.read_posts(file), 1)
+        return [{"doc_id": f"{blog['author']}-{n}"} | blog.groupdict() | post for n, post in posts]
+    works = DOCUMENT_FORMATS[format_of(file.path)](file)
+    return [
+        {"doc_id": f"{name}-{n}" if len(works) > 1 else name} | one
+        for n, one in enumerate(works, 1)
+    ]
 
 
 def _author(
-    path: str, name: str, row: Row, pattern: str | None, in_folders: bool
+    path: str, name: str, row: Row, pattern: str | None, in_folders: bool, is_shared: bool
 ) -> tuple[str, Row]:
     """Where the author was found, and the columns found there. `name` is inside any subset."""
     folder, slash, _ = name.partition("/")
@@ -152,40 +156,16 @@ def _author(
     if blogs.FILE_NAME.fullmatch(name.rpartition("/")[2]):
         return "the blog's number", {"author": row["author"]}
     is_eltecs = row.get("author") and any(map(LEVEL.fullmatch, path.split("/")))
-    if slash and "chat" not in row and not is_eltecs:
+    if slash and not (is_shared or is_eltecs or "chat" in row):
         return _BY_FOLDER, {"author": folder}
     if "sender" in row:  # before the file's name, which is a subject like `Re_ lunch.eml`
         return "the sender", {"author": row["sender"]}
     if row.get("author"):
-        return "the TEI header", {"author": row["author"]}
+        return "the file's header", {"author": row["author"]}
     # A loose file beside the authors' folders, such as to_do.txt, is nobody's.
     author, underscore, _ = name.partition("_")
     is_named = underscore and not in_folders and not is_about_the_corpus(name)
     return BY_FILE_NAME, {"author": author if is_named else None}
-
-
-def _doubtful_folders(
-    source: str, places: Sequence[tuple[str | None, str]], headers: dict[str, set[str | None]]
-) -> Iterator[Notice]:
-    """An archive unpacks into one more folder, which would pass for the only author."""
-    folders = {(subset, name.partition("/")[0]) for subset, name in places if "/" in name}
-    mixed = [folder for folder, authors in headers.items() if len(authors) > 1]
-    if len(folders) == 1:
-        ((subset, folder),) = folders
-        path = "/".join(filter(None, (source, subset, folder)))
-        yield Notice(
-            "one-author-folder",
-            f"{source} has one folder of texts, so {folder} is their author.",
-            f"If the authors are inside it, give {path}.",
-        )
-    elif mixed:
-        yield Notice(
-            "mixed-folders",
-            f"These folders are taken for authors, but the TEI headers in each name several: "
-            f"{some(mixed)}.",
-            f"To go by the headers, give the folders themselves, like {source}/{mixed[0]}.",
-            count=len(mixed),
-        )
 
 
 def _no_author(source: str, example: str, pattern: str | None) -> BlackgramError:

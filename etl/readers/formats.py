@@ -1,31 +1,37 @@
 """Which reader reads which suffix. A new format is a function, and a line in one of the tables."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from . import limits
 from .batch import Batch
 from .columns import Request
+from .documents.conllu import read_conllu
 from .documents.epub import read_epub
-from .documents.office import read_docx, read_odt
+from .documents.gutenberg import without_licence
+from .documents.opendocument import read_odt
 from .documents.pdf import read_pdf
 from .documents.tei import read_tei
 from .documents.webpages import read_html
+from .documents.word import read_docx
 from .frames import read_parquet
-from .messages.mail import read_eml, read_mbox
-from .messages.whatsapp import chat_rows, read_zipped_chat
+from .messages.mail import SEPARATOR, read_eml, read_mbox
+from .messages.whatsapp import chat_rows, read_zipped_chat, stamp_of
 from .records import read_records
-from .streams import COMPRESSIONS, InputFile
+from .streams import COMPRESSIONS, InputFile, Row
 from .tables.delimited import read_delimited
 from .tables.workbooks import read_workbook
 
-Row = dict[str, str | None]
-
 
 def read_plain_text(file: InputFile) -> list[Row]:
-    text = file.text(limits.DOCUMENT_CHARS)
+    """WhatsApp's chats and the monthly archives of mailing lists are named .txt too."""
+    lines = file.pieces(errors="replace") if file.path.is_file() else ()  # a pipe is read only once
+    start = "".join(islice(lines, 9)).lstrip()
+    if SEPARATOR.match(start.encode()) and "\nFrom: " in start:
+        return read_mbox(file)
+    text = file.text(limits.RECORD_CHARS if stamp_of(start) else limits.DOCUMENT_CHARS)
     messages = chat_rows(text, file)
-    return [{"text": text}] if messages is None else messages
+    return [{"text": without_licence(text)}] if messages is None else messages
 
 
 def read_piped(file: InputFile, request: Request) -> Iterator[Batch]:
@@ -53,6 +59,7 @@ FORMATTED: dict[str, Callable[[InputFile], list[Row]]] = {
     ".epub": read_epub,
     ".eml": read_eml,
     ".mbox": read_mbox,
+    ".conllu": read_conllu,
     ".zip": read_zipped_chat,
 }
 # Files that are documents themselves. A row has `text`, and may have `author` and other columns.

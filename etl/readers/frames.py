@@ -43,9 +43,9 @@ def read_stored(source: StoredTexts, request: Request) -> Iterator[Batch]:
             cause = f"In {source.name}, work is the id of the text that a passage was cut from."
             request.notices.add("own-work", cause, "Its source's own work column is source_work.")
         names = {"author": "author", "text": "text", "id": "doc_id"} | own
-        batch = batch_of(source.name, rows, Columns(names["author"], names["text"], names["id"]))
-        columns = replace(batch.columns, in_table=False, work=source.work)
-        yield replace(batch, columns=columns, is_stored=True)
+        columns = Columns(names["author"], names["text"], names["id"])
+        batch = batch_of(source.name, rows, columns, is_stored=True)
+        yield replace(batch, columns=replace(columns, in_table=False, work=source.work))
 
 
 def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:

@@ -15,7 +15,7 @@ from .columns import Request, storable
 from .messages.chats import chat_messages
 from .messages.tweets import ASSIGNMENT, archive_owner
 from .streams import PIECE_CHARS, InputFile
-from .tables.values import WrittenNumber, author_column, levels, text_column, typed_column
+from .tables.values import WrittenNumber, author_column, field_at, levels, text_column, typed_column
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, parse_constant=lambda _: None)
@@ -31,9 +31,13 @@ def read_records(
     pieces, owner = pieces or file.pieces(), archive_owner(file)
     pieces = chain([ASSIGNMENT.sub("", next(pieces, ""))], pieces)
 
+    objects = json_objects(source, pieces)
+    if (first := next(objects, None)) is None:
+        raise BlackgramError(f"{source} is empty.\nGive a JSON object for each document.")
+
     def sized() -> Iterator[tuple[Record, int]]:
-        for outer, size in json_objects(source, pieces):
-            messages = chat_messages(outer, request.notices)
+        for outer, size in chain([first], objects):
+            messages = chat_messages(outer, file, request)
             records = _unwrapped(outer, request) if messages is None else messages
             for record in records:
                 record = owner | _out_of_its_wrapper(record, request)
@@ -54,8 +58,6 @@ def read_records(
             for key, values in cells.items()
         }
         yield batch_of(source, pl.DataFrame(series), columns)
-    if columns is None:
-        raise BlackgramError(f"{source} is empty.\nGive a JSON object for each document.")
 
 
 def _out_of_its_wrapper(record: Record, request: Request) -> Record:
@@ -109,20 +111,8 @@ def _transposed(outer: Record, request: Request) -> list[Record]:
 def _lift_nested(record: Record, request: Request) -> None:
     """Give a field that the user named by its path, like `user.name`, a key of its own."""
     for path in request.named.values():
-        if "." in path and path not in record:
-            value: Any = record
-            for key in path.split("."):
-                value = (
-                    [_field(one, key) for one in value]
-                    if isinstance(value, list)
-                    else _field(value, key)
-                )
-            if value is not None:
-                record[path] = value
-
-
-def _field(value: Any, key: str) -> Any:
-    return value.get(key) if isinstance(value, dict) else None
+        if path not in record and (value := field_at(record, path.split("."))) is not None:
+            record[path] = value
 
 
 def json_objects(source: str, pieces: Iterator[str]) -> Iterator[tuple[Record, int]]:

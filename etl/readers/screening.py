@@ -15,7 +15,7 @@ from .spellings import FOLDED
 PLACEHOLDER = (
     r"(?i)^(?:[\[(<]?(?:deleted|removed|(?:/?u/)?automoderator|\[?deleted\]?_?(?:user|account)"
     r"|(?:anon(?:ym(?:ous|e|us|o)?|imo)?|anónimo|unknown|unbekannt|inconnu|desconocido)\.?"
-    r"(?:author|user|coward)?|(?:facebook|instagram)user|(?:no|unnamed)author|guest|n/a|n\.n\."
+    r"(?:author|user|coward)?|(?:facebook|instagram)user|(?:no|unnamed)author|guest|n/a|n\.n\.?"
     r"|none|null|nan)[\])>]?|[-–—?]+)$"
 )
 _MAY_BE_PEOPLE = ("Nan", "Null", "null")  # names and handles, which only the flag itself takes

@@ -26,7 +26,7 @@ from .folders import (
 )
 from .formats import DOCUMENT_FORMATS, FORMATTED, TABLE_FORMATS, known_formats, read_piped
 from .frames import StoredTexts, read_frame, read_stored
-from .messages import whatsapp
+from .messages import slack, whatsapp
 from .streams import STDIN, InputFile, as_text, format_of, without_compression
 from .subsets import KNOWN, UNKNOWN, subsets_among, top_folders
 from .tables.saved_datasets import read_saved, shards_in
@@ -76,10 +76,12 @@ def read_sources(sources: Sequence[Source], request: Request) -> Iterator[Batch]
             readers.append(_read_table(path, path.name, request))
         else:
             raise BlackgramError(f"{as_text(path)} is not in a known format.\n{known_formats()}")
-    if loose:  # as a shell expands corpus/*/*.txt: read them as the folder that they share
-        root = Path(os.path.commonpath([path.parent for path in loose]))
-        name = as_text(loose[0] if len(loose) == 1 else root)
-        readers.append(read_documents(name, root, loose, request))
+    for drive in dict.fromkeys(path.anchor for path in loose):
+        # As a shell expands corpus/*/*.txt: read them as the folder that they share.
+        paths = [path for path in loose if path.anchor == drive]
+        root = next(one for one in paths[0].parents if all(p.is_relative_to(one) for p in paths))
+        name = as_text(paths[0] if len(paths) == 1 else root)
+        readers.append(read_documents(name, root, paths, request))
     return chain.from_iterable(readers)
 
 
@@ -136,6 +138,8 @@ def _to_read(folder: Path, files: list[Path]) -> list[Path]:
     """A folder's documents if it has any, since a table beside them is their index."""
     if shards := shards_in(folder):
         return shards
+    if slack.is_export(folder):
+        return [path for path in files if path.parent != folder and path.match("????-??-??.json")]
     plain = DOCUMENT_FORMATS.keys() - FORMATTED.keys()
     texts = [path for path in files if format_of(path) in plain]
     documents = [path for path in texts if not _is_stray_xml(path)]

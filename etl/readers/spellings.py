@@ -1,4 +1,4 @@
-"""Authors whose names differ only in case or spacing. They are one, unless the names are ids."""
+"""Names that differ only in case, spacing or a last stop. They are one, unless they are ids."""
 
 import pickle
 import re
@@ -15,7 +15,8 @@ from .columns import Request
 
 _AUTHOR = pl.col("author")
 _VISIBLE = _AUTHOR.str.normalize("NFKC").str.replace_all(r"\p{Cf}", "")
-FOLDED = _VISIBLE.str.to_uppercase().str.replace_all(r"\s", "")
+_STOP = r"([\pL\pN])[.,:]\s*$"  # that a byline ends in
+FOLDED = _VISIBLE.str.replace(_STOP, "$1").str.to_uppercase().str.replace_all(r"\s", "")
 _SPACED = _VISIBLE.str.replace_all(r"\s+", " ").str.strip_chars()
 _ID_COLUMN = re.compile(r"(?i:(?:^|[_. -]|author|user)(?:u?id|key|hash))$|[a-z]I[dD]$")
 # One word that has a digit, or capitals where no name has them, or is too short to tell.
@@ -45,9 +46,10 @@ class Spellings:
         known = pl.DataFrame({"author": pl.Series(stored, dtype=pl.String)})
         are_ids = (_IS_ID.mean() > 0.5) & ~_SPACED.str.contains(" ")
         are_ids |= any(map(_ID_COLUMN.search, self.columns))
-        in_capitals = _SPACED.str.to_uppercase()
+        bare = _SPACED.str.replace(_STOP, "$1")
+        in_capitals = bare.str.to_uppercase()
         # AnnLee shows where Ann Lee's space was, but Lina is not Li Na.
-        respaced = _SPACED.str.replace_all(r"([\p{Ll}.])(\p{Lu})", "$1 $2").str.to_uppercase()
+        respaced = bare.str.replace_all(r"([\p{Ll}.])(\p{Lu})", "$1 $2").str.to_uppercase()
         careful = (
             pl.when(pl.col("is_id").any().over("folded"))
             .then(_SPACED)
@@ -83,7 +85,7 @@ class Spellings:
             ]
             notices.add(
                 "joined-authors",
-                f"Joined names that differ only in case or spacing, in "
+                f"Joined names that differ only in case, spacing or a last stop, in "
                 f"{counted(int(moved['n_rows'].sum()), 'row')}: {some(pairs)}.",
                 "If they are different people, add --no-join-authors.",
                 count=int(moved["n_rows"].sum()),
@@ -99,8 +101,8 @@ class Spellings:
         if apart and join is not False:
             notices.add(
                 "alike-authors",
-                "These authors differ only in case or spacing, and count as different people: "
-                f"{some(apart)}.",
+                "These authors differ only in case, spacing or a last stop, and count as "
+                f"different people: {some(apart)}.",
                 "If each is one person, add --join-authors.",
                 count=len(apart),
             )

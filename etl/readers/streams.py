@@ -1,16 +1,21 @@
 """A file's name, bytes and lines."""
 
+import bz2
+import gzip
 import io
 import os
 import re
 import sys
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
-import pyarrow as pa
+import pyzstd
+import webencodings
 
 from ...errors import BlackgramError, first_line
 from ...notices import Notices
@@ -18,10 +23,21 @@ from ..text.normal_forms import composed
 from . import limits
 
 STDIN = Path("-")
-COMPRESSIONS = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd", ".bz2": "bz2"}
+# Reddit's dumps need a window of 2 GB, which zstd refuses unless it is told.
+_ZSTD = partial(pyzstd.open, level_or_option={pyzstd.DParameter.windowLogMax: 31})
+COMPRESSIONS: dict[str, Any] = {".gz": gzip.open, ".zst": _ZSTD, ".zstd": _ZSTD, ".bz2": bz2.open}
 PIECE_CHARS = 1 << 20
 HEAD_BYTES = 4096
 _TWITTER_ARCHIVE = re.compile(r"tweets?(-part\d+)?\.js")
+# Enron's and MH's files are numbered, and a Maildir's begin with the time.
+MAIL_FILE = re.compile(r"(?:^|/)(?:\d+\.?|(?:cur|new)/\d{9,}\.[^/]+)$")
+
+Row = dict[str, str | None]  # of a file that is no table: `text`, and any other columns
+UNREADABLE = "unreadable"  # in place of those: why the row is left out from among others
+
+
+class WrongEncodingError(BlackgramError):
+    pass
 
 
 def as_text(path: Path) -> str:
@@ -39,8 +55,22 @@ def without_compression(path: Path) -> Path:
 
 
 def format_of(path: Path) -> str:
-    path = without_compression(path)
-    return ".json" if _TWITTER_ARCHIVE.fullmatch(path.name) else path.suffix.lower()
+    inner = without_compression(path)
+    if _TWITTER_ARCHIVE.fullmatch(inner.name) or (path.suffix == ".zst" and not inner.suffix):
+        return ".json"  # Reddit's dumps are named like RC_2019-01.zst
+    return (
+        ".eml" if MAIL_FILE.search(path.as_posix()) and not path.is_fifo() else inner.suffix.lower()
+    )
+
+
+def codec_for(label: str) -> str | None:
+    """What browsers take a page's or a mail's label for. None if it names no 8-bit encoding."""
+    found = webencodings.lookup(label.strip())
+    if found is None or re.search("ascii|utf|replacement|user", f"{label.lower()} {found.name}"):
+        return None
+    return found.codec_info.name.replace(
+        "gbk", "gb18030"
+    )  # as the standard says, unlike the library
 
 
 def check_encoding(encoding: str) -> None:
@@ -80,10 +110,11 @@ class InputFile:
             with (
                 nullcontext(sys.stdin.buffer) if self.path == STDIN else self.path.open("rb") as raw
             ):
-                yield pa.CompressedInputStream(raw, compression) if compression else raw
-        except OSError as error:
+                yield compression(raw) if compression else raw
+        except (OSError, EOFError, zlib.error, pyzstd.ZstdError) as error:
+            cause = getattr(error, "strerror", None) or first_line(error)
             raise BlackgramError(
-                f"{self.name} cannot be read: {error.strerror or first_line(error)}.\n"
+                f"{self.name} cannot be read: {cause}.\n"
                 "Check the path, and that the file is whole, readable, and what its name says."
             ) from None
 
@@ -148,7 +179,7 @@ class InputFile:
                 self.check_for_nuls(error.object[:HEAD_BYTES])
             line += error.object[: error.start].count(b"\n")
             found = f"byte 0x{error.object[error.start]:02x}"
-        return BlackgramError(
+        return WrongEncodingError(
             f"{self.name} is not {self.encoding or 'UTF-8'} text: line {line:,} has {found}.\n"
             + self.encoding_cure
         )

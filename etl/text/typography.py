@@ -24,6 +24,7 @@ _NOTE_MARK = re.compile(r"(?:(?<=[^\W\d]{3})|(?<=[.,;:!?\"”’)]))[⁰¹²³�
 _BREAK = r"[-‐¬](?: *\n\s*(?:\d{1,4}\s*\n\s*)?| (?!and |or |to ))"
 _BROKEN_WORD = re.compile(rf"(?<![^\W\d_])([^\W\d_]+){_BREAK}([^\W\d_]+)")
 _QUOTED_PRINTABLE = re.compile(r"=\n.*=\n|=[C-E][0-9A-F]=[89AB][0-9A-F]")
+_GARBLED = re.compile(r"[Â-Þ][\x80-\xbfŒ-ƒˆ˜–-™]")
 _INLINE_TAGS = "a|b|big|cite|code|em|font|i|s|small|span|strong|sub|sup|u"
 _BLOCK_TAGS = (
     r"article|aside|blockquote|body|br|center|d[dlt]|div|fig\w+|footer|h[1-6]|header|hr|html|img|li|"
@@ -78,7 +79,9 @@ def uniform(texts: Iterable[str]) -> list[str]:
     waiting: list[bytes] = []
     size = 0
     for text in texts:
-        waiting.append(_unbroken(_unnumbered(_decoded(plain_text(text)))).encode(errors="replace"))
+        waiting.append(
+            _unbroken(_unnumbered(_decoded(_ungarbled(plain_text(text))))).encode(errors="replace")
+        )
         if (size := size + len(text)) > CHARS_AT_ONCE:
             found += _uniform(pa.array(waiting, pa.large_string()))
             waiting, size = [], 0
@@ -109,6 +112,13 @@ def _mended_words(words: pa.Array) -> pa.Array:
 def _mended(word: str) -> str:
     decoded = ftfy.fix_text(word.replace("\v", " "), _FIXES._replace(normalization=None))
     return ftfy.fix_text(_NOTE_MARK.sub("", decoded).translate(_BEFORE_NFKC), _FIXES)
+
+
+def _ungarbled(text: str) -> str:
+    """ftfy needs the words around it to know that "i Ã¥r" is UTF-8 which was read as Latin-1."""
+    if not _GARBLED.search(text):
+        return text
+    return "\n".join(map(ftfy.fix_encoding, text.split("\n")))
 
 
 def _decoded(text: str) -> str:

@@ -4,6 +4,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 
 from lxml import etree
 
@@ -15,22 +16,24 @@ from .layout import Element
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Office wraps an encrypted file in its older format
 
 
+@dataclass
 class Archive:
-    def __init__(self, file: InputFile, parts: zipfile.ZipFile) -> None:
-        self._file, self.parts, self._n_bytes = file, parts, 0
+    file: InputFile
+    parts: zipfile.ZipFile
+    unpacked: list[int]  # one count of bytes, shared with any archive that holds this one
 
     def read(self, name: str) -> bytes:
         """Only the parts that are read count towards the limit, so pictures are free."""
         part = self.parts.NameToInfo.get(name)
         if part is None:
-            raise self._file.damaged(f"it lacks its part {name[:80]}")
+            raise self.file.damaged(f"it lacks its part {name[:80]}")
         if part.flag_bits & 1:
-            raise self._file.encrypted()
+            raise self.file.encrypted()
         if part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise self._file.damaged("it is packed in an unusual way")  # which has no bound
-        self._n_bytes += part.file_size
-        if self._n_bytes > limits.UNPACKED_BYTES:
-            raise limits.unpacks_too_far(self._file.name)
+            raise self.file.damaged("it is packed in an unusual way")  # which has no bound
+        self.unpacked[0] += part.file_size
+        if self.unpacked[0] > limits.UNPACKED_BYTES:
+            raise limits.unpacks_too_far(self.file.name)
         with self.parts.open(part) as stream:
             return stream.read(part.file_size + 1)  # a bound, in case the stated size is false
 
@@ -39,18 +42,18 @@ class Archive:
         try:
             return etree.fromstring(self.read(name), parser)
         except etree.XMLSyntaxError as error:
-            raise self._file.damaged(f"its part {name[:80]} is not well-formed") from error
+            raise self.file.damaged(f"its part {name[:80]} is not well-formed") from error
 
     def first(self, name: str, path: str) -> Element:
         """An element that every file of the format has."""
         found = self.xml(name).find(path)
         if found is None:
-            raise self._file.damaged(f"its part {name[:80]} is of another kind")
+            raise self.file.damaged(f"its part {name[:80]} is of another kind")
         return found
 
 
 @contextmanager
-def opened(file: InputFile) -> Iterator[Archive]:
+def opened(file: InputFile, unpacked: list[int] | None = None) -> Iterator[Archive]:
     with file.open(seekable=True) as stream:
         if stream.read(4) == _COMPOUND_FILE:
             raise BlackgramError(
@@ -59,6 +62,6 @@ def opened(file: InputFile) -> Iterator[Archive]:
             )
         try:
             with zipfile.ZipFile(stream) as parts:
-                yield Archive(file, parts)
-        except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError) as error:
+                yield Archive(file, parts, unpacked or [0])
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
             raise file.damaged(first_line(error) or "it is cut short") from None

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from ....errors import BlackgramError
 from .. import limits
-from ..streams import InputFile
+from ..streams import InputFile, Row
 
 FILE_NAME = re.compile(
     r"(?P<author>\d+)\.(?P<gender>[a-z]+)\.(?P<age>\d+)\.(?P<topic>.+)\.(?P<sign>[^.]+)\.xml", re.I
@@ -21,7 +21,7 @@ _LINK = re.compile(r"urlLink\b *")  # what the corpus's makers put in the place 
 _STRAY_BYTES = {0xDC00 + n: bytes([n]).decode("cp1252", "replace") for n in range(128, 256)}
 
 
-def read_posts(file: InputFile) -> Iterator[dict[str, str | None]]:
+def read_posts(file: InputFile) -> Iterator[Row]:
     """The date and text of each post. A post that is never closed ends at the next tag."""
     if file.encoding and codecs.lookup(file.encoding).name in ("iso8859-1", "cp1252"):
         file = replace(file, encoding=None)  # which reads those too, and garbles no UTF-8

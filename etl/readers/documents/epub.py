@@ -3,16 +3,16 @@
 import posixpath
 from urllib.parse import unquote
 
-from ..streams import InputFile
-from . import archives, webpages
-from .layout import running_text
+from ..streams import InputFile, Row
+from . import archives, html
+from .gutenberg import without_licence
 
 # What the older version of the format calls the pages that are not the work itself.
 NOT_CHAPTERS = {"cover", "title-page", "toc", "copyright-page", "colophon", "notes", "index"}
 _ENCRYPTION = "META-INF/encryption.xml"
 
 
-def read_epub(file: InputFile) -> list[dict[str, str | None]]:
+def read_epub(file: InputFile) -> list[Row]:
     texts = []
     with archives.opened(file) as archive:
         locked = set()  # free books list their fonts here too
@@ -22,11 +22,8 @@ def read_epub(file: InputFile) -> list[dict[str, str | None]]:
         for name in _chapters(archive):
             if name in locked:
                 raise file.encrypted()
-            content = archive.read(name)
-            encoding = webpages.declared_encoding(content[:4096]) or "utf-8-sig"
-            page = webpages.parse(content.decode(encoding), file.name)
-            texts.append(running_text(page, webpages.MARKS, webpages.is_apparatus))
-    return [{"text": "\n\n".join(filter(None, texts)) or None}]
+            texts.append(html.shown_text(archive.read(name), file.name))
+    return [{"text": without_licence("\n\n".join(filter(None, texts))) or None}]
 
 
 def _chapters(archive: archives.Archive) -> list[str]:

@@ -32,6 +32,14 @@ def attribute(element: Element, name: str) -> str:
     return next((value for key, value in element.items() if name_of(key) == name), "")
 
 
+def inherits(styles: dict[str, tuple[str, bool | None]]) -> set[str]:
+    """The styles that have a property. Each gives its parent, and None if it takes after that."""
+    found = {name for name, (_, has) in styles.items() if has}
+    for _ in range(20):  # more levels than an editor allows
+        found |= {name for name, (parent, has) in styles.items() if has is None and parent in found}
+    return found
+
+
 def running_text(
     root: Element,
     marks: dict[str, str],

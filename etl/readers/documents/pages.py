@@ -26,6 +26,11 @@ class Line(NamedTuple):
     size: float
     marks: tuple[str, ...] = ()  # the raised marks that were taken out of it
 
+    @property
+    def slot(self) -> tuple[int, int]:
+        """With the size, or a note's "Ibid." would take the next column's last line with it."""
+        return round(self.y), round(self.size)
+
 
 Page = list[Line]
 
@@ -43,11 +48,12 @@ def without_margins(pages: list[Page]) -> list[Page]:
     repeats = defaultdict(list)
     for number, page in enumerate(pages):
         for line in page:
-            repeats[round(line.y)].append(any(counts[k] > 1 for k in keys.get((number, line), ())))
-    margins = {y for y, found in repeats.items() if 2 * sum(found) > len(found)}
+            is_repeated = any(counts[key] > 1 for key in keys.get((number, line), ()))
+            repeats[line.slot].append(is_repeated)
+    margins = {slot for slot, found in repeats.items() if 2 * sum(found) > len(found)}
     kept = []
     for page, outer in zip(pages, edges, strict=True):
-        heads = {line for line in outer if round(line.y) in margins or _is_folio(line, page, body)}
+        heads = {line for line in outer if line.slot in margins or _is_folio(line, page, body)}
         kept.append([line for line in page if line not in heads])
     return kept
 
@@ -140,7 +146,7 @@ def _unbroken(text: str) -> str:
     whole = _BROKEN_WORD.sub(" ", text).lower()
     words = {*re.findall(r"\w+", whole), *re.findall(r"\b(?=(\w+-\w+))", whole)}
     broken = _BROKEN_WORD.findall(text.lower())
-    is_hyphenated = 4 * sum(start + end in words for start, end in broken) > len(broken)
+    is_hyphenated = 10 * sum(start + end in words for start, end in broken) > len(broken)
 
     def joined(found: re.Match[str]) -> str:
         closed, hyphened = found[1] + found[2], f"{found[1]}-{found[2]}"

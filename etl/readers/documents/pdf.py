@@ -4,31 +4,24 @@ import ctypes
 import math
 import re
 import zlib
-from collections import Counter
+from collections import defaultdict
 from contextlib import closing, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from ....errors import BlackgramError
 from .. import limits
-from ..streams import InputFile, whole_characters
+from ..streams import InputFile, Row, whole_characters
 from .pages import Line, prose, without_margins, without_notes
+from .placing import ACCENTS, Piece, in_reading_order
 
 _HYPHEN = "\ufffe"  # how PDFium gives a hyphen at the end of a line
 # What may be a note's mark is a piece of its own.
-_PIECE = re.compile(rf"(\d+|[*†‡]+|[^\W\d]+{_HYPHEN}?|\S)(\s*)")
+_PIECE = re.compile(rf"(\d+|[*†‡]+|[^\W\d{''.join(ACCENTS)}]+{_HYPHEN}?|\S)(\s*)")
 _NOTE_MARK = re.compile(r"\d{1,4}|[*†‡]+|[ivx]{1,6}")
 _NO_LETTER = re.compile("[\0-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
 
-class _Piece(NamedTuple):
-    text: str
-    x: float
-    y: float
-    size: float
-    angle: int
-
-
-def read_pdf(file: InputFile) -> list[dict[str, str | None]]:
+def read_pdf(file: InputFile) -> list[Row]:
     import pypdfium2 as pdfium
 
     content = file.head(limits.PDF_BYTES + 1)
@@ -42,7 +35,7 @@ def read_pdf(file: InputFile) -> list[dict[str, str | None]]:
                     n_chars += layer.count_chars()
                     if n_chars > limits.DOCUMENT_CHARS:
                         raise limits.document_too_long(file.name)
-                    pages.append(_lines(_pieces(layer)))
+                    pages.append([_line(row) for row in in_reading_order(_pieces(layer))])
                     has_picture.append(any(page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE])))
     except pdfium.PdfiumError as error:
         if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
@@ -75,43 +68,45 @@ def _check_size(source: str, content: bytes) -> None:
                 raise limits.unpacks_too_far(source)
 
 
-def _pieces(layer: Any) -> list[_Piece]:
+def _pieces(layer: Any) -> list[Piece]:
     """Words and marks, placed as if their text ran level."""
+    by_angle = defaultdict(list)
+    n_wide = 0  # PDFium counts a character such as an emoji as two
+    for found in _PIECE.finditer(layer.get_text_range(errors="surrogatepass")):
+        first = _placed(layer, found.start() + n_wide)
+        n_wide += 0 if found[1].isascii() else sum(char > "\uffff" for char in found[1])
+        last = _placed(layer, found.end(1) - 1 + n_wide) if found[1][1:] else first
+        if first is None or last is None:
+            continue
+        (x, y, size, angle), (last_x, last_y, last_size, _) = first, last
+        word = whole_characters(found[1]).replace(_HYPHEN, "-") + " " * bool(found[2])
+        if size > 1.8 * last_size:  # a drop cap, which PDFium has joined to some line beside it
+            by_angle[angle].append(Piece(word[0], x, x, y, size))
+            word, y, size = word[1:], last_y, last_size
+            x = (_placed(layer, found.start() + n_wide + 1) or last)[0]
+        by_angle[angle].append(Piece(word, x, last_x, y, size))
+    # Watermarks and stamps in the margin run another way than the text.
+    return max(by_angle.values(), key=len, default=[])
+
+
+def _placed(layer: Any, at: int) -> tuple[float, float, float, int] | None:
+    """A character's x, y, size and direction. A damaged page may place it nowhere."""
     from pypdfium2 import raw
 
-    pieces, handle = [], layer.raw
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
-    text = layer.get_text_range(errors="surrogatepass")
-    n_wide = 0  # PDFium counts a character such as an emoji as two
-    for found in _PIECE.finditer(text):
-        index = raw.FPDFText_GetCharIndexFromTextIndex(handle, found.start() + n_wide)
-        n_wide += 0 if found[1].isascii() else sum(char > "\uffff" for char in found[1])
-        raw.FPDFText_GetCharOrigin(handle, index, x, y)
-        raw.FPDFText_GetMatrix(handle, index, matrix)
-        if not math.isfinite(x.value + y.value + matrix.a + matrix.b + matrix.c + matrix.d):
-            continue  # a damaged page may place text nowhere
-        angle = math.atan2(matrix.b, matrix.a)
-        cos, sin = math.cos(angle), math.sin(angle)
-        size = raw.FPDFText_GetFontSize(handle, index) * (matrix.d * cos - matrix.c * sin)
-        word = whole_characters(found[1]).replace(_HYPHEN, "-") + " " * bool(found[2])
-        along, up = x.value * cos + y.value * sin, y.value * cos - x.value * sin
-        pieces.append(_Piece(word, along, up, round(abs(size), 1), round(angle * 4)))
-    # Watermarks and stamps in the margin run another way than the text.
-    usual = Counter(piece.angle for piece in pieces).most_common(1)
-    return [piece for piece in pieces if piece.angle == usual[0][0]]
+    index = raw.FPDFText_GetCharIndexFromTextIndex(layer.raw, at)
+    raw.FPDFText_GetCharOrigin(layer.raw, index, x, y)
+    raw.FPDFText_GetMatrix(layer.raw, index, matrix)
+    if not math.isfinite(x.value + y.value + matrix.a + matrix.b + matrix.c + matrix.d):
+        return None
+    angle = math.atan2(matrix.b, matrix.a)
+    cos, sin = math.cos(angle), math.sin(angle)
+    size = raw.FPDFText_GetFontSize(layer.raw, index) * (matrix.d * cos - matrix.c * sin)
+    along, up = x.value * cos + y.value * sin, y.value * cos - x.value * sin
+    return along, up, round(abs(size), 1), round(math.degrees(angle) / 15) % 24
 
 
-def _lines(pieces: list[_Piece]) -> list[Line]:
-    rows: list[list[_Piece]] = []
-    for piece in pieces:
-        last = rows[-1][-1] if rows else None
-        if last is None or abs(piece.y - last.y) > 0.7 * max(piece.size, last.size):
-            rows.append([])
-        rows[-1].append(piece)
-    return [_line(row) for row in rows]
-
-
-def _line(row: list[_Piece]) -> Line:
+def _line(row: list[Piece]) -> Line:
     usual = sorted(row, key=lambda piece: piece.size)[len(row) // 2]
     words, marks = [], []
     for number, piece in enumerate(row):

@@ -9,7 +9,7 @@ from xml.parsers import expat
 
 from ....errors import BlackgramError
 from .. import limits
-from ..streams import InputFile
+from ..streams import InputFile, Row
 from . import tagged
 from .layout import JOIN, LINE, PARAGRAPH, tidy
 
@@ -20,7 +20,7 @@ PARAGRAPHS = {
     *(f"div{level}" for level in range(8)),
 }
 # The editor's and the printer's words, and those that the author struck out.
-NOT_THE_AUTHORS = {"note", "fw", "figDesc", "desc", "del", "rdg"}
+NOT_THE_AUTHORS = {"note", "fw", "figDesc", "desc", "del"}
 NOT_SPOKEN = {"speaker", "stage", "castList", "castItem", "set"}
 EDITORS_CHOICES = {"corr", "reg", "expan"}
 _ROOT = re.compile(rb"<(?:!DOCTYPE\s+)?(?:\w+:)?(?:TEI|teiCorpus)\b")
@@ -37,7 +37,7 @@ class _Work:
     n_written: int = 0
     states_joins: bool = False
 
-    def row(self) -> dict[str, str | None]:
+    def row(self) -> Row:
         is_play = 2 * self.n_spoken > self.n_written  # whose headings number acts and scenes
         kept = (part for n, part in enumerate(self.text) if not (is_play and n in self.headings))
         parts = {"author": self.author, "title": self.title, "text": kept}
@@ -52,7 +52,7 @@ def may_be_tei(file: InputFile) -> bool:
     return bool(_ROOT.search(file.head(_PROLOGUE_BYTES).replace(b"\0", b"")))
 
 
-def read_tei(file: InputFile) -> list[dict[str, str | None]]:
+def read_tei(file: InputFile) -> list[Row]:
     """The author, title and text of each work: one, unless the file is a `<teiCorpus>`."""
     content: str | bytes
     if file.encoding:
@@ -81,6 +81,7 @@ class _Reader:
         self._n_chars = 0
         self._token_ends: list[str] = []  # the marks that close each open <w> and <pc>
         self._depths = Counter[str]()  # how many elements of each name are open
+        self._has_chosen: dict[tuple[str, int], bool] = {}  # by each open <choice> and <app>
         # Each open element, the list that its text goes to, and whether it is left out.
         self._open: list[tuple[str, list[str] | None, bool]] = []
         self.parser = expat.ParserCreate()
@@ -109,7 +110,7 @@ class _Reader:
         if tag in ("TEI", "TEI.2"):
             self.works.append(_Work())
             self._n_chars = 0
-        elif tag in NOT_THE_AUTHORS or (parent == "choice" and tag in EDITORS_CHOICES):
+        elif tag in NOT_THE_AUTHORS or self._is_passed_over(tag, parent):
             target, left_out = None, True
         elif tag in NOT_SPOKEN:
             self._characters(" ")
@@ -130,6 +131,18 @@ class _Reader:
             self._characters(" ")
         self._mark_block(tag)
 
+    def _is_passed_over(self, tag: str, parent: str) -> bool:
+        """One alternative is read: the <lem>, which comes first, or else the first <rdg>."""
+        if tag in ("choice", "app"):
+            self._has_chosen[tag, self._depths[tag] + 1] = False
+        if parent != "choice" and tag not in ("lem", "rdg"):
+            return tag == "wit"
+        kind = "choice" if parent == "choice" else "app"
+        if tag in EDITORS_CHOICES or self._has_chosen.get((kind, self._depths[kind])):
+            return True
+        self._has_chosen[kind, self._depths[kind]] = True
+        return False
+
     def _start_token(self, attributes: dict[str, str]) -> None:
         before, after = tagged.joins(attributes)
         if (before or after) and self.works:
@@ -143,8 +156,11 @@ class _Reader:
 
     def _target(self, tag: str, parent: str) -> list[str] | None:
         work = self.works[-1]
-        if parent == "titleStmt" and tag in ("author", "title") and not getattr(work, tag):
-            return getattr(work, tag)
+        if parent == "titleStmt" and tag == "author":
+            work.author.extend(";" if work.author else "")
+            return work.author
+        if parent == "titleStmt" and tag == "title" and not work.title:
+            return work.title
         return work.text if tag == "body" else None
 
     def _end(self, qualified: str) -> None:
@@ -160,7 +176,7 @@ class _Reader:
 
     def _characters(self, text: str) -> None:
         tag, target, _ = self._open[-1]
-        if target is not None and tag not in ("choice", "app", "subst"):
+        if target is not None and tag not in ("choice", "app", "rdgGrp", "subst"):
             if target is (work := self.works[-1]).text:
                 if self._depths["head"] or self._depths["trailer"]:
                     work.headings.add(len(target))

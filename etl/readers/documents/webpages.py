@@ -1,136 +1,80 @@
-"""HTML: the text of a page, without its notes and without the site around it."""
+"""A web page's story, without the site around it.
 
-import codecs
+trafilatura tells which paragraphs are the story. Their words come from the page itself, since its
+own text adds bullets and bars, and lacks short lines from the middle of a story.
+"""
+
 import re
 from dataclasses import replace
+from html import unescape
+from itertools import pairwise
 
-from lxml import etree
-
-from ....errors import BlackgramError
+from ...text.normal_forms import composed
 from .. import limits
-from ..streams import HEAD_BYTES, InputFile
-from .layout import LINE, PARAGRAPH, Element, running_text
+from ..streams import HEAD_BYTES, UNREADABLE, InputFile, Row, WrongEncodingError
+from . import html
+from .gutenberg import without_licence
+from .layout import Element, running_text
 
-BLOCKS = (
-    *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "dl", "dt", "dd", "pre"),
-    *("blockquote", "table", "tr", "hr", "section", "article", "header", "footer", "center"),
+MOST_BRIDGED = 3  # paragraphs that stay for lying between two of the story
+# trafilatura keeps these where the story is short. An article's own header is its title.
+_SITE = (
+    "body//footer | body//div[contains(@class, 'footer')][not(*)]"
+    " | body//header[not(ancestor::article | ancestor::main | ancestor::section)]"
 )
-MARKS = dict.fromkeys(BLOCKS, PARAGRAPH) | {"br": LINE, "td": " ", "th": " "}
-NOT_PROSE = {
-    *("head", "title", "script", "style", "noscript", "template", "svg", "math", "iframe", "del"),
-    *("button", "select", "textarea", "label", "dialog", "nav", "aside", "figcaption", "rt", "rp"),
-}
-# Whole class names, ids and roles: `content-sidebar-wrap` is no sidebar.
-APPARATUS = re.compile(
-    r"(doc-)?((foot|end|rear|side)notes?(-ref(erence)?)?|noteref|page-?(break|num(ber)?)|toc)"
-    r"|fnanchor|reflist|mw-editsection|pg-boilerplate|copyright-page|colophon|imprint|titlepage"
-    r"|mso(foot|end)note(text|reference)|sd(foot|end)note(anc|\d+)|sr-only|screen-reader-text"
+# Among paragraphs, it takes for furniture the <div>s of verse, and of text pasted from a mail.
+_LINES = (
+    "//div[preceding-sibling::p[1]]/descendant-or-self::div[not(.//div | .//p | .//li | .//td)]"
 )
-SITE = re.compile(
-    r"((site|main|top|bottom|left|right|page|post|entry|global|primary)-?)?"
-    r"(nav|navbar|navigation|menu|footer|sidebar|masthead|banner|breadcrumbs?|comments?|cookies?"
-    r"|share|sharing|social|related|newsletter|ads?|advert|pagination|byline|meta)"
-    r"(-?(area|bar|banner|notice|consent|list|links|posts|buttons|section|wrapper))?"
-    r"|(site-?)?header|nav(header|footer)|contentinfo|complementary|dialog|search"
-)
-_CHARSET = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*[\"']?([\w-]+)", re.I)
-_NOTE_MARK = re.compile(r"\[?(\d{1,4}|[ivx]{1,6}|[a-z*†‡])\]?")
+_TOO_DEEP = "/*" * 100  # no site is, but unclosed tags are, and trafilatura would take minutes
 
 
-def read_html(file: InputFile) -> list[dict[str, str | None]]:
-    if not file.encoding:
-        file = replace(file, encoding=declared_encoding(file.head(HEAD_BYTES)))
-    content = file.text(limits.UNPACKED_BYTES)
+def read_html(file: InputFile) -> list[Row]:
+    file = replace(file, encoding=file.encoding or html.declared_encoding(file.head(HEAD_BYTES)))
+    try:
+        content = file.text(limits.UNPACKED_BYTES)
+    except WrongEncodingError as error:
+        return [{UNREADABLE: str(error)}]
     if "\0" in content:
         raise file.damaged("it holds bytes that are no text")
-    page = parse(content, file.name)
-    for element in [one for one in page.iterfind("body//*") if _is_of_the_site(one)]:
+    page = html.parse(content, file.name)
+    parts = [one for one in page.iterfind("body//*") if html.is_apparatus(one) or _is_menu(one)]
+    for element in [*parts, *page.xpath(_SITE)]:
         element.clear(keep_tail=True)
-    return [{"text": running_text(_main_part(page), MARKS, is_apparatus)}]
+    text = running_text(page, html.MARKS, lambda one: one.tag == "head") or ""
+    if (book := without_licence(text)) != text or page.xpath(_TOO_DEEP):
+        return [{"text": book}]
+    mains = [running_text(main, html.MARKS, lambda _: False) or "" for main in page.iter("main")]
+    text = mains[0] if len(mains) == 1 and 2 * len(mains[0]) > len(text) else text
+    return [{"text": "\n\n".join(_story(page, text.split("\n\n"))) or None}]
 
 
-def declared_encoding(start: bytes) -> str | None:
-    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    found = None if start.startswith(codecs.BOM_UTF8) else _CHARSET.search(start)
-    return codec_for(found[1].decode()) if found else None
+def _story(page: Element, paragraphs: list[str]) -> list[str]:
+    import trafilatura  # slow to import
+
+    for line in page.xpath(_LINES):
+        line.tag = "p"
+    lines = [*map(_letters, (trafilatura.extract(page, include_comments=False) or "").split("\n"))]
+    whole, exact = "".join(lines), set(lines)
+    found = [n for n, one in enumerate(map(_letters, paragraphs)) if one in exact or one in whole]
+    headings = {_letters(one.text_content()) for one in page.iter("h1", "h2", "h3")}
+    if found and found[0] and _letters(paragraphs[found[0] - 1]) in headings:
+        found.insert(0, found[0] - 1)
+    gaps = (range(a, b) for a, b in pairwise(found) if b - a <= MOST_BRIDGED + 1)
+    return [paragraphs[n] for n in sorted(set(found).union(*gaps))] if whole else paragraphs
 
 
-def codec_for(label: str) -> str | None:
-    """As in browsers and mail programs, Latin-1 means its Windows superset, with curly quotes."""
-    try:
-        b"a".decode(label, "ignore")
-    except (LookupError, ValueError):
-        return None
-    name = codecs.lookup(label).name
-    return {"iso8859-1": "cp1252", "gb2312": "gb18030", "ascii": None}.get(name, name)
-
-
-def parse(content: str, source: str) -> Element:
-    parser = etree.HTMLParser(
-        encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
-    )
-    # Browsers show what follows these tags, and the parser would drop it.
-    content = re.sub(r"(?i)</(body|html)\s*>", "", content)
-    page = etree.fromstring(content.encode(errors="replace") or b" ", parser)
-    if parser.error_log.filter_from_fatals():  # it has stopped there
-        raise BlackgramError(
-            f"{source} has too many tags that are never closed.\nSave it as text from a browser."
-        )
-    return etree.Element("html") if page is None else page
-
-
-def labels(element: Element) -> list[str]:
-    given = " ".join(element.get(key, "") for key in ("class", "id", "role", "epub:type"))
-    return given.lower().replace("_", "-").split()
-
-
-def is_apparatus(element: Element) -> bool:
-    """Notes and their marks, page numbers, contents, and what a browser does not show."""
-    if element.tag in NOT_PROSE or element.get("hidden") is not None:
-        return True
-    if element.tag == "a" and "#" in element.get("href", ""):
-        mark = "".join(element.itertext()).strip()
-        is_raised = element.getparent().tag == "sup" or element.find(".//sup") is not None
-        if (is_raised or mark.startswith("[")) and _NOTE_MARK.fullmatch(mark):
-            return True
-    is_hidden = "display:none" in element.get("style", "").replace(" ", "")
-    return is_hidden or any(map(APPARATUS.fullmatch, labels(element)))
-
-
-def _is_of_the_site(element: Element) -> bool:
-    if element.tag == "header":  # an article's own header is its title
-        return next(element.iterancestors("article", "main", "section"), None) is None
-    if element.tag == "footer" or element.get("title") in ("header", "footer") or _is_menu(element):
-        return True
-    is_named = element.tag not in ("span", "a") and any(map(SITE.fullmatch, labels(element)))
-    return is_named and element.tag != "main" and element.find(".//main") is None
+def _letters(text: str) -> str:
+    return re.sub(r"\W+", "", composed(unescape(text)))
 
 
 def _is_menu(element: Element) -> bool:
     """Old sites do not name their menus, but those are nearly all links."""
-    if element.tag not in ("ul", "ol", "p", "div", "td", "center"):
+    is_list = element.tag in ("ul", "ol")
+    is_leaf = next(element.iterdescendants(("ul", "ol") if is_list else html.BLOCKS), None) is None
+    if not (is_leaf and (is_list or element.tag in ("p", "div", "td", "center"))):
         return False
-    links = element.findall(".//a[@href]")
     # Each link by itself, since one that is never closed may hold the whole text.
-    n_linked = sum(n for n in map(_n_letters, links) if n < 100)
-    is_leaf = element.tag in ("ul", "ol") or next(element.iterdescendants(*BLOCKS), None) is None
-    return bool(links) and is_leaf and n_linked > 0.8 * _n_letters(element)
-
-
-def _n_letters(element: Element) -> int:
-    return len(re.sub(r"\W+", "", "".join(element.itertext())))
-
-
-def _main_part(page: Element) -> Element:
-    """The narrowest part that the page itself marks as its content, unless it is a mere teaser."""
-    part = page
-    for path in (".//main | .//*[@role='main']", ".//article[node()]"):
-        found = part.xpath(path)
-        if len(found) == 1 and 3 * _n_shown(found[0]) > _n_shown(part):
-            part = found[0]
-    return part
-
-
-def _n_shown(element: Element) -> int:
-    return len(running_text(element, {}, is_apparatus) or "")
+    sizes = [len(_letters(one.text_content())) for one in element.iterfind(".//a[@href]")]
+    n_linked = sum(size for size in sizes if size < 100)
+    return n_linked > 0 and n_linked > 0.8 * len(_letters(element.text_content()))

@@ -1,11 +1,13 @@
-"""The JSON exports of Telegram, Facebook Messenger and Instagram: what each person typed."""
+"""The JSON exports of Telegram, Discord, Messenger and Instagram: what each person typed."""
 
 import re
 from contextlib import suppress
 from typing import Any
 
-from ....notices import Notices
 from ...text.normal_forms import composed
+from ..columns import Request
+from ..streams import InputFile
+from . import slack
 
 Record = dict[str, Any]
 NOT_TYPED = "Chat lines left out as notices, forwards, media or deleted messages"
@@ -28,25 +30,34 @@ _META_DEED = re.compile(
 )
 
 
-def chat_messages(export: Record, notices: Notices) -> list[Record] | None:
+def chat_messages(export: Record, file: InputFile, request: Request) -> list[Record] | None:
     """None if the object is no such export."""
     listed = (export.get(key) for key in ("chats", "left_chats"))
     chats = [chat for one in listed if isinstance(one, dict) for chat in _objects(one.get("list"))]
     messages = _objects(export.get("messages"))
     if any("messages" in chat for chat in chats):  # a whole account, whose chats share ids
-        found = [
-            _telegram(message | {"id": f"{chat.get('id')}-{message.get('id')}"}, chat)
+        messages = [
+            message | {"id": f"{chat.get('id')}-{message.get('id')}", "chat": chat.get("name")}
             for chat in chats
             for message in _objects(chat.get("messages"))
         ]
-    elif any(map(_is_telegrams, messages)):
-        found = [_telegram(message, export) for message in messages]
+    if any(map(_is_telegrams, messages)):
+        _tell_apart(messages, request.people)
+        found = [_telegram({"chat": export.get("name")} | one, request.people) for one in messages]
+    elif export.get("type") == "message" and "ts" in export:
+        found = [slack.typed(export, file, request.people)]
+    elif (
+        "guild" in export
+        and isinstance(channel := export.get("channel"), dict)
+        and "messages" in export
+    ):
+        found = [_discord(message | {"chat": channel.get("name")}) for message in messages]
     elif "participants" in export and any({"sender_name", "senderName"} & {*m} for m in messages):
         title = export.get("title", export.get("threadName"))
         found = [_meta(_ungarbled(message | {"chat": title})) for message in messages]
     else:
         return None
-    notices.tally("not-typed", NOT_TYPED, found.count(None))
+    request.notices.tally("not-typed", NOT_TYPED, found.count(None))
     return [message for message in found if message]
 
 
@@ -58,17 +69,42 @@ def _is_telegrams(message: Record) -> bool:
     return message.get("type") in ("message", "service") and bool({"from", "actor"} & {*message})
 
 
-def _telegram(message: Record, chat: Record) -> Record | None:
+def _tell_apart(messages: list[Record], people: dict[str, str]) -> None:
+    """The id is the person, who keeps one name. A namesake gets the id after the name."""
+    taken = {name.casefold() for name in people.values()}
+    named = {
+        (str(one["from_id"]), str(one["from"]))
+        for one in messages
+        if one.get("from") and one.get("from_id")
+    }
+    for key, name in sorted(named):
+        people.setdefault(key, f"{name} ({key})" if name.casefold() in taken else name)
+        taken.add(name.casefold())
+
+
+def _telegram(message: Record, people: dict[str, str]) -> Record | None:
     given = message.get("text")
-    pieces = given if isinstance(given, list) else [given]
-    texts = (piece.get("text") if isinstance(piece, dict) else piece for piece in pieces)
-    text = "".join(str(one) for one in texts if one is not None)
+    pieces = [
+        one if isinstance(one, dict) else {"text": one}
+        for one in (given if isinstance(given, list) else [given])
+    ]
+    typed = ("\n" if one.get("type") == "blockquote" else one.get("text") for one in pieces)
+    text = "".join(str(one) for one in typed if one is not None).strip("\n")
     if message.get("type") != "message" or {"forwarded_from", "via_bot"} & {*message} or not text:
         return None
-    author = message.get("from") or message.get("from_id")  # a deleted account has only its id
+    key = message.get("from_id")  # all that a deleted account has
     # A channel's `author` is the signature under a post, which says more than the channel's name.
-    own = {"author": message.get("author") or author, "text": text, "chat": chat.get("name")}
+    own = {
+        "author": message.get("author") or people.get(str(key)) or message.get("from") or key,
+        "text": text,
+    }
     return {key: value for key, value in message.items() if key != "text_entities"} | own
+
+
+def _discord(message: Record) -> Record | None:
+    is_bot = any(one.get("isBot") for one in _objects([message.get("author")]))
+    is_typed = message.get("type") in ("Default", "Reply") and message.get("content")
+    return message if is_typed and not is_bot else None
 
 
 def _meta(message: Record) -> Record | None:

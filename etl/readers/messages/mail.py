@@ -6,54 +6,42 @@ from collections.abc import Iterator
 from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import MIMEPart
-from email.utils import parseaddr
+from email.utils import getaddresses
+from itertools import pairwise
 
 from ....errors import BlackgramError
-from ....notices import Notice
 from .. import limits
-from ..documents import webpages
+from ..documents import html
 from ..documents.layout import LINE, Element, running_text
-from ..streams import HEAD_BYTES, PIECE_CHARS, InputFile, whole_characters
+from ..streams import (
+    HEAD_BYTES,
+    PIECE_CHARS,
+    UNREADABLE,
+    InputFile,
+    Row,
+    codec_for,
+    whole_characters,
+)
 from .replies import own_words
 
 # With its time of day, since some programs do not escape a sentence that starts with From.
-_SEPARATOR = re.compile(rb"From \S+ .{0,200}\d:\d\d.{0,20} \d{4}|From \s*$")
+SEPARATOR = re.compile(rb"From \S+ .{0,200}\d:\d\d.{0,20} \d{4}|From \s*$")
 _NOT_THE_SENDERS = re.compile(
     r"gmail-(quote|attr|signature)|yahoo-quoted|moz-(cite-prefix|signature|forward-container)"
     r"|(applemail)?signature"
 )
 
 
-class UnreadableMessageError(BlackgramError):
-    """Among other messages, it is only left out."""
-
-
-def left_out(errors: list[UnreadableMessageError]) -> Notice:
-    return Notice(
-        "unreadable-messages",
-        f"Messages left out as unreadable: {len(errors):,}. The first: {errors[0]}",
-        count=len(errors),
-    )
-
-
-def read_eml(file: InputFile) -> list[dict[str, str | None]]:
+def read_eml(file: InputFile) -> list[Row]:
     file = _narrow(file)
     return [_row(file.head(limits.RECORD_CHARS + 1), file, file.name)]
 
 
-def read_mbox(file: InputFile) -> list[dict[str, str | None]]:
-    file, rows, errors = _narrow(file), list[dict[str, str | None]](), []
-    for number, content in enumerate(_messages(file), 1):
-        try:
-            rows.append(_row(content, file, f"Message {number:,} of {file.name}"))
-        except UnreadableMessageError as error:
-            rows.append({})  # so that the later ones keep their numbers
-            errors.append(UnreadableMessageError(str(error)))  # without the frames that hold it
-    if not any(rows):
-        raise errors[0] if errors else file.empty()
-    if errors:
-        file.notices.append(left_out(errors))
-    return rows
+def read_mbox(file: InputFile) -> list[Row]:
+    numbered = enumerate(_messages(file := _narrow(file)), 1)
+    if rows := [_row(content, file, f"Message {n:,} of {file.name}") for n, content in numbered]:
+        return rows
+    raise file.empty()
 
 
 def _narrow(file: InputFile) -> InputFile:
@@ -72,7 +60,7 @@ def _messages(file: InputFile) -> Iterator[bytes]:
         lines = io.TextIOWrapper(stream, "latin-1")  # keeps every byte, and knows every line end
         while len(message) <= limits.RECORD_CHARS and (piece := lines.readline(PIECE_CHARS)):
             line = piece.encode("latin-1")
-            if not _SEPARATOR.match(line.removeprefix(b"\xef\xbb\xbf")):
+            if not SEPARATOR.match(line.removeprefix(b"\xef\xbb\xbf")):
                 message += line[1:] if line.startswith(b">From ") else line
             elif message.strip():
                 yield bytes(message)
@@ -81,34 +69,74 @@ def _messages(file: InputFile) -> Iterator[bytes]:
         yield bytes(message)
 
 
-def _row(content: bytes, file: InputFile, place: str) -> dict[str, str | None]:
+def _row(content: bytes, file: InputFile, place: str) -> Row:
     if len(content) > limits.RECORD_CHARS:
         raise limits.exceeded(place, limits.RECORD_CHARS, "bytes", "Remove its attachments.")
     try:
         content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
         message = message_from_bytes(content, policy=policy.default)
-        body = message.get_body(("plain", "html"))
         row = {"sender": _sender(message), "date": message["date"], "subject": message["subject"]}
+        text = "\n\n".join(_text(body, file, place) for body in _bodies(message))
     except (RecursionError, IndexError, AttributeError, ValueError, OverflowError):  # bad headers
         message = None
+    except BlackgramError as error:
+        return {UNREADABLE: str(error)}
     if not message:
-        raise UnreadableMessageError(
-            f"{place} is not readable mail: its headers are missing or damaged.\n"
-            "Export it again from the mail program."
-        )
-    text = _text(body, file, place) if body is not None else ""
+        cause = f"{place} is not readable mail: its headers are missing or damaged."
+        return {UNREADABLE: f"{cause}\nExport it again from the mail program."}
     is_sealed = re.fullmatch(r"multipart/encrypted|.*pkcs7-mime", message.get_content_type())
     if is_sealed or text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
-        raise UnreadableMessageError(f"{place} is encrypted.\nSave it decrypted, or remove it.")
+        return {UNREADABLE: f"{place} is encrypted.\nSave it decrypted, or remove it."}
     row["text"] = own_words(text)
     return {key: whole_characters(str(value)) if value else None for key, value in row.items()}
 
 
 def _sender(message: MIMEPart) -> str:
-    """The address, which varies less than the name. Lists' archives spell its @ as `at`."""
-    given = next((value for key, value in message.raw_items() if key.lower() == "from"), "")
-    address = parseaddr(re.sub(r"^(\S+) at (\S+\.)", r"\1@\2", given))[1]
-    return address.lower() if "@" in address else str(message["from"] or "").strip('"')
+    """The address, which varies less than the name. A list may have put its own in that place."""
+    name, address = next(iter(_people(message, "from")), ("", ""))
+    lists = {one for _, one in _people(message, "list-post", "x-beenthere")}
+    if not (address in lists or " via " in name):
+        return address if "@" in address else str(message["from"] or "").strip('"')
+    writer = name.partition(" via ")[0].strip("'\" (")
+    found = _people(message, "x-original-sender", "x-original-from", "x-mailfrom")
+    found += [
+        one
+        for one in _people(message, "reply-to", "cc")
+        if one[0] and name.lstrip("'").startswith(one[0])
+    ]
+    found += [one for one in _people(message, "reply-to") if not one[0]]
+    others = (one for _, one in found if "@" in one and one not in (address, *lists))
+    return next(others, writer or address)
+
+
+def _people(message: MIMEPart, *headers: str) -> list[tuple[str, str]]:
+    """Names and addresses. Lists' archives spell the @ as `at`."""
+    given = [value for key, value in message.raw_items() if key.lower() in headers]
+    found = getaddresses(
+        [
+            re.sub(r"^(\S+) at (\S+\.)|mailto:", lambda m: m.expand(r"\1@\2") if m[1] else "", one)
+            for one in given
+        ]
+    )
+    return [
+        (str(policy.default.header_fetch_parse("name", name)), one.lower()) for name, one in found
+    ]
+
+
+def _bodies(part: MIMEPart) -> list[MIMEPart]:
+    """Plain text if there is any. Apple Mail goes on in another part after each picture."""
+    if part.get_content_type() not in ("multipart/mixed", "multipart/alternative"):
+        return [body] if (body := part.get_body(("plain", "html"))) is not None else []
+    inner = [_bodies(one) for one in part.iter_parts()]
+    if part.get_content_subtype() == "alternative":
+        return min(
+            filter(None, inner),
+            key=lambda one: one[0].get_content_type() != "text/plain",
+            default=[],
+        )
+    # A text straight after a text is a list's footer.
+    first, *later = [one for before, one in pairwise([[], *inner]) if one and not before] or [[]]
+    return first + [body for one in later for body in one if not body.get_filename()]
 
 
 def _text(body: MIMEPart, file: InputFile, place: str) -> str:
@@ -117,7 +145,7 @@ def _text(body: MIMEPart, file: InputFile, place: str) -> str:
         body.replace_header("content-transfer-encoding", packing)  # a stray space would hide it
     content = body.get_payload(decode=True)
     assert isinstance(content, bytes)
-    declared = webpages.codec_for(body.get_content_charset("ascii"))
+    declared = codec_for(label := body.get_content_charset("utf-8")) or label
     if file.content is not None and not is_packed:
         declared = "utf-8"  # as `_narrow` made it, whatever its label
     # --encoding comes last, since the messages of one mailbox differ.
@@ -125,19 +153,14 @@ def _text(body: MIMEPart, file: InputFile, place: str) -> str:
         try:
             text = re.sub("\r\n?", "\n", content.decode(encoding))
             break
-        except UnicodeError:
+        except (UnicodeError, LookupError):
             continue
     else:
-        raise UnreadableMessageError(
-            f"{place} is not {declared or 'UTF-8'} text.\n{file.encoding_cure}"
-        )
+        name = "UTF-8" if declared == "utf-8" else declared[:40]
+        raise BlackgramError(f"{place} is not {name} text.\n{file.encoding_cure}")
     if body.get_content_subtype() == "html":
-        try:
-            page = webpages.parse(text, place)
-        except BlackgramError as error:
-            raise UnreadableMessageError(str(error)) from None
         # Mail programs make each line a <div>.
-        return running_text(page, webpages.MARKS | {"div": LINE}, _is_left_out) or ""
+        return running_text(html.parse(text, place), html.MARKS | {"div": LINE}, _is_left_out) or ""
     if str(body.get_param("format")).lower() == "flowed":  # a space at the end joins two lines
         space = "" if str(body.get_param("delsp")).lower() == "yes" else " "
         text = re.sub(r"(?m)^(?!>|-- +$)(.*) \n(?!>|-- +$)", rf"\1{space}", text)
@@ -145,5 +168,5 @@ def _text(body: MIMEPart, file: InputFile, place: str) -> str:
 
 
 def _is_left_out(element: Element) -> bool:
-    is_named = any(map(_NOT_THE_SENDERS.fullmatch, webpages.labels(element)))
-    return element.tag == "blockquote" or is_named or webpages.is_apparatus(element)
+    is_named = any(map(_NOT_THE_SENDERS.fullmatch, html.labels(element)))
+    return element.tag == "blockquote" or is_named or html.is_apparatus(element)

@@ -2,28 +2,38 @@
 
 import re
 
-_WROTE = r"(?:wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev)"
+_FROM = "from|von|de|van|da|fra|från|od|lähettäjä|feladó|kimden"
+_FROM += "|от(?: кого)?|від|από|发件人|寄件者|差出人|보낸 ?사람"
+_SENT = "sent|date|gesendet|datum|envoyé|enviado(?: el)?"
+_LABEL = r"[ \t*]{0,9}[^\W\d][^:：\n]{0,20}[:：]"
+_DATED = r"(?:\d{4}\D.{0,60}\d[:：.]\d\d|\d:\d\d.{0,40}\d{4}|/\d\d,? \d+:\d\d)"
 # Nothing after one of these lines is new.
 _END = re.compile(
-    r"^(?:--$"
-    r"|-----BEGIN PGP SIGNATURE"
-    r"|-+ next part -+$"
-    r"|_{20,}\n.{0,80} mailing list$"
+    r"^(?:--$|-----BEGIN PGP SIGNATURE|-+ next part -+$|_{20,}\n.{0,80} mailing list$"
     r"|[ \t]{0,9}-{2,40} ?(?:original message|forwarded (?:message|by)|ursprüngliche nachricht"
-    r"|message d.origine|mensaje original)"
-    r"|begin forwarded message:"
-    r"|(?:_{20,}\n\n?)?\*?(?:from|von|de) ?:.+\n\n?"
-    r"\*?(?:sent|date|gesendet|datum|envoyé|enviado(?: el)?) ?:)",
+    r"|message d.origine|mensaje original|.{1,80} wrote ?-{2,40}$)|begin forwarded message:"
+    # An earlier mail's header, in any order: From, and among its other lines a date or an address.
+    r"|(?:(?:_{20,}|-{2,40}[^-\n]{0,40}-{2,40})\n\n?)?(?:(?:date|subject|to|cc): .{0,200}\n){0,4}"
+    rf"[ \t*]{{0,9}}(?:{_FROM}) ?[:：](?:.{{1,200}}\n\n?\*?(?:{_SENT}) ?:"
+    rf"|.{{0,200}}@.{{0,200}}\n(?:.{{1,80}}\n|\n)?{_LABEL}|.{{1,200}}(?:\n\n?{_LABEL}.{{0,200}}){{0,4}}?"
+    rf"\n\n?{_LABEL}.{{0,60}}{_DATED})"
+    # Lotus Notes gives the sender and the date no label.
+    r"|(?:.{1,80}\n\s{0,40}|.{1,120} on )?\d\d?/\d\d/\d{2,4} \d\d:\d\d.{0,9}\n(?:.{0,80}\n){0,4}?"
+    r"[ \t]{0,40}to:.*\n(?:.+\n){0,20}?[ \t]{0,40}cc:)",
     re.I | re.M,
 )
 _DEVICE = re.compile(
     r"^(?:Sent from my (?:iPhone|iPad|Android|BlackBerry|Samsung|phone)|Get Outlook for).{0,40}$",
     re.M,
 )
+_WROTE = (
+    r"\b(?:wrote|writes|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev|пишет|написал)"
+)
+_ADDRESS = r"\w@\w.*[>)\]]|@\S+ wrote"
 # A line like "On 3 May 2004, Ann <a@b.org> wrote:", which may be wrapped.
 _ATTRIBUTION = re.compile(
-    rf"^(?:(?:On|Am|Le|El|Il|Op|Em|Den) (?=.{{0,200}}\d:\d\d).{{0,200}}\n)?"
-    rf".{{0,200}}\b{_WROTE}\b.{{0,100}}:$",
+    rf"^(?:(?=.{{0,80}}{_DATED}).{{20,200}}(?<![.!?:])\n(?:(?!.*\d:\d\d).{{1,200}}\n)??(?!.*\d:\d\d))?"
+    r".{1,300}[:：]$",
     re.M,
 )
 _QUOTED = re.compile(r"^ {0,4}>.*\n?", re.M)
@@ -31,18 +41,19 @@ _SIGNED = re.compile(r"\A\s*-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash:.*\n)*")
 
 
 def own_words(text: str) -> str:
-    text = "\n".join(line.rstrip() for line in text.split("\n"))
+    text = "\n".join(line.rstrip() for line in re.sub("[\u200e\u200f]", "", text).split("\n"))
     text = _END.split(_SIGNED.sub("", text), maxsplit=1)[0]
     kept, start = [], 0
     for line in _ATTRIBUTION.finditer(text):
         is_quoted = text[line.end() : line.end() + 50].lstrip().startswith(">")
-        # "As Hume wrote:" is the sender's own, and has neither an address nor a full date.
-        if is_quoted or re.search(r"\w@\w|\d{4}\D.*\d:\d\d", line[0]):
+        # "As Hume wrote:" is the sender's own, and so is "Write to ann@a.org:". It takes two signs.
+        whole = line[0].replace("\n", " ")
+        has_verb, has_address = bool(re.search(_WROTE, whole)), bool(re.search(_ADDRESS, whole))
+        if has_verb + has_address + (is_quoted or bool(re.search(_DATED, whole))) > 1:
             kept.append(text[start : line.start()])
             start = line.end()
             if not is_quoted and not line[0].lstrip().startswith(">"):
                 start = len(text)  # the earlier mail follows without marks
                 break
-    text = _QUOTED.sub("", "".join([*kept, text[start:]]))
-    text = _DEVICE.sub("", text)
+    text = _DEVICE.sub("", _QUOTED.sub("", "".join([*kept, text[start:]])))
     return re.sub(r"\n\s*\n", "\n\n", text).strip()

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ....errors import BlackgramError
 from .. import limits
 from ..documents import archives
-from ..streams import InputFile
+from ..streams import InputFile, Row
 from .chats import NOT_TYPED
 
 FILE_NAME = re.compile(r"whatsapp|(?:^|/)_chat\b", re.I)
@@ -48,13 +48,16 @@ _NOT_TYPED = re.compile(
 )
 
 
-def chat_rows(text: str, file: InputFile) -> list[dict[str, str | None]] | None:
+def stamp_of(text: str) -> re.Pattern[str] | None:
+    return next((one for one in (_IOS, _ANDROID, _OLD_IOS) if one.match(text)), None)
+
+
+def chat_rows(text: str, file: InputFile) -> list[Row] | None:
     """None if the text is no chat: a chat starts with a time, and senders follow many times."""
     text = text.lstrip()
-    stamp = next((one for one in (_IOS, _ANDROID, _OLD_IOS) if one.match(text)), None)
-    if stamp is None:
+    if (stamp := stamp_of(text)) is None:
         return None
-    rows: list[dict[str, str | None]] = []
+    rows: list[Row] = []
     stamps = list(stamp.finditer(text))
     for line, following in pairwise([*stamps, None]):
         assert line is not None
@@ -82,7 +85,7 @@ def chat_rows(text: str, file: InputFile) -> list[dict[str, str | None]] | None:
     return rows
 
 
-def read_zipped_chat(file: InputFile) -> list[dict[str, str | None]]:
+def read_zipped_chat(file: InputFile) -> list[Row]:
     with archives.opened(file) as archive:
         names = archive.parts.NameToInfo
         texts = [name for name in names if name.endswith(".txt") and "__MACOSX" not in name]

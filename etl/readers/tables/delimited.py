@@ -1,6 +1,7 @@
 """CSV and TSV files."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
@@ -19,12 +20,41 @@ HEADER_CHARS = 100_000
 def read_delimited(
     file: InputFile, request: Request, pieces: Iterator[str] | None = None
 ) -> Iterator[Batch]:
-    pieces = pieces or file.pieces(newline="")
-    table = CsvRows(file.name, pieces, request.n_named, request.settings["quoting"])
+    is_file = pieces is None and file.path.is_file()  # a pipe is read only once
+    quoting = request.settings["quoting"] and not (is_file and _never_quotes(file, request))
+    table = CsvRows(file.name, pieces or file.pieces(newline=""), request.n_named, quoting)
     if not table.header.separator:
         raise file.empty()
     rows = _filled_columns(table, request.notices)
     yield from read_grid(file.name, next(rows), rows, request)
+
+
+def _never_quotes(file: InputFile, request: Request) -> bool:
+    """Whether each line is a whole row, and some quotes stand where no program would put them.
+
+    Only under tabs and bars, since texts hold commas, and so may look like rows by chance.
+    """
+    table = CsvRows(file.name, file.pieces(newline=""), request.n_named)
+    if (separator := table.header.separator) not in ("\t", "|"):
+        return False
+    lines = (line.rstrip("\r\n") for line in table.lines())
+    header, n_stray, n_whole, is_open = next(lines), 0, 0, False
+    for line in filter(None, lines):
+        if '"' in header or line.count(separator) != header.count(separator):
+            return False
+        if is_open and line.startswith(separator):  # an indented line of a quoted text
+            return False
+        for cell in line.split(separator) if '"' in line else ():
+            is_whole = bool(re.fullmatch(r'"(?:[^"]|"")*+"', cell))
+            if is_whole and '""' in cell[1:-1]:
+                return False
+            n_whole, n_stray = n_whole + is_whole, n_stray + ('"' in cell and not is_whole)
+        is_open = line.count('"') % 2 != is_open
+    if is_unquoted := n_stray > 0 and n_whole < 10 * n_stray:
+        request.notices.tally(
+            "unquoted-files", "Files that quote no cells, so that their quotes are text", 1
+        )
+    return is_unquoted
 
 
 def _filled_columns(table: "CsvRows", notices: Notices) -> Iterator[list[str]]:
@@ -77,7 +107,7 @@ class CsvRows:
         # Only where the header is typed that way, since a text may begin with a space.
         is_spaced = 0 < names.count(separator) == names.count(f"{separator} ")
         reader = csv.reader(
-            chain(self._head[above:], self._lines),
+            self.lines(),
             delimiter=separator,
             strict=True,
             quoting=csv.QUOTE_MINIMAL if self._quoting else csv.QUOTE_NONE,
@@ -92,6 +122,9 @@ class CsvRows:
             if "field limit" in str(error):
                 raise limits.document_too_long(self.place(line)) from None
             raise self.open_quote(line) from None
+
+    def lines(self) -> Iterator[str]:
+        return chain(self._head[self.header.rows_above :], self._lines)
 
     def place(self, line: int) -> str:
         return f"Line {line:,} of {self._source}"

@@ -53,6 +53,15 @@ def typed_column(name: str, values: list[Any]) -> pl.Series:
         return _strings(name, values)
 
 
+def field_at(value: Any, keys: list[str]) -> Any:
+    """Of a list, that field of each item."""
+    if keys and isinstance(value, list):
+        return [field_at(item, keys) for item in value]
+    if keys:
+        return field_at(value.get(keys[0]), keys[1:]) if isinstance(value, dict) else None
+    return value
+
+
 def levels(values: Iterable[Any]) -> Iterable[list[Any]]:
     """The lists and objects among `values`, then those inside them, and so on."""
     while level := [value for value in values if isinstance(value, list | dict)]:

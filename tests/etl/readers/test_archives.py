@@ -95,6 +95,81 @@ def test_an_epub_reads_its_chapters_in_order(tmp_path):
     assert text_of(tmp_path / "a.epub", epub(body)) == "Café—one.\n\nThe end."
 
 
+def run(text, style=""):
+    return f'<r><rPr><rStyle w:val="{style}"/></rPr><t>{text}</t></r>'
+
+
+def linked(body, kind, name, content):
+    link = f'<R><R Id="r1" Type="http://x/{kind}" Target="{name}"/></R>'
+    return docx(body) | {"word/_rels/document2.xml.rels": link, f"word/{name}": content}
+
+
+@pytest.mark.parametrize("mark", ['<framePr w:dropCap="drop"/>', "<rPr><del/></rPr>"])
+def test_a_drop_cap_and_a_paragraph_whose_end_was_deleted_run_on(tmp_path, mark):
+    body = f"<p>{run('One.')}</p><p><pPr>{mark}</pPr>{run('T')}</p><p>{run('wo.')}</p>"
+    assert text_of(tmp_path / "a.docx", docx(body)) == "One.\n\nTwo."
+
+
+def field(instruction, result):
+    begin, middle, end = (
+        f'<r><fldChar w:fldCharType="{one}"/></r>' for one in ("begin", "separate", "end")
+    )
+    return f"{begin}<r><instrText> {instruction} </instrText></r>{middle}{result}{end}"
+
+
+@pytest.mark.parametrize(
+    "kind", ["TOC \\o", "BIBLIOGRAPHY", "ADDIN ZOTERO_BIBL {}", "ADDIN EN.REFLIST"]
+)
+def test_generated_fields_go_and_others_stay(tmp_path, kind):
+    entries = f"{run('NO')}{field('PAGEREF a', run('3'))}</p><p>{run('NO')}"
+    body = f"<p>{field(kind, entries)}</p><p>{run('See ')}{field('REF a', run('above.'))}</p>"
+    assert text_of(tmp_path / "a.docx", docx(body)) == "See above."
+
+
+def test_a_style_hides_text_or_marks_the_contents_in_any_language(tmp_path):
+    styles = """<styles xmlns:w="w"><style w:styleId="Verzeichnis1"><name w:val="toc 1"/></style>
+    <style w:styleId="A"><rPr><vanish/></rPr></style>
+    <style w:styleId="B"><basedOn w:val="A"/></style>
+    </styles>"""
+    shown = '<r><rPr><vanish w:val="0"/></rPr><t>One.</t></r>'
+    body = f"""<p><pPr><pStyle w:val="Verzeichnis1"/></pPr>{run("NO")}</p>
+    <p><pPr><pStyle w:val="A"/></pPr>{run("NO")}{shown}</p><p>{run("NO", "B")}{run("Two.")}</p>"""
+    assert text_of(tmp_path / "a.docx", linked(body, "styles", "s.xml", styles)) == "One.\n\nTwo."
+
+
+def test_an_embedded_body_is_read_or_refused(tmp_path):
+    body, page = f'<p>{run("Title")}</p><altChunk w:id="r1"/>', "<p>Café.</p><p>Tea.</p>"
+    inner = packed(tmp_path / "b.docx", docx(f"<p>{run('Café.')}</p><p>{run('Tea.')}</p>"))
+    chunks = {
+        "c.html": page,
+        "c.mht": f"Content-Type: text/html; charset=latin-1\n\n<meta charset=koi8-r>{page}".encode(
+            "latin-1"
+        ),
+        "c.txt": "Café.\r\n\r\nTea.",
+        "c.docx": inner.read_bytes(),
+    }
+    for name, chunk in chunks.items():
+        parts = linked(body, "aFChunk", name, chunk)
+        assert text_of(tmp_path / "a.docx", parts) == "Title\n\nCafé.\n\nTea.", name
+    path = packed(tmp_path / "a_b.docx", linked(body, "aFChunk", "c.rtf", "{\\rtf1 Tea.}"))
+    assert "embedded .rtf" in refusal(path)
+
+
+def test_an_odt_reads_without_hidden_text_and_indexes(tmp_path):
+    styles = """<styles><style name="A"><text-properties display="none"/></style>
+    <style name="B" parent-style-name="A"/></styles>"""
+    body = """<illustration-index><p>NO</p></illustration-index><section display="none"><p>NO</p>
+    </section><p>One<span style-name="B">NO</span>.</p><bibliography><p>NO</p></bibliography>"""
+    assert text_of(tmp_path / "a.odt", odt(body) | {"styles.xml": styles}) == "One."
+
+
+def test_the_numbers_of_verses_go_and_other_numbers_stay(tmp_path):
+    body = """<p><sup>1</sup>In the dark. <span class="verse-num">2</span>and then. <b>3</b>So it
+    was.</p><p>The <b>4</b>th x<sup>2</sup> of <sup>14</sup>C in <i>1984</i> Leeds.</p>"""
+    wanted = "In the dark. and then. So it was.\n\nThe 4th x2 of 14C in 1984 Leeds.\n\nThe end."
+    assert text_of(tmp_path / "a.epub", epub(body)) == wanted
+
+
 def test_encrypted_files(tmp_path):
     assert "is encrypted" in refusal(save(tmp_path / "a.docx", b"\xd0\xcf\x11\xe0" + bytes(600)))
     assert "is encrypted" in refusal(packed(tmp_path / "a.odt", odt("", "<encryption-data/>")))

@@ -46,6 +46,19 @@ def test_a_list_of_one_is_that_author(tmp_path, person):
         assert "several authors, and so count as having none: 1." in notes(source)
 
 
+def test_semicolons_part_authors():
+    names = ["Ann Lee; Bob Ray", "Lee, Ann;Ray, Bob", "Cy Fox;", "O&#39;Hara", "Lee, Ann", "jo ;)"]
+    assert authors(by(*names)) == [None, None, "Cy Fox", *names[3:]]
+
+
+def test_a_last_stop_makes_no_other_author():
+    assert authors(by("Ann.", "Ann", "Bob Ray,", "Bob Ray", "Cy Jr.")) == [
+        *["Ann"] * 2,
+        *["Bob Ray"] * 2,
+        "Cy Jr.",
+    ]
+
+
 def test_an_unusual_field_of_a_list_is_named_by_its_path(tmp_path):
     rows = [{"authors": [{"who": "ann"}], "text": "Hi."}]
     for source in (save(tmp_path / "a.jsonl", jsonl_text(rows)), pl.DataFrame(rows)):
@@ -83,3 +96,19 @@ def test_chinese_is_told_its_language(tmp_path):
     )
     (advice,) = (one for one in database.filter(selector="tfidf").warnings if "were removed" in one)
     assert advice.endswith("Add --lang zh.") and "--ratio" not in advice
+
+
+def test_another_language_than_the_default_is_named(tmp_path):
+    french = "Elle ne sait pas si nous sommes dans la ville, "
+    french += "mais il y a des gens qui le disent avec une joie. "
+    english = "She does not know if we are in the town, but there are people who say it with joy. "
+    database = Database(tmp_path / "db.duckdb")
+
+    def advice(text, **settings):
+        rows = pl.DataFrame({"author": "a", "text": [text * 5] * 4})
+        return [
+            one.cure for one in database.preview(rows, **settings).notices if one.code == "language"
+        ]
+
+    assert advice(french) == ["Add --lang fr."]
+    assert advice(french, lang="fr") == advice(french, lang="xx") == advice(english) == []

@@ -6,6 +6,7 @@ import zipfile
 import polars as pl
 import pytest
 
+from blackgram.etl.readers import limits
 from support.sources import jsonl_text, notes, other_columns, read, refusal, save
 
 ASKED, ANSWERED = "Shall we go at nine?\nZoë: I can drive.", "Make it ten, please <grin>"
@@ -91,6 +92,59 @@ def test_telegram(tmp_path):
     path = save(tmp_path / "a.json", json.dumps(account))
     assert said(path) == TALK * 2
     assert [row[0] for row in read(path)] == ["7-2", "7-5", "8-2", "8-5"]
+
+
+def test_telegrams_ids_are_the_people_and_its_quotes_go(tmp_path):
+    def chat(name, *senders):
+        text = [{"type": "blockquote", "text": "NO"}, "\nYes."]
+        messages = [
+            {"type": "message", "from": one, "from_id": key, "text": text} for one, key in senders
+        ]
+        save(tmp_path / name, json.dumps({"messages": messages}))
+
+    chat("a.json", ("Alex", "user2"), ("Alex", "user1"))
+    chat("b.json", ("Sasha", "user1"), ("alex", "user3"))
+    authors = ["Alex (user2)", "Alex", "Alex", "alex (user3)"]
+    assert said(tmp_path) == [(author, "Yes.") for author in authors]
+
+
+def test_discord(tmp_path):
+    messages = [
+        {"type": "ChannelPinnedMessage", "content": "Pinned a message.", "author": {"name": "Ann"}},
+        {"type": "Default", "content": ASKED, "author": {"name": "Ann"}},
+        {"type": "Default", "content": "Rolled a 6.", "author": {"name": "Dice", "isBot": True}},
+        {"type": "Reply", "content": ANSWERED, "author": {"name": "Bob"}},
+    ]
+    export = {"guild": {}, "channel": {"name": "walks"}, "messages": messages}
+    assert said(save(tmp_path / "a.json", json.dumps(export))) == TALK
+
+
+def test_slack(tmp_path):
+    def day(name, *messages):
+        rows = [{"type": "message", "ts": f"{name}{n}"} | one for n, one in enumerate(messages)]
+        save(tmp_path / f"walks/2024-03-{name}.json", json.dumps(rows))
+
+    save(
+        tmp_path / "users.json",
+        json.dumps([{"id": "U1", "name": "ann"}, {"id": "U2", "name": "bob"}]),
+    )
+    save(tmp_path / "channels.json", "[]")
+    day("01", {"user": "U1", "subtype": "channel_join", "text": "<@U1> has joined the channel"})
+    day(
+        "02",
+        {"user": "U1", "text": "<@U2>, <!here>: see <https://a.example|the map> in <#C1|maps>"},
+        {"user": "U3", "bot_id": "B1", "text": "Done."},
+        {"user": "U2", "text": "Fish &amp; chips &lt;3"},
+    )
+    assert said(tmp_path) == [
+        ("ann", "@bob, @here: see the map in #maps"),
+        ("bob", "Fish & chips <3"),
+    ]
+
+
+def test_a_chat_may_be_longer_than_a_document(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_CHARS", 100)
+    assert said(save(tmp_path / "chat.txt", android("12/03/2024, 09:15") * 3)) == TALK * 3
 
 
 def test_messenger(tmp_path):

@@ -112,16 +112,33 @@ def test_an_unquoted_separator_is_refused_with_its_line(tmp_path):
     assert f"Line 5 of {path} has 3 cells" in refusal(path)
 
 
-@pytest.mark.parametrize("text", ['"Oh!" said Emma.', '"Never closed'])
-def test_a_tsv_that_never_quotes_is_refused_until_the_user_says_so(tmp_path, text):
-    path = save(tmp_path / "a.tsv", f"author\ttext\nann\t{text}\nbob\tYes.\n")
+@pytest.mark.parametrize("separator", "\t|")
+@pytest.mark.parametrize(
+    "texts",
+    [['"Oh!" said Emma.', '"Yes."'], ['"Never closed', "Yes."], ['"Go on', "No.", 'So be it."']],
+)
+def test_a_table_that_never_quotes_keeps_its_quotes(tmp_path, separator, texts):
+    lines = [f"author{separator}text", *(f"ann{separator}{text}" for text in texts)]
+    path = save(tmp_path / "a.tsv", "\n".join(lines))
+    assert read(path) == [(None, "ann", text) for text in texts]
+    assert "quote no cells" in notes(path)
+
+
+@pytest.mark.parametrize("text", ["One.\n\tTwo.", '"Oh!" said Emma.'])
+def test_a_quoted_tsv_is_not_taken_for_one_that_never_quotes(tmp_path, text):
+    path = save(tmp_path / "a.tsv", csv_text([("author", "text"), ("ann", text)], delimiter="\t"))
+    assert read(path) == [(None, "ann", text)]
+
+
+def test_stray_quotes_between_commas_are_refused_until_the_user_says_so(tmp_path):
+    path = save(tmp_path / "a.csv", 'author,text\nann,"Oh!" said Emma.\n')
     assert "Line 2" in refusal(path)
     assert "--no-quoting" in refusal(path)
-    assert read(path, quoting=False) == [(None, "ann", text), (None, "bob", "Yes.")]
+    assert read(path, quoting=False) == [(None, "ann", '"Oh!" said Emma.')]
 
 
-def test_stray_quotes_that_pair_up_do_not_swallow_the_rows_between(tmp_path):
-    text = 'author\ttext\nann\t"Go on\nbob\tNo.\ncy\tSo be it."\ndi\tFine.\n'
+def test_quotes_that_swallow_rows_of_a_ragged_table_are_pointed_out(tmp_path):
+    text = 'author\ttext\nann\t"Go on\nbob\tNo.\ncy\tSo be it."\ndi\n'
     said = notes(save(tmp_path / "a.tsv", text))
     assert "Line 2" in said
     assert "--no-quoting" in said

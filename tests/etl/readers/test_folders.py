@@ -90,6 +90,7 @@ def test_a_flat_folder_inside_another_is_pointed_out(tmp_path):
         "reference_set test_set",
         "test_set training_set",
         "test train",
+        "C50test C50train",
     ],
 )
 def test_stylos_folders_name_no_author(tmp_path, sets):
@@ -97,6 +98,18 @@ def test_stylos_folders_name_no_author(tmp_path, sets):
         f"{one}/{name}" for one in sets.split() for name in ("Ames_Mill.txt", "Birch_Tide.txt")
     ]
     assert authors(folder_of(tmp_path, *names)) == list(zip(names, cycle(["Ames", "Birch"])))
+
+
+@pytest.mark.parametrize("name", ["{}/{}/a.txt", "{}/{}_a.txt", "corpus/{}/{}/a.txt"])
+def test_folders_that_may_be_genres_are_pointed_out_with_a_cure(tmp_path, name):
+    folder_of(tmp_path, *(name.format(a, b) for a in ("essays", "novels") for b in ("ann", "bob")))
+    pattern = notes(tmp_path).partition("--author-pattern ")[2].strip("'.")
+    assert [author for _, author in authors(tmp_path, author_pattern=pattern)] == ["ann", "bob"] * 2
+
+
+def test_the_same_few_names_under_many_authors_raise_no_doubt(tmp_path):
+    names = [f"{a}/{b}" for a in ("ann", "bob", "cy") for b in ("2004/a.txt", "post_1.txt")]
+    assert not notes(folder_of(tmp_path, *names))
 
 
 def test_stylos_results_are_passed_over_and_its_sets_are_a_column(tmp_path):

@@ -32,6 +32,17 @@ def text_of(tmp_path, mail, **settings):
         "{}\n\n -----Original Message-----\nNO",
         "{}\n\n________________________________\nFrom: Bob\nSent: Monday\n\nNO",
         "{}\n\n---------- Forwarded message ---------\nNO",
+        "{}\n\nVan: Bo\nVerzonden: maandag 3 juni 2019 09:00\nAan: Ann\n\nNO",
+        "{}\n\nDa: Bo <bo@b.it>\nInviato: lunedì\n\nNO",
+        "{}\n\nDe: Bo\nEnviada em: segunda-feira, 3 de junho de 2019 09:00\n\nNO",
+        "{}\n\nFrom: Bo\nTo: Ann\nDate: 3 June 2019 09:00\n\nNO",
+        "{}\n\n-----Oprindelig meddelelse-----\nFra: Bo\nSendt: 3. juni 2019 09:00\n\nNO",
+        "{}\n\nОт: Бо\nОтправлено: \u200e3 июня \u200e2019 г. 9\u200e:\u200e00\n\nNO",
+        "{}\n\n发件人：Bo\n发送时间：2019年6月3日 9:00\n\nNO",
+        "{}\n\nAm Di., 4. Juni 2019 um 08:00 Uhr schrieb Bo Ek <\nbo@b.de>:\n\n> NO",
+        "{}\n\n4 июня 2019 г., 8:00 пользователь Бо <bo@b.ru> написал:\n\n> NO",
+        "{}\n\nBo Ek@HQ\n06/04/2001 08:00 AM\nTo: Ann/HQ@HQ\ncc:\nSubject: Hi\n\nNO",
+        '{}\n\n"Bo" <bo@b.org> on 06/04/2001 08:00:00 AM\nTo: Ann\ncc:\n\nNO',
     ],
 )
 def test_quotes_and_signatures_are_left_out(tmp_path, text):
@@ -100,3 +111,76 @@ def test_a_bad_message_is_named_and_left_out(tmp_path, monkeypatch):
     assert "unreadable: 1." in notes(save(tmp_path / "mail/b.eml", bytes(message())).parent)
     monkeypatch.setattr(limits, "RECORD_CHARS", 1_000)
     assert "limit of 1,000 bytes" in refusal(mailbox(bytes(message("long\n" * 300))))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The trip:\n\nFrom: Leeds\nTo: York\n\nBring lunch.",
+        "When: 3 June 2019 09:00\nWhere: the hall\nWho: all\n\nBring lunch.",
+        "Send it to Bo <bo@b.org>:\n\nthe map and the key.",
+        "We met on 3 June 2019 at 9:00, and agreed:\n\nno more meetings.",
+    ],
+)
+def test_own_words_that_look_like_a_header_stay(tmp_path, text):
+    assert text_of(tmp_path, message(text)) == text
+
+
+def test_hotmails_earlier_mail_is_left_out(tmp_path):
+    earlier = (
+        "Date: Tue, 4 Jun 2019 08:00<br>Subject: Hi<br>From: bo@b.org<br>To: a@a.org<br><br>NO"
+    )
+    page = f"<div>Yes.<br><br><div><hr id=stopSpelling>{earlier}</div></div>"
+    assert text_of(tmp_path, message(page, subtype="html")) == "Yes."
+
+
+@pytest.mark.parametrize("subtype", ["plain", "html"])
+def test_a_body_goes_on_after_a_picture(tmp_path, subtype):
+    mail = message("Before.", subtype=subtype)
+    mail.add_attachment(b"PNG", "image", "png", disposition="inline", filename="a.png")
+    mail.add_attachment("After.", subtype=subtype, disposition="inline")
+    mail.add_attachment("THE LIST'S FOOTER", disposition="inline")
+    assert text_of(tmp_path, mail) == "Before.\n\nAfter."
+
+
+@pytest.mark.parametrize(
+    ("headers", "author"),
+    [
+        ("From: Zoe via Boats <l@l.org>\nReply-To: Zoe <z@z.org>", "z@z.org"),
+        (
+            "From: Zoe via Boats <l@l.org>\nReply-To: l@l.org\nCc: Bo <b@b.org>, Zoe <z@z.org>",
+            "z@z.org",
+        ),
+        ("From: \"'Zoe' via Boats\" <l@l.org>\nX-Original-Sender: z@z.org", "z@z.org"),
+        (
+            "From: Zoe über Boote <l@l.org>\nList-Post: <mailto:l@l.org>\nCc: Zoe <z@z.org>",
+            "z@z.org",
+        ),
+        ("From: =?utf-8?q?Zo=C3=AB_via_Boats?= <l@l.org>\nCc: Bo <b@b.org>", "Zoë"),
+        ("From: l at l.org (Zoe via Boats)", "Zoe"),
+        (
+            "From: Zoe <z@z.org>\nReply-To: Zoe <other@z.org>\nList-Post: <mailto:l@l.org>",
+            "z@z.org",
+        ),
+    ],
+)
+def test_a_list_that_rewrites_the_sender_is_no_author(tmp_path, headers, author):
+    assert read(save(tmp_path / "a.eml", f"{headers}\n\nHi."))[0][1] == author
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["lee-a/inbox/{}.", "inbox/{}", "cur/170000000{}.M1.host,S", ".Sent/cur/170000000{}.M1.host"],
+)
+def test_a_mail_folder_is_read_by_its_senders(tmp_path, name):
+    for number, sender in enumerate(["ann@a.org", "bob@b.org"]):
+        save(tmp_path / name.format(number), bytes(message(sender=sender)))
+    assert [row[1:] for row in read(tmp_path)] == [("ann@a.org", OWN), ("bob@b.org", OWN)]
+
+
+@pytest.mark.parametrize("name", ["2004-May.txt", "boats.mbox"])
+def test_a_lists_archive_is_read_by_its_senders(tmp_path, name):
+    mail = "From {0} at a.org  Mon May  3 10:00:00 2004\nFrom: {0} at a.org (A)\n\nI am {0}.\n\n"
+    save(tmp_path / "boats" / name, mail.format("ann") + mail.format("bob"))
+    wanted = [("ann@a.org", "I am ann."), ("bob@a.org", "I am bob.")]
+    assert [row[1:] for row in read(tmp_path)] == wanted

@@ -18,14 +18,15 @@ def body(*texts):
     return "".join(line(text, 700 - 14 * number) for number, text in enumerate(texts))
 
 
-def pdf(tmp_path, *pages, trailer=""):
+def pdf(tmp_path, *pages, trailer="", rotate=0):
     kids = " ".join(f"{3 + 2 * number} 0 R" for number in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
     for page in pages:
         packed = zlib.compress(page.encode()).decode("latin-1")
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R"
-            "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>>>",
+            f"/Rotate {rotate}/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier"
+            "/Encoding/WinAnsiEncoding>>>>>>>>",
             f"<</Length {len(packed)}/Filter/FlateDecode>>\nstream\n{packed}\nendstream",
         ]
     numbered = "".join(f"{n} 0 obj\n{one}\nendobj\n" for n, one in enumerate(objects, 1))
@@ -78,6 +79,68 @@ def test_only_the_printers_hyphens_go(tmp_path):
     assert text_of(tmp_path, page) == (
         "a well-kept government is a government that is, as they say, well-kept."
     )
+
+
+@pytest.mark.parametrize("rotate", [0, 180])
+def test_a_page_upside_down_keeps_every_line(tmp_path, rotate):
+    page = "".join(
+        f"BT /F 12 Tf -1 {tilt} {-tilt} -1 540 {100 + 14 * n} Tm ({text}) Tj ET "
+        for n, (text, tilt) in enumerate(zip(LINES, [0.001, -0.001] * 3, strict=True))
+    )
+    assert read(pdf(tmp_path, page, rotate=rotate))[0][2] == " ".join(LINES)
+
+
+@pytest.mark.parametrize(("cap", "gap", "start"), [("O", 0, "Othe"), ("A", 6, "A the")])
+@pytest.mark.parametrize("is_stored_last", [False, True])
+def test_a_drop_cap_begins_its_paragraph(tmp_path, cap, gap, start, is_stored_last):
+    beside = [line(LINES[n], 700 - 14 * n, x=100 + gap * (n == 0)) for n in range(3)]
+    parts = ["".join(beside), line(cap, 672, 44)]
+    page = "".join(parts if is_stored_last else parts[::-1]) + line(LINES[3], 658)
+    assert text_of(tmp_path, page) == start + " ".join(LINES[:4]).removeprefix("the")
+
+
+@pytest.mark.parametrize(("x", "step"), [(30, 1), (500, 1), (30, 2)])
+@pytest.mark.parametrize("is_stored_last", [False, True])
+def test_the_numbers_of_lines_go(tmp_path, x, step, is_stored_last):
+    numbers = [line(n + 8, 700 - 14 * n, 9, x) * (n % step == 0) for n in range(6)]
+    between = "".join(numbers[n] + line(LINES[n], 700 - 14 * n) for n in range(6))
+    page = body(*LINES) + "".join(numbers) if is_stored_last else between
+    assert text_of(tmp_path, page) == " ".join(LINES)
+
+
+def test_the_authors_own_numbers_stay(tmp_path):
+    steps = [f"{n} cups of the best white flour and" for n in range(1, 5)]
+    assert text_of(tmp_path, body(LINES[0], *steps)) == " ".join([LINES[0], *steps])
+
+
+@pytest.mark.parametrize("n_columns", [2, 3])
+def test_columns_stored_line_by_line_are_read_one_by_one(tmp_path, n_columns):
+    texts = [[f"so runs the {row} {side} line" for row in "abcd"] for side in "xyz"[:n_columns]]
+    page = "".join(
+        line(column[row], 700 - 12 * row, 9, 40 + 170 * n)
+        for row in range(4)
+        for n, column in enumerate(texts)
+    )
+    assert text_of(tmp_path, page) == " ".join(text for column in texts for text in column)
+
+
+def test_a_table_is_read_by_its_rows(tmp_path):
+    rows = [("oats", "dear"), ("hay", "cheap"), ("beans", "scarce"), ("peas", "none")]
+    page = "".join(
+        line(a, 700 - 14 * n) + line(b, 700 - 14 * n, x=300) for n, (a, b) in enumerate(rows)
+    )
+    assert text_of(tmp_path, page).split() == [cell for row in rows for cell in row]
+
+
+def test_a_repeated_note_takes_no_line_from_the_next_column(tmp_path):
+    note = line("Ibid.", 672, 9, 400)
+    assert LINES[2] in text_of(tmp_path, body(*LINES[:3]) + note, body(*LINES[3:5]) + note)
+
+
+def test_an_accent_placed_over_a_letter_joins_it(tmp_path):
+    shown = r"(a caf\264) 600 (e, a gar) (c) 600 (\270on, M\250) 600 (uller, but don\264t)"
+    page = f"BT /F 12 Tf 72 700 Td [{shown}] TJ ET"
+    assert text_of(tmp_path, page) == "a café, a garçon, Müller, but don´t"
 
 
 def test_a_scan_is_refused_unless_it_has_a_text_layer(tmp_path):

@@ -8,7 +8,9 @@ import json
 import polars as pl
 import pyarrow as pa
 import pytest
+import pyzstd
 
+from blackgram.commands.parsing import with_wildcards
 from blackgram.errors import BlackgramError
 from blackgram.etl.readers import Request, limits, read_batches
 from blackgram.etl.readers.formats import DOCUMENT_FORMATS
@@ -55,6 +57,26 @@ def test_a_path_is_a_path(tmp_path, suffix):
     path = save_as(folder / f"a[1]*.{suffix}", records())
     assert read(str(path)) == ROWS
     assert other_columns(path) == {}
+
+
+def test_on_windows_only_stars_and_question_marks_are_patterns(tmp_path):
+    one, other = (str(save(tmp_path / name, "")) for name in ("a[1].csv", "a1.csv"))
+    assert with_wildcards([one, "select *"]) == [one, "select *"]
+    assert with_wildcards([str(tmp_path / "a[1]*"), str(tmp_path / "a?.csv")]) == [one, other]
+
+
+def test_files_under_two_roots_are_read(tmp_path):
+    """To POSIX, // is another root, as D: is to Windows."""
+    one, other = (save(tmp_path / name, "Hi.") for name in ("c/Ann_a.txt", "d/Bob_b.txt"))
+    assert read(one, f"/{other}") == [("Ann_a.txt", "Ann", "Hi."), ("Bob_b.txt", "Bob", "Hi.")]
+
+
+def test_a_dump_with_a_long_window_and_a_bare_name(tmp_path):
+    with pyzstd.open(
+        tmp_path / "RC_2019-01.zst", "wb", level_or_option={pyzstd.CParameter.windowLog: 31}
+    ) as dump:
+        dump.write(TEXTS["jsonl"].encode())
+    assert read(tmp_path / "RC_2019-01.zst") == read(tmp_path) == ROWS
 
 
 def test_a_missing_source_is_refused_before_any_is_read(tmp_path):

@@ -29,6 +29,14 @@ def tei(body, header=HEADER):
         ("<p>She left<note><p>In May.</p></note> early.<fw>12</fw></p>", "She left early."),
         ('<p>one<lb/>two hand\n<lb break="no"/>some</p>', "one two handsome"),
         ("<p>I <choice>\n<orig>chuse</orig>\n<reg>choose</reg>\n</choice>.</p>", "I chuse."),
+        ("<p>A <choice><seg>one</seg><seg>two</seg></choice>.</p>", "A one."),
+        ("<p>A <choice><corr>cat</corr><sic>kat</sic></choice>.</p>", "A kat."),
+        (
+            "<p>A <app><rdg>red</rdg><rdg>blue</rdg></app> <app><rdg>hat</rdg></app></p>",
+            "A red hat",
+        ),
+        ("<p>A <app><lem>red</lem><rdgGrp><rdg>blue</rdg></rdgGrp></app>.</p>", "A red."),
+        ("<p><app><lem>A <app><rdg>red</rdg></app></lem><rdg>NO</rdg></app>.</p>", "A red."),
         ("<p>A <del>bad</del><add>good</add> day<!-- sic --></p>", "A good day"),
         ("<p><![CDATA[a < b]]> &amp; &#233;</p>", "a < b & é"),
         (
@@ -77,6 +85,13 @@ def test_a_folder_outranks_the_header_and_a_files_name_stands_in_for_it(tmp_path
     save(tmp_path / "one/austen/emma.xml", tei("<p>A.</p>"))
     save(tmp_path / "two/Eliot_Romola.xml", tei("<p>A.</p>", header=""))
     assert [row[1] for row in read(tmp_path / "one", tmp_path / "two")] == ["austen", "Eliot"]
+
+
+def test_a_work_by_two_authors_is_neithers(tmp_path):
+    header = HEADER.replace("</titleStmt>", "<author>Anna Lefroy</author></titleStmt>")
+    path = save(tmp_path / "a.xml", tei("<p>A.</p>", header))
+    assert read(path) == [("a.xml", None, "A.")]
+    assert "several authors" in notes(path)
 
 
 def test_eltecs_folder(tmp_path):

@@ -18,6 +18,7 @@ from blackgram.etl.text.typography import uniform
         ("soft\u00ad\nhyphen, note².", "softhyphen, note."),
         ("said »Hallo« und, ‘Café’s open,’ he", 'said "Hallo" und, "Café\'s open," he'),
         ("In\n1984\nan ex-\n\n12\n\nample example", "In 1984 an example example"),
+        ("i Ã¥r\nso groß“, SÃO", 'i år so groß", SÃO'),
         ("<p>one</p><p>t<b>w</b>o</p>", "one two"),
         ("这是\n一个，句子", "这是一个,句子"),
     ],

@@ -1,0 +1,36 @@
+"""CoNLL-U: the text that a treebank's sentences were made from."""
+
+import io
+
+from conllu import TokenList, parse_incr
+from conllu.exceptions import ParseException
+
+from .. import limits
+from ..streams import InputFile, Row
+from .layout import PARAGRAPH, tidy
+
+
+def read_conllu(file: InputFile) -> list[Row]:
+    works: list[tuple[Row, list[str]]] = []
+    try:
+        for sentence in parse_incr(io.StringIO(file.text(limits.RECORD_CHARS))):
+            about = sentence.metadata
+            if not works or about.keys() & {"newdoc", "newdoc id"}:
+                author = about.get("author") or about.get("meta::author")
+                works.append(({"author": author, "title": about.get("newdoc id")}, []))
+            is_new = about.keys() & {"newpar", "newpar id"}
+            works[-1][1].append((PARAGRAPH if is_new else "") + _written(sentence))
+    except ParseException as error:
+        raise file.damaged(str(error)[:100].rstrip(".")) from None
+    return [row | {"text": tidy(parts)} for row, parts in works]
+
+
+def _written(sentence: TokenList) -> str:
+    """`del` stands for the words `de` and `el` that follow it, and 8.1 for a word left unsaid."""
+    text, last = "", 0
+    for token in sentence:
+        ids = token["id"] if isinstance(token["id"], tuple) else (token["id"] or 0,)
+        if ids[0] > last and "." not in ids:
+            text += token["form"] + " " * ((token.get("misc") or {}).get("SpaceAfter") != "No")
+            last = ids[-1]
+    return f"{sentence.metadata['text']} " if sentence.metadata.get("text") else text

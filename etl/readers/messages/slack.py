@@ -1,0 +1,43 @@
+"""Slack's export: a folder for each channel, with a JSON file for each day, beside users.json."""
+
+import json
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..streams import InputFile
+
+_TYPED = (None, "thread_broadcast", "file_share", "me_message")
+_MARKUP = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
+
+
+def is_export(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in ("users.json", "channels.json"))
+
+
+def typed(message: dict[str, Any], file: InputFile, names: dict[str, str]) -> dict[str, Any] | None:
+    """None for a notice or a bot's words. `names` keeps the users' handles between files."""
+    user, text, channel = str(message.get("user")), message.get("text"), file.path.absolute().parent
+    if message.get("subtype") not in _TYPED or message.get("bot_id") or not text:
+        return None
+    if user not in names:
+        with suppress(OSError, ValueError, LookupError, TypeError):  # a day's file may come alone
+            users = json.loads((channel.parent / "users.json").read_bytes())
+            names.update({one["id"]: one["name"] for one in users})
+
+    def shown(found: re.Match[str]) -> str:
+        return found[1].replace("!", "@") + (found[3] or names.get(found[2], found[2])).lstrip("@")
+
+    text = (
+        _MARKUP.sub(shown, str(text))
+        .replace("&lt;", "<")
+        .replace("&gt;", ">")
+        .replace("&amp;", "&")
+    )
+    own = {
+        "id": f"{channel.name}-{message['ts']}",
+        "author": names.setdefault(user, user),
+        "chat": channel.name,
+    }
+    return {key: one for key, one in message.items() if key != "blocks"} | own | {"text": text}
