@@ -134,7 +134,9 @@ def samples():
                 "messages": [{"type": "Reply", "content": TEXT, "author": {"name": "a"}}],
             }
         ],
-        "slack.json": [{"type": "message", "ts": "1.2", "user": "U1", "text": f"<@U1> {TEXT}"}],
+        "slack.json": [
+            {"type": "message", "ts": "1700000000.2", "user": "U1", "text": f"<@U1> {TEXT}"}
+        ],
         "a_b.conllu": "# newdoc id = a\n"
         + "".join(f"{n}\tHi" + "\t_" * 7 + "\tSpaceAfter=No\n" for n in ("1-2", 1, 2)),
         "android.txt": ANDROID,

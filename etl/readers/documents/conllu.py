@@ -22,6 +22,8 @@ def read_conllu(file: InputFile) -> list[Row]:
             works[-1][1].append((PARAGRAPH if is_new else "") + _written(sentence))
     except ParseException as error:
         raise file.damaged(str(error)[:100].rstrip(".")) from None
+    if not works:
+        raise file.empty()
     return [row | {"text": tidy(parts)} for row, parts in works]
 
 

@@ -3,11 +3,11 @@
 import re
 
 _START = re.compile(
-    r"^ *(?:\*{3} ?START OF TH\w+ PROJECT GUTENBERG[^*]{0,400}\*{3}|\*END.{0,9}THE SMALL PRINT.*)"
-    r"\s*(?:(?:Produced|E-?text prepared|Transcribed) by .*(?:\n.+){0,5})?",
+    r"^ *(?:\*{3}\s?START\sOF\sTH\w+\sPROJECT\sGUTENBERG[^*]{0,400}\*{3}|\*END.{0,9}SMALL\sPRINT.*)"
+    r"\s*(?:(?:Produced|E-?text\sprepared|Transcribed)\sby\s.*(?:\n.+){0,5})?",
     re.I | re.M,
 )
-_END = re.compile(r"^ *(?:\*{3} ?)?END OF (?:THE |THIS )?PROJECT GUTENBERG", re.I | re.M)
+_END = re.compile(r"^ *(?:\*{3}\s?)?END\sOF\s(?:THE\s|THIS\s)?PROJECT\sGUTENBERG", re.I | re.M)
 
 
 def without_licence(text: str) -> str:

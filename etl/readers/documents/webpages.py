@@ -70,9 +70,10 @@ def _letters(text: str) -> str:
 
 def _is_menu(element: Element) -> bool:
     """Old sites do not name their menus, but those are nearly all links."""
-    is_list = element.tag in ("ul", "ol")
-    is_leaf = next(element.iterdescendants(("ul", "ol") if is_list else html.BLOCKS), None) is None
-    if not (is_leaf and (is_list or element.tag in ("p", "div", "td", "center"))):
+    if element.tag not in ("ul", "ol", "p", "div", "td", "center"):
+        return False
+    inner = element.iterdescendants(("ul", "ol") if element.tag in ("ul", "ol") else html.BLOCKS)
+    if next(inner, None) is not None:
         return False
     # Each link by itself, since one that is never closed may hold the whole text.
     sizes = [len(_letters(one.text_content())) for one in element.iterfind(".//a[@href]")]

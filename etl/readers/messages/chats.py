@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from ...text.normal_forms import composed
-from ..columns import Request
+from ..columns import Request, key_of
 from ..streams import InputFile
 from . import slack
 
@@ -44,7 +44,7 @@ def chat_messages(export: Record, file: InputFile, request: Request) -> list[Rec
     if any(map(_is_telegrams, messages)):
         _tell_apart(messages, request.people)
         found = [_telegram({"chat": export.get("name")} | one, request.people) for one in messages]
-    elif export.get("type") == "message" and "ts" in export:
+    elif slack.is_message(export):
         found = [slack.typed(export, file, request.people)]
     elif (
         "guild" in export
@@ -103,7 +103,7 @@ def _telegram(message: Record, people: dict[str, str]) -> Record | None:
 
 def _discord(message: Record) -> Record | None:
     is_bot = any(one.get("isBot") for one in _objects([message.get("author")]))
-    is_typed = message.get("type") in ("Default", "Reply") and message.get("content")
+    is_typed = key_of(str(message.get("type"))) in ("default", "reply") and message.get("content")
     return message if is_typed and not is_bot else None
 
 

@@ -60,7 +60,7 @@ def _messages(file: InputFile) -> Iterator[bytes]:
         lines = io.TextIOWrapper(stream, "latin-1")  # keeps every byte, and knows every line end
         while len(message) <= limits.RECORD_CHARS and (piece := lines.readline(PIECE_CHARS)):
             line = piece.encode("latin-1")
-            if not SEPARATOR.match(line.removeprefix(b"\xef\xbb\xbf")):
+            if not SEPARATOR.match(line.removeprefix(b"\xef\xbb\xbf").replace(b"\xc2\xa0", b" ")):
                 message += line[1:] if line.startswith(b">From ") else line
             elif message.strip():
                 yield bytes(message)

@@ -36,12 +36,13 @@ _ATTRIBUTION = re.compile(
     r".{1,300}[:：]$",
     re.M,
 )
+_MARKS_IN_TIME = re.compile("(?<=\\d)\u200e:\u200e(?=\\d)")  # as Windows writes one
 _QUOTED = re.compile(r"^ {0,4}>.*\n?", re.M)
 _SIGNED = re.compile(r"\A\s*-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash:.*\n)*")
 
 
 def own_words(text: str) -> str:
-    text = "\n".join(line.rstrip() for line in re.sub("[\u200e\u200f]", "", text).split("\n"))
+    text = "\n".join(line.rstrip() for line in _MARKS_IN_TIME.sub(":", text).split("\n"))
     text = _END.split(_SIGNED.sub("", text), maxsplit=1)[0]
     kept, start = [], 0
     for line in _ATTRIBUTION.finditer(text):

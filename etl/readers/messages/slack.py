@@ -9,11 +9,18 @@ from typing import Any
 from ..streams import InputFile
 
 _TYPED = (None, "thread_broadcast", "file_share", "me_message")
-_MARKUP = re.compile(r"<([@#!]?)([^<>|]*)(?:\|([^<>]*))?>")
+_MARKUP = re.compile(r"<([@#!]|(?=\w+:))([^<>|]*)(?:\|([^<>]*))?>")
 
 
 def is_export(folder: Path) -> bool:
     return all((folder / name).is_file() for name in ("users.json", "channels.json"))
+
+
+def is_message(record: dict[str, Any]) -> bool:
+    """Its `ts` is a time in seconds and a serial number, written as text."""
+    stamp = record.get("ts")
+    is_stamped = isinstance(stamp, str) and re.fullmatch(r"\d{10}\.\d+", stamp)
+    return bool(is_stamped and "type" in record and record.keys() & {"user", "subtype", "bot_id"})
 
 
 def typed(message: dict[str, Any], file: InputFile, names: dict[str, str]) -> dict[str, Any] | None:

@@ -64,7 +64,7 @@ def read_grid(
     name_of = dict(zip(labels, names, strict=True))
     author, doc_id = (label and name_of[label] for label in (found.author, found.doc_id))
     columns = Columns(author, name_of[found.text], doc_id)
-    filled = (row for row in rows if any(map(str.strip, row)) and not _repeats(row, header))
+    filled = (row for row in rows if not _is_blank(row) and not _repeats(row, header))
     overhead = limits.CELL_BYTES * len(header)
     for group in in_groups(filled, lambda row: sum(map(len, row)) + overhead):
         cells = zip_longest(names, *group, fillvalue="")
@@ -75,6 +75,11 @@ def read_grid(
             if label or column.null_count() < len(group)
         ]
         yield batch_of(source, pl.DataFrame(kept), columns)
+
+
+def _is_blank(row: Sequence[str]) -> bool:
+    """Or the fence that closes a table copied from Markdown."""
+    return list(row) == ["```"] or not any(map(str.strip, row))
 
 
 def _repeats(row: Sequence[str], header: Sequence[str]) -> bool:

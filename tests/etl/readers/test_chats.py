@@ -113,7 +113,7 @@ def test_discord(tmp_path):
         {"type": "ChannelPinnedMessage", "content": "Pinned a message.", "author": {"name": "Ann"}},
         {"type": "Default", "content": ASKED, "author": {"name": "Ann"}},
         {"type": "Default", "content": "Rolled a 6.", "author": {"name": "Dice", "isBot": True}},
-        {"type": "Reply", "content": ANSWERED, "author": {"name": "Bob"}},
+        {"type": "reply", "content": ANSWERED, "author": {"name": "Bob"}},
     ]
     export = {"guild": {}, "channel": {"name": "walks"}, "messages": messages}
     assert said(save(tmp_path / "a.json", json.dumps(export))) == TALK
@@ -121,7 +121,10 @@ def test_discord(tmp_path):
 
 def test_slack(tmp_path):
     def day(name, *messages):
-        rows = [{"type": "message", "ts": f"{name}{n}"} | one for n, one in enumerate(messages)]
+        rows = [
+            {"type": "message", "ts": f"17000000{name}.00{n}"} | one
+            for n, one in enumerate(messages)
+        ]
         save(tmp_path / f"walks/2024-03-{name}.json", json.dumps(rows))
 
     save(
@@ -208,3 +211,8 @@ def test_an_archives_tweets_are_unescaped_once(tmp_path):
     tweet = {"author": "Ann", "full_text": "Fish &amp; chips &gt; &amp;gt;"}
     script = f"window.YTD.tweets.part0 = {json.dumps([{'tweet': tweet}])}"
     assert said(save(tmp_path / "tweets.js", script)) == [("Ann", "Fish & chips > &gt;")]
+
+
+def test_a_log_that_only_resembles_slacks_is_a_table(tmp_path):
+    row = {"type": "message", "ts": 1700000000.5, "user": "ann", "text": "a &amp; <b:c>"}
+    assert said(save(tmp_path / "a.jsonl", jsonl_text([row]))) == [("ann", row["text"])]

@@ -32,6 +32,7 @@ AS_SAVED = {
     "title with a stray quote": '12" records\n"Collected posts\n' + CLEAN,
     "title as wide as the table": "Posts,by author,2004\n" + CLEAN,
     "comments": "# Exported: today\n# Source: a blog\n" + CLEAN,
+    "fenced": f"```csv\n{CLEAN}```\n",
     "sep line": "sep=;\n" + csv_text(delimiter=";"),
     "empty rows": csv_text([HEADER, (), ROWS[0], ("", "", ""), ("  ",), *ROWS[1:], ()]),
     "header case": csv_text([("DOC_ID", "Author", "TEXT"), *ROWS]),
