@@ -65,7 +65,7 @@ def format_of(path: Path) -> str:
 
 def codec_for(label: str) -> str | None:
     """What browsers take a page's or a mail's label for. None if it names no 8-bit encoding."""
-    found = webencodings.lookup(label.strip())
+    found = webencodings.lookup(label.lower().replace("latin-1", "latin1"))
     if found is None or re.search("ascii|utf|replacement|user", f"{label.lower()} {found.name}"):
         return None
     return found.codec_info.name.replace(

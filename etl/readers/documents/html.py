@@ -51,8 +51,8 @@ def parse(content: str, source: str) -> Element:
     return lxml.html.Element("html") if page is None else page
 
 
-def shown_text(content: bytes, source: str) -> str:
-    page = parse(content.decode(declared_encoding(content)), source)
+def shown_text(content: bytes, source: str, encoding: str | None = None) -> str:
+    page = parse(content.decode(encoding or declared_encoding(content)), source)
     return running_text(page, MARKS, is_apparatus) or ""
 
 

@@ -1,20 +1,16 @@
 """The words of a PDF's page in reading order, where the file stores them in another."""
 
 import re
-import unicodedata
 from collections import Counter
 from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from ...text.normal_forms import composed
+
 # As TeX sets them: signs of their own, placed over a letter.
-ACCENTS = dict(
-    zip(
-        "`´ˆ˜¯˘˙¨˚˝ˇ¸˛",
-        "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328",
-        strict=True,
-    )
-)
+_COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
+ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", _COMBINING, strict=True))
 
 
 class Piece(NamedTuple):
@@ -27,11 +23,8 @@ class Piece(NamedTuple):
     size: float
 
 
-Row = list[Piece]
-
-
-def in_reading_order(pieces: list[Piece]) -> list[Row]:
-    rows: list[Row] = []
+def in_reading_order(pieces: list[Piece]) -> list[list[Piece]]:
+    rows: list[list[Piece]] = []
     for piece in _with_drop_caps(_unnumbered(_accented(pieces))):
         last = rows[-1][-1] if rows else None
         if last is None or abs(piece.y - last.y) > 0.7 * max(piece.size, last.size):
@@ -51,7 +44,7 @@ def _accented(pieces: list[Piece]) -> list[Piece]:
             elif (accent := ACCENTS.get(piece.text[0])) and before.text.strip().isalpha():
                 piece, text = before, before.text.strip() + accent + piece.text[1:]
             if text and abs(piece.y - kept[-1].y) < piece.size:
-                kept[-1] = piece._replace(text=unicodedata.normalize("NFC", text))
+                kept[-1] = piece._replace(text=composed(text))
                 continue
         kept.append(piece)
     return kept
@@ -82,7 +75,7 @@ def _unnumbered(pieces: list[Piece]) -> list[Piece]:
 def _with_drop_caps(pieces: list[Piece]) -> list[Piece]:
     """A large letter beside several lines begins the first of them."""
     usual, pieces = median([one.size for one in pieces] or [0]), list(pieces)
-    caps = [one for one in pieces if one.size > 1.8 * usual and len(one.text.strip()) == 1]
+    caps = [one for one in pieces if one.size > 1.8 * usual and re.fullmatch(r"\D ?", one.text)]
     for cap in sorted(caps[:20], key=lambda one: -one.x):  # the letter before its quotation mark
         near = [
             one for one in pieces if one.size < cap.size / 1.5 and 0 < one.x - cap.x < 2 * cap.size
@@ -92,9 +85,8 @@ def _with_drop_caps(pieces: list[Piece]) -> list[Piece]:
         if first.y > cap.y + usual / 2:
             # "A man" and "And" differ in whether the first line starts later than the others.
             is_word = cap.text[0] in "AIO" and first.x > min(one.x for one in beside) + 0.15 * usual
-            pieces[pieces.index(first)] = first._replace(
-                text=cap.text[0] + " " * is_word + first.text
-            )
+            joined = cap.text[0] + " " * is_word + first.text
+            pieces[pieces.index(first)] = first._replace(text=joined)
             pieces.remove(cap)
     return pieces
 
@@ -103,7 +95,7 @@ def _is_prose(pieces: list[Piece]) -> bool:
     return sum(len(one.text) for one in pieces if one.text.strip().isalpha()) > 15
 
 
-def _by_columns(rows: list[Row]) -> list[Row]:
+def _by_columns(rows: list[list[Piece]]) -> list[list[Piece]]:
     """Some files store each line across the page. A table's cells are too short to count."""
     starts = Counter(
         round(row[n].x)
@@ -116,7 +108,7 @@ def _by_columns(rows: list[Row]) -> list[Row]:
     if edge is None:
         return rows
 
-    def crosses(row: Row) -> bool:
+    def crosses(row: list[Piece]) -> bool:
         return any(one.x < edge < one.last_x + 1.2 * one.size for one in row)
 
     ordered = []

@@ -5,6 +5,7 @@ own text adds bullets and bars, and lacks short lines from the middle of a story
 """
 
 import re
+from collections import defaultdict
 from dataclasses import replace
 from html import unescape
 from itertools import pairwise
@@ -26,7 +27,7 @@ _SITE = (
 _LINES = (
     "//div[preceding-sibling::p[1]]/descendant-or-self::div[not(.//div | .//p | .//li | .//td)]"
 )
-_TOO_DEEP = "/*" * 100  # no site is, but unclosed tags are, and trafilatura would take minutes
+_TOO_DEEP = "/*" * 100  # no site is, but unclosed tags are, and trafilatura recurses
 
 
 def read_html(file: InputFile) -> list[Row]:
@@ -55,13 +56,31 @@ def _story(page: Element, paragraphs: list[str]) -> list[str]:
     for line in page.xpath(_LINES):
         line.tag = "p"
     lines = [*map(_letters, (trafilatura.extract(page, include_comments=False) or "").split("\n"))]
-    whole, exact = "".join(lines), set(lines)
-    found = [n for n, one in enumerate(map(_letters, paragraphs)) if one in exact or one in whole]
+    whole, exact = _with_other_posts(page, "".join(lines)), set(lines)
+    # By either end, since it drops some words inside a paragraph, such as a <time>.
+    keys = enumerate(map(_letters, paragraphs))
+    found = [n for n, one in keys if one in exact or one[:50] in whole or one[-50:] in whole]
     headings = {_letters(one.text_content()) for one in page.iter("h1", "h2", "h3")}
     if found and found[0] and _letters(paragraphs[found[0] - 1]) in headings:
         found.insert(0, found[0] - 1)
     gaps = (range(a, b) for a, b in pairwise(found) if b - a <= MOST_BRIDGED + 1)
-    return [paragraphs[n] for n in sorted(set(found).union(*gaps))] if whole else paragraphs
+    return (
+        [paragraphs[n] for n in sorted(set(found).union(*gaps))] if whole and found else paragraphs
+    )
+
+
+def _with_other_posts(page: Element, story: str) -> str:
+    """Of the posts in a blog's archive, trafilatura may take only the first."""
+    by_class = defaultdict(list)
+    for element in page.iter("div", "section", "article"):
+        if name := re.search(
+            r"\S*(?:post|entry)-?(?:body|content|text)\b", element.get("class", "")
+        ):
+            by_class[name[0]].append(_letters(element.text_content()))
+    middle = story[len(story) // 2 :][:50]
+    return story + "".join(
+        "".join(posts) for posts in by_class.values() if posts[1:] and middle in "".join(posts)
+    )
 
 
 def _letters(text: str) -> str:

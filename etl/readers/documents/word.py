@@ -8,7 +8,7 @@ from email import message_from_bytes, policy
 from lxml.etree import SubElement
 
 from ....errors import BlackgramError
-from ..streams import InputFile, Row
+from ..streams import InputFile, Row, codec_for
 from . import archives, html
 from .layout import LINE, PARAGRAPH, Element, attribute, inherits, name_of, running_text
 
@@ -116,8 +116,8 @@ def _embedded(archive: archives.Archive, name: str) -> str:
             return _text(inner) or ""
     if kind in ("mht", "mhtml"):
         page = message_from_bytes(content, policy=policy.default).get_body(("html",))
-        if page is not None:
-            return html.shown_text(page.get_content().encode("utf-8-sig"), source)
+        if page is not None and isinstance(markup := page.get_payload(decode=True), bytes):
+            return html.shown_text(markup, source, codec_for(page.get_content_charset("")))
     elif "htm" in kind:
         return html.shown_text(content, source)
     elif kind == "txt":

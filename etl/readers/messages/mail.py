@@ -99,28 +99,22 @@ def _sender(message: MIMEPart) -> str:
         return address if "@" in address else str(message["from"] or "").strip('"')
     writer = name.partition(" via ")[0].strip("'\" (")
     found = _people(message, "x-original-sender", "x-original-from", "x-mailfrom")
-    found += [
-        one
-        for one in _people(message, "reply-to", "cc")
-        if one[0] and name.lstrip("'").startswith(one[0])
-    ]
-    found += [one for one in _people(message, "reply-to") if not one[0]]
+    replies = _people(message, "reply-to")
+    named = [*replies, *_people(message, "cc")]
+    found += [one for one in named if one[0] and name.lstrip("'").startswith(one[0])]
+    found += [one for one in replies if not one[0]]
     others = (one for _, one in found if "@" in one and one not in (address, *lists))
     return next(others, writer or address)
 
 
 def _people(message: MIMEPart, *headers: str) -> list[tuple[str, str]]:
     """Names and addresses. Lists' archives spell the @ as `at`."""
-    given = [value for key, value in message.raw_items() if key.lower() in headers]
-    found = getaddresses(
-        [
-            re.sub(r"^(\S+) at (\S+\.)|mailto:", lambda m: m.expand(r"\1@\2") if m[1] else "", one)
-            for one in given
-        ]
+    given = (
+        one.replace("mailto:", "") for key, one in message.raw_items() if key.lower() in headers
     )
-    return [
-        (str(policy.default.header_fetch_parse("name", name)), one.lower()) for name, one in found
-    ]
+    found = getaddresses([re.sub(r"^(\S+) at (\S+\.)", r"\1@\2", one) for one in given])
+    decoded = policy.default.header_fetch_parse
+    return [(str(decoded("name", name)), address.lower()) for name, address in found]
 
 
 def _bodies(part: MIMEPart) -> list[MIMEPart]:
@@ -129,11 +123,8 @@ def _bodies(part: MIMEPart) -> list[MIMEPart]:
         return [body] if (body := part.get_body(("plain", "html"))) is not None else []
     inner = [_bodies(one) for one in part.iter_parts()]
     if part.get_content_subtype() == "alternative":
-        return min(
-            filter(None, inner),
-            key=lambda one: one[0].get_content_type() != "text/plain",
-            default=[],
-        )
+        plain = (one for one in inner if one and one[0].get_content_subtype() == "plain")
+        return next(plain, None) or next(filter(None, inner), [])
     # A text straight after a text is a list's footer.
     first, *later = [one for before, one in pairwise([[], *inner]) if one and not before] or [[]]
     return first + [body for one in later for body in one if not body.get_filename()]

@@ -115,3 +115,20 @@ def test_lists_that_are_never_closed_are_read_quickly(tmp_path):
     text = text_of(tmp_path, ("<ul><li><a href=x>A link</a> " + "and words " * 50) * 1000)
     assert text.count("A link") == 1000
     assert time.process_time() - started < 3
+
+
+def test_a_paragraph_stays_whole_around_a_date(tmp_path):
+    page = f"<article><p><time>In May</time> {PROSE[0]}<p>{PROSE[1]} <ins>Twice.</ins></article>"
+    assert text_of(tmp_path, page) == f"In May {PROSE[0]}\n\n{PROSE[1]} Twice."
+
+
+@pytest.mark.parametrize(
+    "post", ["<article>{}</article>", "<div class=post><div class=entry-content>{}</div></div>"]
+)
+def test_every_post_of_an_archive_page_is_read(tmp_path, post):
+    posts = [
+        [f"In {year}: {one}".replace("hat", f"{year} hat") for one in PROSE]
+        for year in range(2001, 2005)
+    ]
+    page = "".join(post.format("<p>" + "<p>".join(one)) for one in posts)
+    assert text_of(tmp_path, page).split("\n\n") == [line for one in posts for line in one]
