@@ -20,7 +20,7 @@ NAME_PARTS = (("given", "family"), ("first", "last"), ("firstname", "lastname"))
 _WRITTEN_LIST = r"""(?s)^\[\s*(?:['"{].*['"}])?\s*\]$"""
 # NumPy parts its items by spaces alone, and Python would read ['Ann' 'Bob'] as one name.
 _BEFORE_NO_COMMA = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\})(\s+(?=['"{]))?""")
-_UP_TO_SEMICOLON = r"(?:&#?\w{1,9};|[^;])+"  # but not the one of O&#39;Hara
+_UP_TO_SEMICOLON = r"(?:&#?\w{1,9};|\([^()]*\)|[^;])+"  # but not of O&#39;Hara, or in brackets
 _LONGEST_WRITTEN_LIST = 100_000
 
 

@@ -85,13 +85,11 @@ def read_documents(
             read = _rows_of(file, name)
             unreadable.extend(str(row[UNREADABLE]) for row in read if UNREADABLE in row)
             # A mailbox's folder names its owner, who did not write what came in.
-            is_shared = len({row.get("sender") for row in read} - {None}) > 1 or MAIL_FILE.search(
-                path.as_posix()
-            )
+            senders = {row.get("sender") for row in read} - {None}
+            is_shared = len(senders) > 1 and not re.search(r"(?i)\bsent\b", path.name)
+            is_shared |= bool(MAIL_FILE.search(path.as_posix()))
             for row in (row for row in read if UNREADABLE not in row):
-                origin, found = _author(
-                    name, inner, row, pattern, subset in nested, bool(is_shared)
-                )
+                origin, found = _author(name, inner, row, pattern, subset in nested, is_shared)
                 if found["author"]:
                     origins[origin] = None
                 if origin == _BY_FOLDER:

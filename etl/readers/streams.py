@@ -8,7 +8,7 @@ import re
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -64,13 +64,13 @@ def format_of(path: Path) -> str:
 
 
 def codec_for(label: str) -> str | None:
-    """What browsers take a page's or a mail's label for. None if it names no 8-bit encoding."""
+    """What browsers take a label for, or else Python. None if it names no 8-bit encoding."""
     found = webencodings.lookup(label.lower().replace("latin-1", "latin1"))
-    if found is None or re.search("ascii|utf|replacement|user", f"{label.lower()} {found.name}"):
-        return None
-    return found.codec_info.name.replace(
-        "gbk", "gb18030"
-    )  # as the standard says, unlike the library
+    name = found.codec_info.name if found and found.name != "replacement" else label
+    with suppress(LookupError, ValueError):
+        if b"<p>".decode(name) == "<p>" and not re.search("ascii|utf|user", label + name, re.I):
+            return name.replace("gbk", "gb18030")  # as the standard says, unlike the library
+    return None
 
 
 def check_encoding(encoding: str) -> None:

@@ -15,8 +15,9 @@ def read_conllu(file: InputFile) -> list[Row]:
     try:
         for sentence in parse_incr(io.StringIO(file.text(limits.RECORD_CHARS))):
             about = sentence.metadata
-            if not works or about.keys() & {"newdoc", "newdoc id"}:
-                author = about.get("author") or about.get("meta::author")
+            author = about.get("author") or about.get("meta::author")
+            is_others = bool(works) and author not in (None, works[-1][0]["author"])
+            if not works or is_others or about.keys() & {"newdoc", "newdoc id"}:
                 works.append(({"author": author, "title": about.get("newdoc id")}, []))
             is_new = about.keys() & {"newpar", "newpar id"}
             works[-1][1].append((PARAGRAPH if is_new else "") + _written(sentence))
@@ -35,4 +36,5 @@ def _written(sentence: TokenList) -> str:
         if ids[0] > last and "." not in ids:
             text += token["form"] + " " * ((token.get("misc") or {}).get("SpaceAfter") != "No")
             last = ids[-1]
-    return f"{sentence.metadata['text']} " if sentence.metadata.get("text") else text
+    written = sentence.metadata.get("text")
+    return written + " " * (not text or text.endswith(" ")) if written else text

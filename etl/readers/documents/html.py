@@ -6,9 +6,10 @@ import lxml.html
 from lxml import etree
 
 from ....errors import BlackgramError
-from ..streams import HEAD_BYTES, codec_for
+from ..streams import codec_for
 from .layout import LINE, PARAGRAPH, Element, running_text
 
+HEAD_BYTES = 200_000  # scripts and styles may stand before the <meta>
 BLOCKS = (
     *("p", "div", "h1", "h2", "h3", "h4", "h5", "h6", "ul", "ol", "li", "dl", "dt", "dd", "pre"),
     *("blockquote", "table", "tr", "hr", "section", "article", "header", "footer", "center"),
@@ -27,13 +28,13 @@ APPARATUS = re.compile(
 )
 _CHARSET = re.compile(rb"<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*[\"']?([\w-]+)", re.I)
 _NOTE_MARK = re.compile(r"\[?(\d{1,4}|[ivx]{1,6}|[a-z*†‡])\]?")
-_VERSE = re.compile(r"(vers|line).*|[vl](n|num)?")
+_VERSE = re.compile(r"(verse?|line|v|l)-?(n|no|nr|num|number)?")
 
 
 def declared_encoding(content: bytes) -> str:
     if content.startswith((b"\xff\xfe", b"\xfe\xff")):
         return "utf-16"
-    found = not content.startswith(b"\xef\xbb\xbf") and _CHARSET.search(content[:HEAD_BYTES])
+    found = not content.startswith(b"\xef\xbb\xbf") and _CHARSET.search(content, 0, HEAD_BYTES)
     return (found and codec_for(found[1].decode())) or "utf-8"
 
 
@@ -81,6 +82,8 @@ def _numbers_a_verse(element: Element) -> bool:
         return False
     previous = element.getprevious()
     before = (element.getparent().text if previous is None else previous.tail) or ""
-    word = r"\s?[“‘\"(]?([^\W\d]{2}|[IAOa] )" if element.tag == "sup" else r"[A-Z][a-z]|[IAO] "
-    is_leading = not before[-1:].isalnum() and re.match(word, element.tail or "")
+    word = (
+        r"\s?[“‘\"(]?([^\W\d][^\W\dA-Z]|[IAOa] )" if element.tag == "sup" else r"[A-Z][a-z]|[IAO] "
+    )
+    is_leading = not re.search(r"[\w)\]]", before[-1:]) and re.match(word, element.tail or "")
     return bool(is_leading) or any(map(_VERSE.fullmatch, labels(element)))

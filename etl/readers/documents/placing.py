@@ -11,6 +11,7 @@ from ...text.normal_forms import composed
 # As TeX sets them: signs of their own, placed over a letter.
 _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
 ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", _COMBINING, strict=True))
+_YEARS = range(1500, 2100)
 
 
 class Piece(NamedTuple):
@@ -65,8 +66,11 @@ def _unnumbered(pieces: list[Piece]) -> list[Piece]:
     ends = [line[-1] for line in lines] + [line[0] for line in lines if line[0].text[-1] == " "]
     numbers = {one for one in ends if re.fullmatch(r"\d{1,5} ?", one.text) and is_apart(one)}
     in_order = sorted((int(one.text), one.y) for one in numbers)
+    pitch = 3 * median([one.size for one in words] or [0])  # stanzas and entries lie further apart
     n_in_step = sum(
-        b - a in (1, 2, 5, 10) and y > below for (a, y), (b, below) in pairwise(in_order)
+        b - a in (1, 2, 5, 10) and 0 < y - below < pitch * (b - a)
+        for (a, y), (b, below) in pairwise(in_order)
+        if b - a > 1 or a not in _YEARS
     )
     is_numbered = 2 * n_in_step >= len(numbers) - 1 and n_in_step and len(words) > 4 * len(numbers)
     return [one for one in pieces if one not in numbers] if is_numbered else pieces

@@ -22,7 +22,7 @@ PARAGRAPHS = {
 # The editor's and the printer's words, and those that the author struck out.
 NOT_THE_AUTHORS = {"note", "fw", "figDesc", "desc", "del"}
 NOT_SPOKEN = {"speaker", "stage", "castList", "castItem", "set"}
-EDITORS_CHOICES = {"corr", "reg", "expan"}
+SECOND_BEST = {"corr", "reg", "expan", "rdg"}
 _ROOT = re.compile(rb"<(?:!DOCTYPE\s+)?(?:\w+:)?(?:TEI|teiCorpus)\b")
 _PROLOGUE_BYTES = 100_000
 
@@ -81,7 +81,9 @@ class _Reader:
         self._n_chars = 0
         self._token_ends: list[str] = []  # the marks that close each open <w> and <pc>
         self._depths = Counter[str]()  # how many elements of each name are open
-        self._has_chosen: dict[tuple[str, int], bool] = {}  # by each open <choice> and <app>
+        # By each open <choice> and <app>: the rank of the part read so far, and where it starts.
+        self._chosen: dict[tuple[str, int], tuple[int, int]] = {}
+        self._author_lang: str | None = None
         # Each open element, the list that its text goes to, and whether it is left out.
         self._open: list[tuple[str, list[str] | None, bool]] = []
         self.parser = expat.ParserCreate()
@@ -110,7 +112,7 @@ class _Reader:
         if tag in ("TEI", "TEI.2"):
             self.works.append(_Work())
             self._n_chars = 0
-        elif tag in NOT_THE_AUTHORS or self._is_passed_over(tag, parent):
+        elif tag in NOT_THE_AUTHORS or self._is_passed_over(tag, parent, target or []):
             target, left_out = None, True
         elif tag in NOT_SPOKEN:
             self._characters(" ")
@@ -118,7 +120,7 @@ class _Reader:
         elif target is None and tag in ("front", "back"):
             left_out = True  # a letter quoted in a preface has a body too
         elif target is None and self.works and not left_out:
-            target = self._target(tag, parent)
+            target = self._target(tag, parent, attributes.get("xml:lang"))
         elif tag == "idno" and self._in_author():
             target, left_out = None, True
         self._open.append((tag, target, left_out))
@@ -131,17 +133,19 @@ class _Reader:
             self._characters(" ")
         self._mark_block(tag)
 
-    def _is_passed_over(self, tag: str, parent: str) -> bool:
-        """One alternative is read: the <lem>, which comes first, or else the first <rdg>."""
+    def _is_passed_over(self, tag: str, parent: str, text: list[str]) -> bool:
+        """One alternative is read: the first of the best rank, which replaces an earlier one."""
         if tag in ("choice", "app"):
-            self._has_chosen[tag, self._depths[tag] + 1] = False
+            self._chosen.pop((tag, self._depths[tag] + 1), None)
         if parent != "choice" and tag not in ("lem", "rdg"):
             return tag == "wit"
         kind = "choice" if parent == "choice" else "app"
-        if tag in EDITORS_CHOICES or self._has_chosen.get((kind, self._depths[kind])):
-            return True
-        self._has_chosen[kind, self._depths[kind]] = True
-        return False
+        key, rank = (kind, self._depths[kind]), tag in SECOND_BEST
+        best, start = self._chosen.get(key, (2, len(text)))
+        if rank < best:
+            text[start:] = [""] * (len(text) - start)
+            self._chosen[key] = rank, start
+        return rank >= best
 
     def _start_token(self, attributes: dict[str, str]) -> None:
         before, after = tagged.joins(attributes)
@@ -154,9 +158,14 @@ class _Reader:
     def _in_author(self) -> bool:
         return bool(self.works) and self._open[-1][1] is self.works[-1].author
 
-    def _target(self, tag: str, parent: str) -> list[str] | None:
+    def _target(self, tag: str, parent: str, lang: str | None) -> list[str] | None:
         work = self.works[-1]
         if parent == "titleStmt" and tag == "author":
+            if (
+                work.author and lang and self._author_lang not in (None, lang)
+            ):  # the same name, translated
+                return None
+            self._author_lang = lang
             work.author.extend(";" if work.author else "")
             return work.author
         if parent == "titleStmt" and tag == "title" and not work.title:

@@ -1,37 +1,36 @@
 """A web page's story, without the site around it.
 
-trafilatura tells which paragraphs are the story. Their words come from the page itself, since its
-own text adds bullets and bars, and lacks short lines from the middle of a story.
+trafilatura tells which part of the page holds the story. That part is then read whole, since the
+library's own text lacks verse, lists, the ends of letters and all chapters but the first.
 """
 
 import re
-from collections import defaultdict
 from dataclasses import replace
-from html import unescape
-from itertools import pairwise
 
-from ...text.normal_forms import composed
 from .. import limits
-from ..streams import HEAD_BYTES, UNREADABLE, InputFile, Row, WrongEncodingError
+from ..streams import UNREADABLE, InputFile, Row, WrongEncodingError
 from . import html
 from .gutenberg import without_licence
 from .layout import Element, running_text
 
-MOST_BRIDGED = 3  # paragraphs that stay for lying between two of the story
-# trafilatura keeps these where the story is short. An article's own header is its title.
-_SITE = (
-    "body//footer | body//div[contains(@class, 'footer')][not(*)]"
-    " | body//header[not(ancestor::article | ancestor::main | ancestor::section)]"
+# Whole class names, ids and roles: `content-sidebar-wrap` is no sidebar.
+_SITE = re.compile(
+    r"((site|main|top|bottom|left|right|page|post|entry|global|primary)-?)?"
+    r"(nav|navbar|navigation|menu|footer|sidebar|masthead|banner|breadcrumbs?|comments?|cookies?"
+    r"|share|sharing|social|related|newsletter|ads?|advert|pagination|byline|meta)"
+    r"(-?(area|bar|banner|box|notice|consent|list|links|posts|buttons|section|wrapper))?"
+    r"|(site-?)?header|nav(header|footer)|contentinfo|complementary|dialog|search|sharedaddy"
 )
-# Among paragraphs, it takes for furniture the <div>s of verse, and of text pasted from a mail.
-_LINES = (
-    "//div[preceding-sibling::p[1]]/descendant-or-self::div[not(.//div | .//p | .//li | .//td)]"
-)
+_RUNNING = {"p", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}  # and so no box
+# Teasers and players hold a picture or a link among short lines, and verse holds neither.
+_WIDGETS = ".//div[@class][.//div][.//img or .//a[@href] or .//button][not(.//h1)]"
 _TOO_DEEP = "/*" * 100  # no site is, but unclosed tags are, and trafilatura recurses
 
 
 def read_html(file: InputFile) -> list[Row]:
-    file = replace(file, encoding=file.encoding or html.declared_encoding(file.head(HEAD_BYTES)))
+    file = replace(
+        file, encoding=file.encoding or html.declared_encoding(file.head(html.HEAD_BYTES))
+    )
     try:
         content = file.text(limits.UNPACKED_BYTES)
     except WrongEncodingError as error:
@@ -39,52 +38,78 @@ def read_html(file: InputFile) -> list[Row]:
     if "\0" in content:
         raise file.damaged("it holds bytes that are no text")
     page = html.parse(content, file.name)
-    parts = [one for one in page.iterfind("body//*") if html.is_apparatus(one) or _is_menu(one)]
-    for element in [*parts, *page.xpath(_SITE)]:
+    is_site = page.xpath("//script | //nav | //a[@href]") and not page.xpath(_TOO_DEEP)
+    for element in [one for one in page.iterfind("body//*") if html.is_apparatus(one)]:
         element.clear(keep_tail=True)
-    text = running_text(page, html.MARKS, lambda one: one.tag == "head") or ""
-    if (book := without_licence(text)) != text or page.xpath(_TOO_DEEP):
-        return [{"text": book}]
-    mains = [running_text(main, html.MARKS, lambda _: False) or "" for main in page.iter("main")]
-    text = mains[0] if len(mains) == 1 and 2 * len(mains[0]) > len(text) else text
-    return [{"text": "\n\n".join(_story(page, text.split("\n\n"))) or None}]
+    size = _size(page)
+    for element in [one for one in page.iterfind("body//*") if _is_of_the_site(one, size)]:
+        element.clear(keep_tail=True)
+    text = _text(page)
+    if (book := without_licence(text)) != text or not is_site:
+        return [{"text": book or None}]
+    return [{"text": _text(_story(page)) or None}]
 
 
-def _story(page: Element, paragraphs: list[str]) -> list[str]:
+def _story(page: Element) -> Element:
+    """On the way down to what trafilatura finds, the boxes to either side are emptied."""
     import trafilatura  # slow to import
 
-    for line in page.xpath(_LINES):
-        line.tag = "p"
-    lines = [*map(_letters, (trafilatura.extract(page, include_comments=False) or "").split("\n"))]
-    whole, exact = _with_other_posts(page, "".join(lines)), set(lines)
-    # By either end, since it drops some words inside a paragraph, such as a <time>.
-    keys = enumerate(map(_letters, paragraphs))
-    found = [n for n, one in keys if one in exact or one[:50] in whole or one[-50:] in whole]
-    headings = {_letters(one.text_content()) for one in page.iter("h1", "h2", "h3")}
-    if found and found[0] and _letters(paragraphs[found[0] - 1]) in headings:
-        found.insert(0, found[0] - 1)
-    gaps = (range(a, b) for a, b in pairwise(found) if b - a <= MOST_BRIDGED + 1)
-    return (
-        [paragraphs[n] for n in sorted(set(found).union(*gaps))] if whole and found else paragraphs
-    )
+    mains = page.findall(".//main")
+    story = part = mains[0] if len(mains) == 1 and 2 * _size(mains[0]) > _size(page) else page
+    found = (trafilatura.extract(page, include_comments=False) or "").split("\n")
+    ends = [end for line in found if len(end := _letters(line)[-40:]) > 20]
+    sample, whole = ends[:: 1 + len(ends) // 50], _letters("".join(found))
+
+    def n_held(part: Element) -> int:
+        return sum(map(_letters(part.text_content()).__contains__, sample))
+
+    most = 0.8 * n_held(story)
+    while boxes := {one: n_held(one) for one in part if one.tag not in _RUNNING}:
+        inner = max(boxes, key=boxes.__getitem__)
+        if boxes[inner] <= most or next(inner.iterdescendants("br", *html.BLOCKS), None) is None:
+            break
+        for box in boxes:
+            if not boxes[box] and not _are_alike(box, inner):
+                titles = box.findall(".//h1")
+                box.clear(keep_tail=True)
+                box.extend(titles)
+        part = inner
+    for box in part.xpath(_WIDGETS) if most else ():
+        paragraphs = [*map(_letters, _text(box).split("\n\n"))]
+        if not any(len(one) > 200 or (len(one) > 20 and one[-40:] in whole) for one in paragraphs):
+            box.clear(keep_tail=True)
+    return story
 
 
-def _with_other_posts(page: Element, story: str) -> str:
-    """Of the posts in a blog's archive, trafilatura may take only the first."""
-    by_class = defaultdict(list)
-    for element in page.iter("div", "section", "article"):
-        if name := re.search(
-            r"\S*(?:post|entry)-?(?:body|content|text)\b", element.get("class", "")
-        ):
-            by_class[name[0]].append(_letters(element.text_content()))
-    middle = story[len(story) // 2 :][:50]
-    return story + "".join(
-        "".join(posts) for posts in by_class.values() if posts[1:] and middle in "".join(posts)
-    )
+def _are_alike(one: Element, other: Element) -> bool:
+    """As the chapters of a book are, and the posts of a blog's archive."""
+    first, second = (re.sub(r"\d+| .*", "", box.get("class", "")) for box in (one, other))
+    is_named = bool(first) or one.tag in ("article", "section")
+    return is_named and one.tag == other.tag and first == second
+
+
+def _text(part: Element) -> str:
+    return running_text(part, html.MARKS, lambda one: one.tag == "head") or ""
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"\W+", "", composed(unescape(text)))
+    return re.sub(r"\W+", "", text)
+
+
+def _size(element: Element) -> int:
+    return len(_letters(element.text_content()))
+
+
+def _is_of_the_site(element: Element, page_size: int) -> bool:
+    if element.tag == "header":  # an article's own header is its title
+        return next(element.iterancestors("article", "main", "section"), None) is None
+    if element.tag == "footer" or element.get("title") in ("header", "footer") or _is_menu(element):
+        return True
+    if element.tag in ("span", "a", "main") or not any(map(_SITE.fullmatch, html.labels(element))):
+        return False
+    # A wrapper of the whole page may bear a menu's name, if a tag was never closed.
+    least = 0.5 if element.xpath(".//h1") else 0.95
+    return not element.xpath(".//main") and _size(element) <= least * page_size
 
 
 def _is_menu(element: Element) -> bool:
@@ -95,6 +120,5 @@ def _is_menu(element: Element) -> bool:
     if next(inner, None) is not None:
         return False
     # Each link by itself, since one that is never closed may hold the whole text.
-    sizes = [len(_letters(one.text_content())) for one in element.iterfind(".//a[@href]")]
-    n_linked = sum(size for size in sizes if size < 100)
-    return n_linked > 0 and n_linked > 0.8 * len(_letters(element.text_content()))
+    n_linked = sum(size for size in map(_size, element.iterfind(".//a[@href]")) if size < 100)
+    return n_linked > 0 and n_linked > 0.8 * _size(element)

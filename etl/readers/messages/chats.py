@@ -1,6 +1,7 @@
 """The JSON exports of Telegram, Discord, Messenger and Instagram: what each person typed."""
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -42,16 +43,14 @@ def chat_messages(export: Record, file: InputFile, request: Request) -> list[Rec
             for message in _objects(chat.get("messages"))
         ]
     if any(map(_is_telegrams, messages)):
-        _tell_apart(messages, request.people)
+        _tell_apart(((one.get("from_id"), one.get("from")) for one in messages), request.people)
         found = [_telegram({"chat": export.get("name")} | one, request.people) for one in messages]
     elif slack.is_message(export):
         found = [slack.typed(export, file, request.people)]
-    elif (
-        "guild" in export
-        and isinstance(channel := export.get("channel"), dict)
-        and "messages" in export
-    ):
-        found = [_discord(message | {"chat": channel.get("name")}) for message in messages]
+    elif {"guild", "messages"} <= export.keys() and isinstance(room := export.get("channel"), dict):
+        authors = _objects([one.get("author") for one in messages])
+        _tell_apart(((one.get("id"), one.get("name")) for one in authors), request.people)
+        found = [_discord(one | {"chat": room.get("name")}, request.people) for one in messages]
     elif "participants" in export and any({"sender_name", "senderName"} & {*m} for m in messages):
         title = export.get("title", export.get("threadName"))
         found = [_meta(_ungarbled(message | {"chat": title})) for message in messages]
@@ -69,17 +68,13 @@ def _is_telegrams(message: Record) -> bool:
     return message.get("type") in ("message", "service") and bool({"from", "actor"} & {*message})
 
 
-def _tell_apart(messages: list[Record], people: dict[str, str]) -> None:
+def _tell_apart(named: Iterable[tuple[Any, Any]], people: dict[str, str]) -> None:
     """The id is the person, who keeps one name. A namesake gets the id after the name."""
-    taken = {name.casefold() for name in people.values()}
-    named = {
-        (str(one["from_id"]), str(one["from"]))
-        for one in messages
-        if one.get("from") and one.get("from_id")
-    }
-    for key, name in sorted(named):
-        people.setdefault(key, f"{name} ({key})" if name.casefold() in taken else name)
-        taken.add(name.casefold())
+    taken = set(map(key_of, people.values()))
+    for key, name in sorted({(str(key), str(name)) for key, name in named if key and name}):
+        is_taken = key_of(name) in taken and name != "Deleted User"  # who is nobody
+        people.setdefault(key, f"{name} ({key})" if is_taken else name)
+        taken.add(key_of(name))
 
 
 def _telegram(message: Record, people: dict[str, str]) -> Record | None:
@@ -101,10 +96,12 @@ def _telegram(message: Record, people: dict[str, str]) -> Record | None:
     return {key: value for key, value in message.items() if key != "text_entities"} | own
 
 
-def _discord(message: Record) -> Record | None:
-    is_bot = any(one.get("isBot") for one in _objects([message.get("author")]))
+def _discord(message: Record, people: dict[str, str]) -> Record | None:
+    author = next(iter(_objects([message.get("author")])), {})
     is_typed = key_of(str(message.get("type"))) in ("default", "reply") and message.get("content")
-    return message if is_typed and not is_bot else None
+    if name := people.get(str(author.get("id"))):
+        message = message | {"author": author | {"name": name}}
+    return message if is_typed and not author.get("isBot") else None
 
 
 def _meta(message: Record) -> Record | None:

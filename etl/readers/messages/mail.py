@@ -30,6 +30,8 @@ _NOT_THE_SENDERS = re.compile(
     r"gmail-(quote|attr|signature)|yahoo-quoted|moz-(cite-prefix|signature|forward-container)"
     r"|(applemail)?signature"
 )
+# Unlike that of a forward, in any language, its heading has no lines for the subject and the date.
+_GMAILS_REPLY = "self::*[contains(@class, 'gmail_quote')][blockquote][count(*[1]/br) < 3]"
 
 
 def read_eml(file: InputFile) -> list[Row]:
@@ -96,6 +98,8 @@ def _sender(message: MIMEPart) -> str:
     name, address = next(iter(_people(message, "from")), ("", ""))
     lists = {one for _, one in _people(message, "list-post", "x-beenthere")}
     if not (address in lists or " via " in name):
+        written = dict(message.raw_items()).get("From", "")  # as in `Lee, Ann <ann@a.org>`
+        address = next(iter(re.findall(r"<([^<>\s]+@[^<>\s]+)>", written.lower())), address)
         return address if "@" in address else str(message["from"] or "").strip('"')
     writer = name.partition(" via ")[0].strip("'\" (")
     found = _people(message, "x-original-sender", "x-original-from", "x-mailfrom")
@@ -112,7 +116,7 @@ def _people(message: MIMEPart, *headers: str) -> list[tuple[str, str]]:
     given = (
         one.replace("mailto:", "") for key, one in message.raw_items() if key.lower() in headers
     )
-    found = getaddresses([re.sub(r"^(\S+) at (\S+\.)", r"\1@\2", one) for one in given])
+    found = getaddresses([re.sub(r"^(\S+) at (\S+\.[^<]*$)", r"\1@\2", one) for one in given])
     decoded = policy.default.header_fetch_parse
     return [(str(decoded("name", name)), address.lower()) for name, address in found]
 
@@ -150,14 +154,25 @@ def _text(body: MIMEPart, file: InputFile, place: str) -> str:
         name = "UTF-8" if declared == "utf-8" else declared[:40]
         raise BlackgramError(f"{place} is not {name} text.\n{file.encoding_cure}")
     if body.get_content_subtype() == "html":
-        # Mail programs make each line a <div>.
-        return running_text(html.parse(text, place), html.MARKS | {"div": LINE}, _is_left_out) or ""
+        return _as_plain_text(html.parse(text, place))
     if str(body.get_param("format")).lower() == "flowed":  # a space at the end joins two lines
         space = "" if str(body.get_param("delsp")).lower() == "yes" else " "
         text = re.sub(r"(?m)^(?!>|-- +$)(.*) \n(?!>|-- +$)", rf"\1{space}", text)
     return text
 
 
+def _as_plain_text(page: Element) -> str:
+    """A quotation becomes a line with >. Gmail also indents with one that has no border."""
+    for quote in page.xpath(
+        "//blockquote[not(contains(translate(@style, ' ', ''), 'border:none'))]"
+    ):
+        quote.clear(keep_tail=True)
+        quote.text = ">"
+    # Mail programs make each line a <div>.
+    return running_text(page, html.MARKS | {"div": LINE}, _is_left_out) or ""
+
+
 def _is_left_out(element: Element) -> bool:
+    """Gmail's box around a quotation also holds the answers that were typed into it."""
     is_named = any(map(_NOT_THE_SENDERS.fullmatch, html.labels(element)))
-    return element.tag == "blockquote" or is_named or html.is_apparatus(element)
+    return (is_named and not element.xpath(_GMAILS_REPLY)) or html.is_apparatus(element)

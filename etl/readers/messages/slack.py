@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from xml.sax.saxutils import unescape
 
 from ..streams import InputFile
 
@@ -26,7 +27,8 @@ def is_message(record: dict[str, Any]) -> bool:
 def typed(message: dict[str, Any], file: InputFile, names: dict[str, str]) -> dict[str, Any] | None:
     """None for a notice or a bot's words. `names` keeps the users' handles between files."""
     user, text, channel = str(message.get("user")), message.get("text"), file.path.absolute().parent
-    if message.get("subtype") not in _TYPED or message.get("bot_id") or not text:
+    is_bot = message.get("bot_id") or user == "USLACKBOT"
+    if message.get("subtype") not in _TYPED or is_bot or not text:
         return None
     if user not in names:
         with suppress(OSError, ValueError, LookupError, TypeError):  # a day's file may come alone
@@ -36,15 +38,7 @@ def typed(message: dict[str, Any], file: InputFile, names: dict[str, str]) -> di
     def shown(found: re.Match[str]) -> str:
         return found[1].replace("!", "@") + (found[3] or names.get(found[2], found[2])).lstrip("@")
 
-    text = (
-        _MARKUP.sub(shown, str(text))
-        .replace("&lt;", "<")
-        .replace("&gt;", ">")
-        .replace("&amp;", "&")
-    )
-    own = {
-        "id": f"{channel.name}-{message['ts']}",
-        "author": names.setdefault(user, user),
-        "chat": channel.name,
-    }
+    text = unescape(_MARKUP.sub(shown, str(text)))  # only the three that Slack escapes
+    author = names.setdefault(user, user)
+    own = {"id": f"{channel.name}-{message['ts']}", "author": author, "chat": channel.name}
     return {key: one for key, one in message.items() if key != "blocks"} | own | {"text": text}

@@ -119,6 +119,15 @@ def test_discord(tmp_path):
     assert said(save(tmp_path / "a.json", json.dumps(export))) == TALK
 
 
+def test_discords_namesakes_are_different_people(tmp_path):
+    messages = [
+        {"type": "Default", "content": "Hi.", "author": {"id": str(key), "name": name}}
+        for key, name in enumerate(["Alex", "Alex", "alex.", "Deleted User", "Deleted User"])
+    ]
+    path = save(tmp_path / "a.json", json.dumps({"guild": {}, "channel": {}, "messages": messages}))
+    assert [author for author, _ in said(path)] == ["Alex", "Alex (1)", "alex. (2)", None, None]
+
+
 def test_slack(tmp_path):
     def day(name, *messages):
         rows = [
@@ -136,6 +145,7 @@ def test_slack(tmp_path):
     day(
         "02",
         {"user": "U1", "text": "<@U2>, <!here>: see <https://a.example|the map> in <#C1|maps>"},
+        {"user": "USLACKBOT", "text": "A reminder."},
         {"user": "U3", "bot_id": "B1", "text": "Done."},
         {"user": "U2", "text": "Fish &amp; chips &lt;3"},
     )

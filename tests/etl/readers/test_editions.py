@@ -44,3 +44,20 @@ def test_conllu_gives_each_document_as_it_was_written(tmp_path):
         ("all.conllu-2", "Bob", "Yes"),
     ]
     assert "is damaged" in refusal(save(tmp_path / "a_b.conllu", "Plain words."))
+
+
+def test_conllu_changes_author_and_adds_no_space(tmp_path):
+    joined = token("1", "好。", "SpaceAfter=No")
+    lines = ["# author = Ann", *("# text = 好。", joined, "") * 2, "# author = Bob", joined, ""]
+    path = save(tmp_path / "all.conllu", "\n".join(lines))
+    assert [row[1:] for row in read(path)] == [("Ann", "好。好。"), ("Bob", "好。")]
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [BOOK[3:], [*BOOK, "*END*THE SMALL PRINT! Ver.04*END*", "More licence."]],
+    ids=["no header", "small print last"],
+)
+def test_a_licence_goes_whatever_stands_around_it(tmp_path, parts):
+    path = save(tmp_path / "Lee_Hats.txt", "\n\n".join(parts))
+    assert read(path)[0][2] == "\n\n".join(BOOK[3:5])

@@ -41,6 +41,14 @@ def text_of(tmp_path, mail, **settings):
         "{}\n\n发件人：Bo\n发送时间：2019年6月3日 9:00\n\nNO",
         "{}\n\nAm Di., 4. Juni 2019 um 08:00 Uhr schrieb Bo Ek <\nbo@b.de>:\n\n> NO",
         "{}\n\n4 июня 2019 г., 8:00 пользователь Бо <bo@b.ru> написал:\n\n> NO",
+        "{}\n\nDe\xa0: Bo\nEnvoyé\xa0: lundi 3 juin 2019 09:00\nÀ\xa0: Ann\n\nNO",
+        "{}\n\nAm 03.06.19 um 09:00 schrieb Bo Ek:\nNO",
+        "{}\n\nW dniu 03.06.2019 o 09:00, Bo Ek pisze:\n> NO",
+        "{}\n\n\u202b3 ביוני 2019 ב-9:00 מאת Bo <bo@b.il>:\u202c\n\n> NO",
+        "{}\n\n>>> Bo Ek <bo@b.org> 06/03/19 9:00 AM >>>\nNO",
+        "{}\n\n‐‐‐‐‐‐‐ Original Message ‐‐‐‐‐‐‐\n> NO",
+        "{}\n\n______________________________\nBoats mailing list -- l@l.org\nNO",
+        "{}<https://a.example/>\n\n[cid:image001.png@01D5]\nVon meinem iPhone gesendet",
         "{}\n\nBo Ek@HQ\n06/04/2001 08:00 AM\nTo: Ann/HQ@HQ\ncc:\nSubject: Hi\n\nNO",
         '{}\n\n"Bo" <bo@b.org> on 06/04/2001 08:00:00 AM\nTo: Ann\ncc:\n\nNO',
     ],
@@ -118,6 +126,9 @@ def test_a_bad_message_is_named_and_left_out(tmp_path, monkeypatch):
     [
         "The trip:\n\nFrom: Leeds\nTo: York\n\nBring lunch.",
         "When: 3 June 2019 09:00\nWhere: the hall\nWho: all\n\nBring lunch.",
+        "On 3 June 2019 at 9:00 Bo wrote this down:\n\nno more meetings.",
+        "Bo (bo@b.org) writes well, so ask him for these:\n\nmaps and keys.",
+        "In 1748 (see p. 3.14) Hume wrote:\n\nNothing.",
         "Send it to Bo <bo@b.org>:\n\nthe map and the key.",
         "We met on 3 June 2019 at 9:00, and agreed:\n\nno more meetings.",
     ],
@@ -157,6 +168,8 @@ def test_a_body_goes_on_after_a_picture(tmp_path, subtype):
             "z@z.org",
         ),
         ("From: =?utf-8?q?Zo=C3=AB_via_Boats?= <l@l.org>\nCc: Bo <b@b.org>", "Zoë"),
+        ("From: Lee, Zoe <z@z.org>", "z@z.org"),
+        ("From: Zoe [Work] <z@z.org>", "z@z.org"),
         ("From: l at l.org (Zoe via Boats)", "Zoe"),
         (
             "From: Zoe <z@z.org>\nReply-To: Zoe <other@z.org>\nList-Post: <mailto:l@l.org>",
@@ -184,3 +197,24 @@ def test_a_lists_archive_is_read_by_its_senders(tmp_path, name):
     save(tmp_path / "boats" / name, mail.format("ann") + mail.format("bob"))
     wanted = [("ann@a.org", "I am ann."), ("bob@a.org", "I am bob.")]
     assert [row[1:] for row in read(tmp_path)] == wanted
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<div class=gmail_quote><div class=gmail_attr>NO<br></div><blockquote>NO</blockquote>"
+        "<div>Yes.</div><blockquote>NO</blockquote><div>No.</div></div>",
+        "Yes.<br><br>On Jun 3, 2019, at 9:00, Bo wrote:<blockquote>NO</blockquote><div>No.</div>",
+        "Yes.<blockquote style='border: none'>No.</blockquote><div class=gmail_quote>"
+        "<div>NO<br>NO<br>NO<br>NO</div>NO<blockquote>NO</blockquote></div>",
+    ],
+    ids=["gmail", "apple", "indent and forward"],
+)
+def test_answers_between_quotes_stay_in_html(tmp_path, page):
+    assert text_of(tmp_path, message(page, subtype="html")) == "Yes.\n\nNo."
+
+
+def test_sent_mail_from_two_addresses_is_its_folders(tmp_path):
+    mails = (SEPARATOR + bytes(message(sender=one)) for one in ("a@home.org", "a@work.org"))
+    save(tmp_path / "ann/Sent.mbox", b"".join(mails))
+    assert [row[1] for row in read(tmp_path)] == ["ann", "ann"]

@@ -108,6 +108,14 @@ def test_the_numbers_of_lines_go(tmp_path, x, step, is_stored_last):
     assert text_of(tmp_path, page) == " ".join(LINES)
 
 
+@pytest.mark.parametrize(("first", "apart"), [(1990, 14), (1, 56)])
+def test_the_numbers_of_years_and_stanzas_stay(tmp_path, first, apart):
+    page = line(LINES[0], 740, x=72) + "".join(
+        line(first + n, 700 - apart * n, x=30) + line(LINES[n], 700 - apart * n) for n in range(4)
+    )
+    assert f"{first + 2} {LINES[2]}" in text_of(tmp_path, page)
+
+
 def test_the_authors_own_numbers_stay(tmp_path):
     steps = [f"{n} cups of the best white flour and" for n in range(1, 5)]
     assert text_of(tmp_path, body(LINES[0], *steps)) == " ".join([LINES[0], *steps])

@@ -61,6 +61,7 @@ PROSE = [
     for day in ("first", "second", "third")
 ]
 ARTICLE = "".join(f"<p>{one}</p>" for one in PROSE)
+MENU = "<nav><a href=/>Home</a></nav>"
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,7 @@ ARTICLE = "".join(f"<p>{one}</p>" for one in PROSE)
     [
         "<div class='row site_header'><ul><li><a href=/>Home</a></ul><div class=story>{}</div>",
         "<div class=story>{}</div><details class=CommentBox open><summary>Bo</summary><p>Me too.",
-        "<div class=a1>Sign in for more.</div><div class=b2><div>{}</div></div><div>All rights.",
+        "<div class=a1><a href=in>Sign in</a> for more.</div><div class=b2>{}</div><div>Ours.",
     ],
 )
 def test_a_story_is_found_whatever_the_site_calls_its_parts(tmp_path, page):
@@ -79,7 +80,7 @@ def test_a_story_keeps_its_heading_verse_and_characters(tmp_path):
     verse = [f"Row, row, {word} row" for word in ("and", "and", "then", "now", "do", "and")]
     lines = "".join(f"<div>{one}</div>" for one in verse)
     last = "Cafe\u0301\xa0&amp;amp; tea."
-    page = f"<div class=entry-content><h1>Hats</h1>{ARTICLE}<div>{lines}</div>"
+    page = f"{MENU}<div class=entry-content><h1>Hats</h1>{ARTICLE}<div>{lines}</div>"
     page += f"<ul><li>Oar</ul><p>{last}"
     wanted = ["Hats", *PROSE, *verse, "Oar", "Cafe\u0301\xa0&amp; tea."]
     assert text_of(tmp_path, page).split("\n\n") == wanted
@@ -92,6 +93,8 @@ def test_a_story_keeps_its_heading_verse_and_characters(tmp_path):
         ("x-sjis", "今日は①", "cp932"),
         ("ks_c_5601-1987", "똠방각하", "cp949"),
         ("gbk", "你好𠀀", "gb18030"),
+        ("cp850", "Café", "cp850"),
+        ("iso-2022-kr", "한국", "iso2022_kr"),
         ("us-ascii", "Café", "utf-8"),
         ("utf-16", "Café", "utf-8"),
     ],
@@ -118,7 +121,9 @@ def test_lists_that_are_never_closed_are_read_quickly(tmp_path):
 
 
 def test_a_paragraph_stays_whole_around_a_date(tmp_path):
-    page = f"<article><p><time>In May</time> {PROSE[0]}<p>{PROSE[1]} <ins>Twice.</ins></article>"
+    page = (
+        f"{MENU}<article><p><time>In May</time> {PROSE[0]}<p>{PROSE[1]} <ins>Twice.</ins></article>"
+    )
     assert text_of(tmp_path, page) == f"In May {PROSE[0]}\n\n{PROSE[1]} Twice."
 
 
@@ -130,5 +135,53 @@ def test_every_post_of_an_archive_page_is_read(tmp_path, post):
         [f"In {year}: {one}".replace("hat", f"{year} hat") for one in PROSE]
         for year in range(2001, 2005)
     ]
-    page = "".join(post.format("<p>" + "<p>".join(one)) for one in posts)
+    page = MENU + "".join(post.format("<p>" + "<p>".join(one)) for one in posts)
     assert text_of(tmp_path, page).split("\n\n") == [line for one in posts for line in one]
+
+
+LINES = "".join(f"<div>Row, row, {word} row</div>" for word in "and then now do so on".split())
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        f"<div class=stanza>{LINES}</div>{ARTICLE}",
+        f"<div class=salute>Dear Bo,</div>{ARTICLE}<div class=closer>Yours,<br>Ann</div>",
+        "".join(
+            f"<div class=part><h2>{n}</h2><div class=text>{ARTICLE.replace('hat', n)}</div></div>"
+            for n in ("One", "Two", "Three")
+        ),
+        f"{ARTICLE}<dl><dt>Oar<dd>A long pole.</dl><ul>{'<li>a rope and a hook' * 6}</ul>",
+        f"<p class=lead>We went out.</p><div class=entry-content>{ARTICLE}</div>",
+        "<p>Gone fishing.</p>",
+    ],
+    ids=["verse", "letter", "chapters", "lists", "lead", "short"],
+)
+@pytest.mark.parametrize(
+    "site",
+    [
+        "<main><article><header><h1>Hats</h1></header><div>{}</div></article></main>",
+        "<div id=content><h1>Hats</h1>{}</div><div id=sidebar><p>I keep two cats by the sea.</div>",
+        "<table><tr><td><a href=a>About</a><td><h2>Hats</h2>{}</table>",
+    ],
+)
+def test_a_site_around_a_story_changes_none_of_it(tmp_path, story, site):
+    comments = "<div class=comments><p>I read all this twice, and could not agree more.</div>"
+    whole = text_of(tmp_path, f"<h1>Hats</h1>{story}")
+    assert text_of(tmp_path, MENU + site.format(story) + comments) == whole
+
+
+def test_a_teaser_inside_the_story_goes(tmp_path):
+    teaser = "<div class=x1><img src=a.png><div>Most read</div><div>Ten hats</div></div>"
+    page = f"{MENU}<article>{ARTICLE}{teaser}</article>"
+    assert text_of(tmp_path, page) == "\n\n".join(PROSE)
+
+
+def test_a_label_may_follow_long_scripts(tmp_path):
+    page = f"<script>{'x;' * 5000}</script><meta charset=windows-1252><p>Café"
+    assert text_of(tmp_path, page.encode("cp1252")) == "Café"
+
+
+def test_exponents_and_other_numbers_are_no_verses(tmp_path):
+    page = "So (a+b)<sup>2</sup> is in <sup>13</sup>CO2, version <i class=version>3</i>."
+    assert text_of(tmp_path, page) == "So (a+b)2 is in 13CO2, version 3."

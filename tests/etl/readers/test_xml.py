@@ -37,6 +37,8 @@ def tei(body, header=HEADER):
         ),
         ("<p>A <app><lem>red</lem><rdgGrp><rdg>blue</rdg></rdgGrp></app>.</p>", "A red."),
         ("<p><app><lem>A <app><rdg>red</rdg></app></lem><rdg>NO</rdg></app>.</p>", "A red."),
+        ("<p>A <app><rdg>blue</rdg><lem>red</lem></app>.</p>", "A red."),
+        ("<p>A <choice><reg>cat</reg><corr>kat</corr></choice>.</p>", "A cat."),
         ("<p>A <del>bad</del><add>good</add> day<!-- sic --></p>", "A good day"),
         ("<p><![CDATA[a < b]]> &amp; &#233;</p>", "a < b & é"),
         (
@@ -92,6 +94,18 @@ def test_a_work_by_two_authors_is_neithers(tmp_path):
     path = save(tmp_path / "a.xml", tei("<p>A.</p>", header))
     assert read(path) == [("a.xml", None, "A.")]
     assert "several authors" in notes(path)
+
+
+@pytest.mark.parametrize(
+    ("authors", "name"),
+    [
+        ('<author xml:lang="ru">Лев</author><author xml:lang="en">Leo</author>', "Лев"),
+        ("<author>Lee, Ann (1775-1817; poet)</author>", "Lee, Ann (1775-1817; poet)"),
+    ],
+)
+def test_a_translated_or_annotated_name_is_one_author(tmp_path, authors, name):
+    header = f"<teiHeader><titleStmt>{authors}</titleStmt></teiHeader>"
+    assert read(save(tmp_path / "a.xml", tei("<p>A.</p>", header)))[0][1] == name
 
 
 def test_eltecs_folder(tmp_path):
