@@ -1,10 +1,10 @@
 """TEI XML: the running text of each `<body>`, and the author and title from its header."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from html.entities import html5
 from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from ....errors import BlackgramError
@@ -20,31 +20,12 @@ PARAGRAPHS = {
     *(f"div{level}" for level in range(8)),
 }
 # The editor's and the printer's words, and those that the author struck out.
-NOT_THE_AUTHORS = {"note", "fw", "figDesc", "desc", "del"}
+NOT_THE_AUTHORS = {"note", "fw", "figDesc", "desc", "del", "wit"}
 NOT_SPOKEN = {"speaker", "stage", "castList", "castItem", "set"}
+HEADINGS, TOKENS = {"head", "trailer"}, {"w", "pc"}
 SECOND_BEST = {"corr", "reg", "expan", "rdg"}
 _ROOT = re.compile(rb"<(?:!DOCTYPE\s+)?(?:\w+:)?(?:TEI|teiCorpus)\b")
 _PROLOGUE_BYTES = 100_000
-
-
-@dataclass
-class _Work:
-    author: list[str] = field(default_factory=list)
-    title: list[str] = field(default_factory=list)
-    text: list[str] = field(default_factory=list)
-    headings: set[int] = field(default_factory=set)  # places in `text`
-    n_spoken: int = 0  # characters of speeches, and of all the text, without their layout
-    n_written: int = 0
-    states_joins: bool = False
-
-    def row(self) -> Row:
-        is_play = 2 * self.n_spoken > self.n_written  # whose headings number acts and scenes
-        kept = (part for n, part in enumerate(self.text) if not (is_play and n in self.headings))
-        parts = {"author": self.author, "title": self.title, "text": kept}
-        return {
-            name: tidy([tagged.respaced("".join(texts), self.states_joins)])
-            for name, texts in parts.items()
-        }
 
 
 def may_be_tei(file: InputFile) -> bool:
@@ -71,21 +52,70 @@ def read_tei(file: InputFile) -> list[Row]:
             f"{file.name} is not well-formed XML: {error}.\n"
             "Mend it there or, if it is not in the encoding that it declares, give --encoding."
         ) from None
-    return [work.row() for work in reader.works]
+    return reader.rows
+
+
+def _row(work: Element) -> Row:
+    statements = work.findall(".//titleStmt")  # a later one describes the printed source
+    authors = next(filter(None, (one.findall("author") for one in statements)), [])
+    for part in (part for author in authors for part in author.iter()):
+        part.text = f" {part.text or ''}"
+    lang = authors[0].get("xml:lang") if authors else None  # in another, it is the same name
+    names = (
+        _text(one, {"idno"}) for one in authors if not lang or one.get("xml:lang", lang) == lang
+    )
+    title = work.find(".//titleStmt/title")
+    bodies = list(_bodies(work))
+    speeches = [one for body in bodies for one in body.iter("sp")]
+    is_play = speeches and 2 * _size(speeches) > _size(bodies)  # whose headings number its scenes
+    text = "".join(_text(body, HEADINGS if is_play else set()) for body in bodies)
+    has_joins = any(any(tagged.joins(one.attrib)) for one in work.iter() if one.tag in TOKENS)
+    return {
+        "author": tidy([";".join(names)]),
+        "title": None if title is None else tidy([_text(title, set())]),
+        "text": tidy([tagged.respaced(text, has_joins)]),
+    }
+
+
+def _bodies(element: Element) -> Iterator[Element]:
+    """Not that of a letter which is quoted in a preface."""
+    for child in element:
+        if child.tag not in ("teiHeader", "front", "back", *NOT_THE_AUTHORS):
+            yield from [child] if child.tag == "body" else _bodies(child)
+
+
+def _size(parts: list[Element]) -> int:
+    return sum(len(re.sub(r"\W", "", _text(part, HEADINGS))) for part in parts)
+
+
+def _text(element: Element, left_out: set[str], in_token: bool = False) -> str:
+    tag = element.tag
+    if tag in NOT_THE_AUTHORS or tag in NOT_SPOKEN or tag in left_out:
+        return " " * (tag in NOT_SPOKEN)
+    if tag in ("choice", "app"):
+        options = [*element, *element.iterfind("rdgGrp/*")]
+        options = [one for one in options if tag == "choice" or one.tag in ("lem", "rdg")]
+        options.sort(key=lambda one: one.tag in SECOND_BEST)
+        return _text(options[0], left_out, in_token) if options else ""
+    parts = [element.text or ""]
+    for child in element:
+        parts += [_text(child, left_out, in_token or tag in TOKENS), child.tail or ""]
+    text = "".join(parts[1::2] if tag == "subst" else parts)
+    if tag in TOKENS:  # one may hold others, as a contraction does
+        before, after = tagged.joins(element.attrib)
+        return before + (text if in_token else tagged.START + text + tagged.END) + after
+    if tag in ("lb", "pb", "cb", "s", "cell"):
+        return (JOIN if element.get("break") == "no" else " ") + text
+    mark = LINE if tag == "l" else PARAGRAPH * (tag in PARAGRAPHS)
+    return mark + text + mark
 
 
 class _Reader:
+    """It holds one work's tree at a time, and unlike ElementTree's parser it sees the entities."""
+
     def __init__(self, source: str) -> None:
-        self.works: list[_Work] = []
-        self._source = source
-        self._n_chars = 0
-        self._token_ends: list[str] = []  # the marks that close each open <w> and <pc>
-        self._depths = Counter[str]()  # how many elements of each name are open
-        # By each open <choice> and <app>: the rank of the part read so far, and where it starts.
-        self._chosen: dict[tuple[str, int], tuple[int, int]] = {}
-        self._author_lang: str | None = None
-        # Each open element, the list that its text goes to, and whether it is left out.
-        self._open: list[tuple[str, list[str] | None, bool]] = []
+        self.rows: list[Row] = []
+        self._source, self._tree, self._depth, self._n_chars = source, TreeBuilder(), 0, 0
         self.parser = expat.ParserCreate()
         self.parser.buffer_text = True
         self.parser.StartElementHandler = self._start
@@ -101,101 +131,28 @@ class _Reader:
 
     def _start(self, qualified: str, attributes: dict[str, str]) -> None:
         tag = qualified.rpartition(":")[2]
-        if not self._open and tag not in ROOTS:
+        if not self._depth and tag not in ROOTS:
             raise BlackgramError(
                 f"{self._source} is not TEI: its root is <{tag[:40]}>.\n"
                 "Move it away, or convert it to TEI, plain text or a table."
             )
-        if len(self._open) >= limits.NESTING:
+        self._depth += 1
+        if self._depth > limits.NESTING:
             raise limits.nested_too_deeply(self._place)
-        parent, target, left_out = self._open[-1] if self._open else ("", None, False)
-        if tag in ("TEI", "TEI.2"):
-            self.works.append(_Work())
-            self._n_chars = 0
-        elif tag in NOT_THE_AUTHORS or self._is_passed_over(tag, parent, target or []):
-            target, left_out = None, True
-        elif tag in NOT_SPOKEN:
-            self._characters(" ")
-            target, left_out = None, True
-        elif target is None and tag in ("front", "back"):
-            left_out = True  # a letter quoted in a preface has a body too
-        elif target is None and self.works and not left_out:
-            target = self._target(tag, parent, attributes.get("xml:lang"))
-        elif tag == "idno" and self._in_author():
-            target, left_out = None, True
-        self._open.append((tag, target, left_out))
-        self._depths[tag] += 1
-        if tag in ("w", "pc"):
-            self._start_token(attributes)
-        if tag in ("lb", "pb", "cb"):
-            self._characters(JOIN if attributes.get("break") == "no" else " ")
-        elif tag in ("s", "cell") or self._in_author():
-            self._characters(" ")
-        self._mark_block(tag)
-
-    def _is_passed_over(self, tag: str, parent: str, text: list[str]) -> bool:
-        """One alternative is read: the first of the best rank, which replaces an earlier one."""
-        if tag in ("choice", "app"):
-            self._chosen.pop((tag, self._depths[tag] + 1), None)
-        if parent != "choice" and tag not in ("lem", "rdg"):
-            return tag == "wit"
-        kind = "choice" if parent == "choice" else "app"
-        key, rank = (kind, self._depths[kind]), tag in SECOND_BEST
-        best, start = self._chosen.get(key, (2, len(text)))
-        if rank < best:
-            text[start:] = [""] * (len(text) - start)
-            self._chosen[key] = rank, start
-        return rank >= best
-
-    def _start_token(self, attributes: dict[str, str]) -> None:
-        before, after = tagged.joins(attributes)
-        if (before or after) and self.works:
-            self.works[-1].states_joins = True
-        is_part = bool(self._token_ends)  # as of a contraction
-        self._characters(before + tagged.START * (not is_part))
-        self._token_ends.append(tagged.END * (not is_part) + after)
-
-    def _in_author(self) -> bool:
-        return bool(self.works) and self._open[-1][1] is self.works[-1].author
-
-    def _target(self, tag: str, parent: str, lang: str | None) -> list[str] | None:
-        work = self.works[-1]
-        if parent == "titleStmt" and tag == "author":
-            if (
-                work.author and lang and self._author_lang not in (None, lang)
-            ):  # the same name, translated
-                return None
-            self._author_lang = lang
-            work.author.extend(";" if work.author else "")
-            return work.author
-        if parent == "titleStmt" and tag == "title" and not work.title:
-            return work.title
-        return work.text if tag == "body" else None
+        self._tree.start(tag, attributes)
 
     def _end(self, qualified: str) -> None:
-        tag = self._open[-1][0]
-        if tag in ("w", "pc"):
-            self._characters(self._token_ends.pop())
-        self._mark_block(tag)
-        self._depths[self._open.pop()[0]] -= 1
-
-    def _mark_block(self, tag: str) -> None:
-        if tag in PARAGRAPHS or tag == "l":
-            self._characters(LINE if tag == "l" else PARAGRAPH)
+        self._depth -= 1
+        element = self._tree.end(qualified.rpartition(":")[2])
+        if element.tag in ("TEI", "TEI.2"):
+            self.rows.append(_row(element))
+            element.clear()
 
     def _characters(self, text: str) -> None:
-        tag, target, _ = self._open[-1]
-        if target is not None and tag not in ("choice", "app", "rdgGrp", "subst"):
-            if target is (work := self.works[-1]).text:
-                if self._depths["head"] or self._depths["trailer"]:
-                    work.headings.add(len(target))
-                else:
-                    work.n_written += len(text.strip())
-                    work.n_spoken += len(text.strip()) * bool(self._depths["sp"])
-            target.append(text)
-            self._n_chars += len(text)
-            if self._n_chars > limits.DOCUMENT_CHARS:
-                raise limits.document_too_long(self._source)
+        self._n_chars += len(text)  # which entities multiply
+        if self._n_chars > limits.RECORD_CHARS:
+            raise limits.file_too_long(self._source, limits.RECORD_CHARS)
+        self._tree.data(text)
 
     def _entity_declared(self, name: str, is_parameter: bool, value: str | None, *_: Any) -> None:
         nested = re.search(r"&(?!#|(amp|lt|gt|quot|apos);)", value or "")

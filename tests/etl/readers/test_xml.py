@@ -100,6 +100,7 @@ def test_a_work_by_two_authors_is_neithers(tmp_path):
     ("authors", "name"),
     [
         ('<author xml:lang="ru">Лев</author><author xml:lang="en">Leo</author>', "Лев"),
+        ("<author>Ann Lee</author></titleStmt><titleStmt><author>A. Lee</author>", "Ann Lee"),
         ("<author>Lee, Ann (1775-1817; poet)</author>", "Lee, Ann (1775-1817; poet)"),
     ],
 )
