@@ -22,17 +22,18 @@ _SITE = re.compile(
     r"|(site-?)?header|nav(header|footer)|contentinfo|complementary|dialog|search|sharedaddy"
 )
 _RUNNING = {"p", "pre", "blockquote", "h1", "h2", "h3", "h4", "h5", "h6"}  # and so no box
-# Teasers and players hold a picture or a link among short lines, and verse holds neither.
-_WIDGETS = ".//div[@class][.//div][.//img or .//a[@href] or .//button][not(.//h1)]"
+# Teasers and players hold a picture or a link among short lines, as an illustrated poem does.
+_WIDGETS = (
+    ".//div[@class][.//div][.//img or .//a[@href] or .//button][not(.//h1)]"
+    "[not(descendant-or-self::*[contains(@class, 'poe') or contains(@class, 'stanza')])]"
+)
 _TOO_DEEP = "/*" * 100  # no site is, but unclosed tags are, and trafilatura recurses
 
 
 def read_html(file: InputFile) -> list[Row]:
-    file = replace(
-        file, encoding=file.encoding or html.declared_encoding(file.head(html.HEAD_BYTES))
-    )
+    encoding = file.encoding or html.declared_encoding(file.head(html.HEAD_BYTES))
     try:
-        content = file.text(limits.UNPACKED_BYTES)
+        content = replace(file, encoding=encoding).text(limits.UNPACKED_BYTES)
     except WrongEncodingError as error:
         return [{UNREADABLE: str(error)}]
     if "\0" in content:
@@ -41,8 +42,8 @@ def read_html(file: InputFile) -> list[Row]:
     is_site = page.xpath("//script | //nav | //a[@href]") and not page.xpath(_TOO_DEEP)
     for element in [one for one in page.iterfind("body//*") if html.is_apparatus(one)]:
         element.clear(keep_tail=True)
-    size = _size(page)
-    for element in [one for one in page.iterfind("body//*") if _is_of_the_site(one, size)]:
+    wrappers = _wrappers(page)
+    for element in [one for one in page.iterfind("body//*") if _is_of_the_site(one, wrappers)]:
         element.clear(keep_tail=True)
     text = _text(page)
     if (book := without_licence(text)) != text or not is_site:
@@ -63,20 +64,25 @@ def _story(page: Element) -> Element:
     def n_held(part: Element) -> int:
         return sum(map(_letters(part.text_content()).__contains__, sample))
 
+    def is_furniture(box: Element) -> bool:
+        """It has no paragraph that was found, and none too long for a teaser."""
+        texts = map(_letters, _text(box).split("\n\n"))
+        return not any(len(one) > 150 or (len(one) > 20 and one[-40:] in whole) for one in texts)
+
     most = 0.8 * n_held(story)
     while boxes := {one: n_held(one) for one in part if one.tag not in _RUNNING}:
         inner = max(boxes, key=boxes.__getitem__)
         if boxes[inner] <= most or next(inner.iterdescendants("br", *html.BLOCKS), None) is None:
             break
         for box in boxes:
-            if not boxes[box] and not _are_alike(box, inner):
+            is_other = box is not inner and box.tag in html.MARKS and not _are_alike(box, inner)
+            if is_other and is_furniture(box):
                 titles = box.findall(".//h1")
                 box.clear(keep_tail=True)
                 box.extend(titles)
         part = inner
     for box in part.xpath(_WIDGETS) if most else ():
-        paragraphs = [*map(_letters, _text(box).split("\n\n"))]
-        if not any(len(one) > 200 or (len(one) > 20 and one[-40:] in whole) for one in paragraphs):
+        if is_furniture(box):
             box.clear(keep_tail=True)
     return story
 
@@ -100,16 +106,25 @@ def _size(element: Element) -> int:
     return len(_letters(element.text_content()))
 
 
-def _is_of_the_site(element: Element, page_size: int) -> bool:
+def _wrappers(page: Element) -> set[Element]:
+    """What holds nearly the whole page may bear a menu's name, if a tag was never closed."""
+    sizes: dict[Element, int] = {}
+    for one in reversed(list(page.iter())):
+        own = (one.text or "") + "".join(child.tail or "" for child in one)
+        sizes[one] = 0 if one.tag == "head" else len(own.strip()) + sum(map(sizes.__getitem__, one))
+    titled = set(page.xpath("//h1/ancestor::*"))
+    large = {one for one in sizes if sizes[one] > (0.5 if one in titled else 0.95) * sizes[page]}
+    large = {one for one in large if "comment" not in " ".join(html.labels(one))}  # a busy thread
+    return large.union(page.xpath("//main/ancestor-or-self::*"))
+
+
+def _is_of_the_site(element: Element, wrappers: set[Element]) -> bool:
     if element.tag == "header":  # an article's own header is its title
         return next(element.iterancestors("article", "main", "section"), None) is None
     if element.tag == "footer" or element.get("title") in ("header", "footer") or _is_menu(element):
         return True
-    if element.tag in ("span", "a", "main") or not any(map(_SITE.fullmatch, html.labels(element))):
-        return False
-    # A wrapper of the whole page may bear a menu's name, if a tag was never closed.
-    least = 0.5 if element.xpath(".//h1") else 0.95
-    return not element.xpath(".//main") and _size(element) <= least * page_size
+    is_named = any(map(_SITE.fullmatch, html.labels(element)))
+    return is_named and element.tag not in ("span", "a") and element not in wrappers
 
 
 def _is_menu(element: Element) -> bool:

@@ -113,9 +113,10 @@ def test_a_mislabelled_page_is_named_and_stops_no_folder(tmp_path):
     assert f"unreadable: 1. The first: {bad} is not" in notes(tmp_path)
 
 
-def test_lists_that_are_never_closed_are_read_quickly(tmp_path):
+@pytest.mark.parametrize("start", ["<ul><li>", "<div class=menu><h1>A</h1><main>"])
+def test_tags_that_are_never_closed_are_read_quickly(tmp_path, start):
     started = time.process_time()
-    text = text_of(tmp_path, ("<ul><li><a href=x>A link</a> " + "and words " * 50) * 1000)
+    text = text_of(tmp_path, (f"{start}<a href=x>A link</a> " + "and words " * 50) * 1000)
     assert text.count("A link") == 1000
     assert time.process_time() - started < 3
 
@@ -154,8 +155,10 @@ LINES = "".join(f"<div>Row, row, {word} row</div>" for word in "and then now do 
         f"{ARTICLE}<dl><dt>Oar<dd>A long pole.</dl><ul>{'<li>a rope and a hook' * 6}</ul>",
         f"<p class=lead>We went out.</p><div class=entry-content>{ARTICLE}</div>",
         "<p>Gone fishing.</p>",
+        f"<div class=poem><img src=a.png>{LINES}</div>{ARTICLE}",
+        f"<div class=intro><p>{PROSE[0].upper() * 2}</div><div class=article-body>{ARTICLE}</div>",
     ],
-    ids=["verse", "letter", "chapters", "lists", "lead", "short"],
+    ids=["verse", "letter", "chapters", "lists", "lead", "short", "illustrated", "preface"],
 )
 @pytest.mark.parametrize(
     "site",
@@ -185,3 +188,8 @@ def test_a_label_may_follow_long_scripts(tmp_path):
 def test_exponents_and_other_numbers_are_no_verses(tmp_path):
     page = "So (a+b)<sup>2</sup> is in <sup>13</sup>CO2, version <i class=version>3</i>."
     assert text_of(tmp_path, page) == "So (a+b)2 is in 13CO2, version 3."
+
+
+def test_a_short_post_is_read_and_not_its_many_comments(tmp_path):
+    page = f"{MENU}<div>Gone <i>fishing</i>.</div><div id=comments>{ARTICLE * 9}</div>"
+    assert text_of(tmp_path, page) == "Gone fishing."
