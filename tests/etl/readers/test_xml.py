@@ -29,6 +29,16 @@ def tei(body, header=HEADER):
         ("<p>She left<note><p>In May.</p></note> early.<fw>12</fw></p>", "She left early."),
         ('<p>one<lb/>two hand\n<lb break="no"/>some</p>', "one two handsome"),
         ("<p>I <choice>\n<orig>chuse</orig>\n<reg>choose</reg>\n</choice>.</p>", "I chuse."),
+        ("<p>A <choice><seg>one</seg><seg>two</seg></choice>.</p>", "A one."),
+        ("<p>A <choice><corr>cat</corr><sic>kat</sic></choice>.</p>", "A kat."),
+        (
+            "<p>A <app><rdg>red</rdg><rdg>blue</rdg></app> <app><rdg>hat</rdg></app></p>",
+            "A red hat",
+        ),
+        ("<p>A <app><lem>red</lem><rdgGrp><rdg>blue</rdg></rdgGrp></app>.</p>", "A red."),
+        ("<p><app><lem>A <app><rdg>red</rdg></app></lem><rdg>NO</rdg></app>.</p>", "A red."),
+        ("<p>A <app><rdg>blue</rdg><lem>red</lem></app>.</p>", "A red."),
+        ("<p>A <choice><reg>cat</reg><corr>kat</corr></choice>.</p>", "A cat."),
         ("<p>A <del>bad</del><add>good</add> day<!-- sic --></p>", "A good day"),
         ("<p><![CDATA[a < b]]> &amp; &#233;</p>", "a < b & é"),
         (
@@ -77,6 +87,26 @@ def test_a_folder_outranks_the_header_and_a_files_name_stands_in_for_it(tmp_path
     save(tmp_path / "one/austen/emma.xml", tei("<p>A.</p>"))
     save(tmp_path / "two/Eliot_Romola.xml", tei("<p>A.</p>", header=""))
     assert [row[1] for row in read(tmp_path / "one", tmp_path / "two")] == ["austen", "Eliot"]
+
+
+def test_a_work_by_two_authors_is_neithers(tmp_path):
+    header = HEADER.replace("</titleStmt>", "<author>Anna Lefroy</author></titleStmt>")
+    path = save(tmp_path / "a.xml", tei("<p>A.</p>", header))
+    assert read(path) == [("a.xml", None, "A.")]
+    assert "several authors" in notes(path)
+
+
+@pytest.mark.parametrize(
+    ("authors", "name"),
+    [
+        ('<author xml:lang="ru">Лев</author><author xml:lang="en">Leo</author>', "Лев"),
+        ("<author>Ann Lee</author></titleStmt><titleStmt><author>A. Lee</author>", "Ann Lee"),
+        ("<author>Lee, Ann (1775-1817; poet)</author>", "Lee, Ann (1775-1817; poet)"),
+    ],
+)
+def test_a_translated_or_annotated_name_is_one_author(tmp_path, authors, name):
+    header = f"<teiHeader><titleStmt>{authors}</titleStmt></teiHeader>"
+    assert read(save(tmp_path / "a.xml", tei("<p>A.</p>", header)))[0][1] == name
 
 
 def test_eltecs_folder(tmp_path):

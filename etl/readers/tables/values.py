@@ -7,10 +7,10 @@ from typing import Any, Self
 import polars as pl
 import pyarrow as pa
 
-from .authors import name_lists
-from .batch import not_text
-from .columns import distinct
-from .streams import whole_characters
+from ..authors import name_lists
+from ..batch import not_text
+from ..columns import distinct
+from ..streams import whole_characters
 
 TYPED_DEPTH = 8
 TYPED_FIELDS = 200
@@ -51,6 +51,15 @@ def typed_column(name: str, values: list[Any]) -> pl.Series:
         return pl.Series(name, pa.array(values))
     except (pa.ArrowException, OverflowError, UnicodeError):
         return _strings(name, values)
+
+
+def field_at(value: Any, keys: list[str]) -> Any:
+    """Of a list, that field of each item."""
+    if keys and isinstance(value, list):
+        return [field_at(item, keys) for item in value]
+    if keys:
+        return field_at(value.get(keys[0]), keys[1:]) if isinstance(value, dict) else None
+    return value
 
 
 def levels(values: Iterable[Any]) -> Iterable[list[Any]]:
