@@ -16,7 +16,7 @@ from .batch import MAIN, Batch, as_strings, batch_of
 from .columns import USUAL_NAMES, Columns, Request, distinct, storable
 from .features import Features, features_in, shape_of, with_label_names
 from .streams import InputFile
-from .values import author_column, text_column, typed_column
+from .tables.values import author_column, text_column, typed_column
 
 FRAME = "the frame"
 MOST_ROWS = 65_536
@@ -43,9 +43,9 @@ def read_stored(source: StoredTexts, request: Request) -> Iterator[Batch]:
             cause = f"In {source.name}, work is the id of the text that a passage was cut from."
             request.notices.add("own-work", cause, "Its source's own work column is source_work.")
         names = {"author": "author", "text": "text", "id": "doc_id"} | own
-        batch = batch_of(source.name, rows, Columns(names["author"], names["text"], names["id"]))
-        columns = replace(batch.columns, in_table=False, work=source.work)
-        yield replace(batch, columns=columns, is_stored=True)
+        columns = Columns(names["author"], names["text"], names["id"])
+        batch = batch_of(source.name, rows, columns, is_stored=True)
+        yield replace(batch, columns=replace(columns, in_table=False, work=source.work))
 
 
 def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:

@@ -6,6 +6,7 @@ import zipfile
 import polars as pl
 import pytest
 
+from blackgram.etl.readers import limits
 from support.sources import jsonl_text, notes, other_columns, read, refusal, save
 
 ASKED, ANSWERED = "Shall we go at nine?\nZoë: I can drive.", "Make it ten, please <grin>"
@@ -93,6 +94,72 @@ def test_telegram(tmp_path):
     assert [row[0] for row in read(path)] == ["7-2", "7-5", "8-2", "8-5"]
 
 
+def test_telegrams_ids_are_the_people_and_its_quotes_go(tmp_path):
+    def chat(name, *senders):
+        text = [{"type": "blockquote", "text": "NO"}, "\nYes."]
+        messages = [
+            {"type": "message", "from": one, "from_id": key, "text": text} for one, key in senders
+        ]
+        save(tmp_path / name, json.dumps({"messages": messages}))
+
+    chat("a.json", ("Alex", "user2"), ("Alex", "user1"))
+    chat("b.json", ("Sasha", "user1"), ("alex", "user3"))
+    authors = ["Alex (user2)", "Alex", "Alex", "alex (user3)"]
+    assert said(tmp_path) == [(author, "Yes.") for author in authors]
+
+
+def test_discord(tmp_path):
+    messages = [
+        {"type": "ChannelPinnedMessage", "content": "Pinned a message.", "author": {"name": "Ann"}},
+        {"type": "Default", "content": ASKED, "author": {"name": "Ann"}},
+        {"type": "Default", "content": "Rolled a 6.", "author": {"name": "Dice", "isBot": True}},
+        {"type": "reply", "content": ANSWERED, "author": {"name": "Bob"}},
+    ]
+    export = {"guild": {}, "channel": {"name": "walks"}, "messages": messages}
+    assert said(save(tmp_path / "a.json", json.dumps(export))) == TALK
+
+
+def test_discords_namesakes_are_different_people(tmp_path):
+    messages = [
+        {"type": "Default", "content": "Hi.", "author": {"id": str(key), "name": name}}
+        for key, name in enumerate(["Alex", "Alex", "alex.", "Deleted User", "Deleted User"])
+    ]
+    path = save(tmp_path / "a.json", json.dumps({"guild": {}, "channel": {}, "messages": messages}))
+    assert [author for author, _ in said(path)] == ["Alex", "Alex (1)", "alex. (2)", None, None]
+
+
+def test_slack(tmp_path):
+    def day(name, *messages):
+        rows = [
+            {"type": "message", "ts": f"17000000{name}.00{n}"} | one
+            for n, one in enumerate(messages)
+        ]
+        save(tmp_path / f"walks/2024-03-{name}.json", json.dumps(rows))
+
+    save(
+        tmp_path / "users.json",
+        json.dumps([{"id": "U1", "name": "ann"}, {"id": "U2", "name": "bob"}]),
+    )
+    save(tmp_path / "channels.json", "[]")
+    day("01", {"user": "U1", "subtype": "channel_join", "text": "<@U1> has joined the channel"})
+    day(
+        "02",
+        {"user": "U1", "text": "<@U2>, <!here>: see <https://a.example|the map> in <#C1|maps>"},
+        {"user": "USLACKBOT", "text": "A reminder."},
+        {"user": "U3", "bot_id": "B1", "text": "Done."},
+        {"user": "U2", "text": "Fish &amp; chips &lt;3"},
+    )
+    assert said(tmp_path) == [
+        ("ann", "@bob, @here: see the map in #maps"),
+        ("bob", "Fish & chips <3"),
+    ]
+
+
+def test_a_chat_may_be_longer_than_a_document(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DOCUMENT_CHARS", 100)
+    assert said(save(tmp_path / "chat.txt", android("12/03/2024, 09:15") * 3)) == TALK * 3
+
+
 def test_messenger(tmp_path):
     messages = [
         {"sender_name": "Zoë Lee", "content": "Café? 😀"},
@@ -154,3 +221,8 @@ def test_an_archives_tweets_are_unescaped_once(tmp_path):
     tweet = {"author": "Ann", "full_text": "Fish &amp; chips &gt; &amp;gt;"}
     script = f"window.YTD.tweets.part0 = {json.dumps([{'tweet': tweet}])}"
     assert said(save(tmp_path / "tweets.js", script)) == [("Ann", "Fish & chips > &gt;")]
+
+
+def test_a_log_that_only_resembles_slacks_is_a_table(tmp_path):
+    row = {"type": "message", "ts": 1700000000.5, "user": "ann", "text": "a &amp; <b:c>"}
+    assert said(save(tmp_path / "a.jsonl", jsonl_text([row]))) == [("ann", row["text"])]
