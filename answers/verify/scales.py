@@ -1,5 +1,6 @@
 """What turns the likeness of two passages into a likelihood ratio, with an interval."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,8 +60,9 @@ class Scale:
             # Both kinds weigh the same, and as much as the texts do: pairs are no new evidence.
             weights[:, same == kind] = n_groups / 2 * stressed / stressed.sum(1)[:, None].clip(1e-9)
         usual = np.percentile(overlap[~same], USUAL_OVERLAP)
-        # So many pairs could be made with no text in two, and none of them shows a rarer event.
-        return cls(_regressions(likeness, same, weights), n_groups / 2, usual, likeness, same)
+        # So few texts or pairs of authors cannot show a rarer event.
+        largest = min(n_groups, math.comb(n_authors, 2)) / 2
+        return cls(_regressions(likeness, same, weights), largest, usual, likeness, same)
 
     @classmethod
     def fixed(cls, peers: Peers) -> "Scale":
