@@ -21,7 +21,7 @@ class StyleVectorizer(TransformerMixin, BaseEstimator):
     """Texts to style vectors, of unit length unless `normalize` is false.
 
     `model` is a model's folder, its name in the database `db` or on the Hugging Face Hub, or a
-    baseline. `fit` loads it, and lets a baseline count the words of the texts. It never trains.
+    lets a baseline or a style encoder measure the texts. It never trains an encoder.
 
     >>> make_pipeline(StyleVectorizer("my-model"), LinearSVC()).fit(texts, authors)
     """
@@ -42,22 +42,27 @@ class StyleVectorizer(TransformerMixin, BaseEstimator):
         self.device = device
 
     def fit(self, X: Iterable[str], y: Any = None) -> Self:
-        texts = self._texts(X)
+        self._fit(self._texts(X))
+        return self
+
+    def _fit(self, texts: Texts) -> None:
         model = load_model(self.model, Warehouse.at(self.db), self.device)
         self.model_ = with_names(model.fitted(texts), texts)
         for notice in model.notices(texts) if isinstance(model, Untrained) else ():
-            warnings.warn(str(notice), stacklevel=2)
-        return self
+            warnings.warn(str(notice), stacklevel=3)
 
     def transform(self, X: Iterable[str]) -> Vectors:
         """A NumPy array, or a SciPy sparse matrix for char-ngrams."""
         check_is_fitted(self)
-        vectors = self.model_.embed(self._texts(X))
+        return self._vectors(self._texts(X))
+
+    def _vectors(self, texts: Texts) -> Vectors:
+        vectors = self.model_.embed(texts)
         return unit_length(vectors) if self.normalize else vectors
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> Vectors:
-        strings = self._texts(X).strings  # an iterator can be read only once
-        return self.fit(strings).transform(strings)
+        self._fit(texts := self._texts(X))
+        return self._vectors(texts)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         width = self.transform(["a"]).shape[1]

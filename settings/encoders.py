@@ -7,6 +7,7 @@ KINDS = {
     "bag": "training.encoders.bag:BagEncoder",
     "sna": "training.encoders.sna:SnaEncoder",
     "style": "training.encoders.style:StyleEncoder",
+    "style-plus": "training.encoders.style_plus:StylePlusEncoder",
     "transformer": "training.encoders.huggingface:TransformerEncoder",
 }
 BASELINES = {
@@ -29,6 +30,9 @@ class EncoderChoice:
 ENCODERS = {
     "bag": EncoderChoice("bag"),
     "style": EncoderChoice("style", reads_sources=True),
+    "style-plus": EncoderChoice(
+        "style-plus", reads_sources=True, pretrained="distilbert/distilroberta-base"
+    ),
     "sna": EncoderChoice("sna", reads_vectors=True),
     "sna-small": EncoderChoice("sna", reads_vectors=True),
     "sna-whole": EncoderChoice("sna", reads_vectors=True),

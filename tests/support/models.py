@@ -50,8 +50,8 @@ def trained_folder(parent, encoder="bag", *, name="model", corpus=None, progress
     return parent / name
 
 
-def write_tiny_transformer(folder):
-    """An untrained DistilBERT of 64 positions, saved as Hugging Face saves a pretrained one."""
+def write_tiny_transformer(folder, n_positions=64):
+    """An untrained DistilBERT, saved as Hugging Face saves a pretrained one."""
     import torch
     from transformers import DistilBertConfig, DistilBertModel, DistilBertTokenizer
 
@@ -60,7 +60,7 @@ def write_tiny_transformer(folder):
     DistilBertTokenizer(vocab=vocabulary).save_pretrained(folder)
     torch.manual_seed(0)
     sizes = {"dim": 32, "hidden_dim": 32, "n_layers": 1, "n_heads": 2}
-    config = DistilBertConfig(vocab_size=len(pieces), max_position_embeddings=64, **sizes)
+    config = DistilBertConfig(vocab_size=len(pieces), max_position_embeddings=n_positions, **sizes)
     DistilBertModel(config).save_pretrained(folder)
     return folder
 

@@ -1,9 +1,12 @@
 import gc
 import shutil
+from dataclasses import replace
+from unittest import mock
 
 import pytest
 
 from blackgram import Database
+from blackgram.settings.encoders import ENCODERS
 from support.models import QUICK, styled_corpus, trained_folder, write_tiny_transformer
 
 
@@ -53,6 +56,13 @@ def folders(tmp_path_factory):
     def folder(encoder):
         if (parent / encoder).exists():
             return parent / encoder
+        if encoder == "style-plus":
+            pretrained = write_tiny_transformer(parent / "frozen", 128)
+            choice = replace(ENCODERS[encoder], pretrained=str(pretrained))
+            with mock.patch.dict(ENCODERS, {encoder: choice}):
+                trained = trained_folder(parent, encoder, name=encoder, steps=10)
+            shutil.rmtree(pretrained)
+            return trained
         if encoder != "transformer":
             return trained_folder(parent, encoder, name=encoder, steps=40)
         pretrained = write_tiny_transformer(parent / "pretrained")

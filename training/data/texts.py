@@ -30,6 +30,7 @@ class Texts:
         self.lang = lang
         self._tokens = tokens
         self._forms: dict[str, Texts] = {}
+        self.embedded: dict[int, np.ndarray] = {}  # by a model as it was fitted, for its next call
 
     def __len__(self) -> int:
         return len(self.strings)
@@ -106,6 +107,15 @@ class Sample:
     @property
     def n_authors(self) -> int:
         return len(self.n_documents)
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """Windows of the training documents, in an encoder's units."""
+
+    windows: list[np.ndarray]
+    authors: np.ndarray
+    sources: np.ndarray
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The default encoder: a bag of n-grams, read in two ways whose vectors are joined.
+"""A bag of n-grams, read in two ways whose vectors are joined.
 
 The *sketch* weighs every feature by how well such features tell authors apart, and adds it, with a
 random sign, to one of a few thousand slots. It keeps habits that no reference author has. The

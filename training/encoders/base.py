@@ -9,10 +9,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from ...progress import Progress
 from ...settings.encoders import KINDS
 from ...settings.implementations import implementation
 from ...settings.training import FitSettings
-from ..data.texts import Sample, Texts
+from ..data.texts import Drawn, Sample, Texts
 
 TOKENS_AT_ONCE = 8192  # outside training
 
@@ -36,6 +37,7 @@ class Recipe:
     # "rivals": the like, by `author_chances`; and then some authors who share a source.
     sampling: str = "disjoint"
     per_author: int = 1
+    final_windows: int = 0  # for `finish`, for each step
     units_per_token: float = 1  # only to estimate a pass's steps, and tokens per second
 
     @staticmethod
@@ -106,6 +108,13 @@ class Encoder(nn.Module, ABC):
     def windows(self, units: np.ndarray) -> list[np.ndarray]:
         """The parts of a text whose vectors are averaged."""
         return np.array_split(units, -(-len(units) // self.longest_window))
+
+    def finish(self, drawn: Drawn, deadline: float, progress: Progress) -> None:
+        """Fit what takes no gradient, after the last step."""
+
+    def adaptation(self) -> tuple[int, np.ndarray] | None:
+        """For vectors that adapt to a set of texts: how many are habits, and each number's gain."""
+        return None
 
     def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
         return [{"params": [one for one in self.parameters() if one.requires_grad]}]

@@ -2,11 +2,13 @@
 
 import json
 from base64 import b64decode, b64encode
+from contextlib import nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -15,7 +17,15 @@ from ...settings.encoders import ENCODER_NAMES, encoder_named
 from ...settings.training import FitSettings
 from ..data.texts import Sample, Texts
 from .base import Batch, Encoder, Recipe, are_finite, padded
-from .pretrained import WEIGHT_OPTIONS, check_whole, is_at_hand, loading, n_positions, require
+from .pretrained import (
+    WEIGHT_OPTIONS,
+    check_whole,
+    has_bfloat16,
+    is_at_hand,
+    loading,
+    n_positions,
+    require,
+)
 
 if TYPE_CHECKING:
     from transformers import PreTrainedModel
@@ -33,7 +43,7 @@ class TransformerEncoder(Encoder):
         require("transformers", f"The encoder {config['name']}", CHOICES)
         from transformers import AutoConfig, AutoModel
 
-        self._tokenizer = _unpacked(config)
+        self._tokenizer = unpacked(config)
         marked = self._tokenizer("a", return_special_tokens_mask=True)
         ids, is_special = marked["input_ids"], marked["special_tokens_mask"]
         n_before, n_after = is_special.index(0), is_special[::-1].index(0)
@@ -49,12 +59,12 @@ class TransformerEncoder(Encoder):
 
     @classmethod
     def check(cls, settings: FitSettings) -> None:
-        _pretrained(settings["encoder"])
+        pretrained_encoder(settings["encoder"])
 
     @classmethod
     def create(cls, settings: FitSettings, sample: Sample) -> Self:
         name = settings["encoder"]
-        body, tokenizer = _pretrained(name)
+        body, tokenizer = pretrained_encoder(name)
         config = {
             "name": name,
             "positions": n_positions(body, MOST_POSITIONS),
@@ -62,7 +72,7 @@ class TransformerEncoder(Encoder):
             "n_authors": sample.n_authors,
             "body": json.loads(body.config.to_json_string(use_diff=False)),
         }
-        encoder = cls(config | _packed(tokenizer), body)
+        encoder = cls(config | packed(tokenizer), body)
         pieces = np.concatenate(encoder._pieces([text[:200] for text in sample.texts.strings]))
         if np.sum(pieces == tokenizer.unk_token_id) > MOST_UNKNOWN * len(pieces):
             raise BlackgramError(
@@ -89,7 +99,11 @@ class TransformerEncoder(Encoder):
         return self.body(input_ids=batch["ids"], attention_mask=batch["mask"])[0][:, 0]
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        scores = self.classifier(self.vectors(batch))
+        # The trainer sees to a GPU's precision.
+        device = batch["ids"].device
+        is_quick = device.type == "cpu" and has_bfloat16(device)
+        with torch.autocast("cpu", torch.bfloat16) if is_quick else nullcontext():
+            scores = self.classifier(self.vectors(batch)).float()
         return functional.cross_entropy(scores, batch["authors"]), scores
 
     def attention(self, tokens: list[list[str]]) -> list[np.ndarray]:
@@ -115,7 +129,7 @@ class TransformerEncoder(Encoder):
         return np.bincount(owners, np.concatenate(piece_weights), len(tokens))
 
 
-def _pretrained(name: str) -> tuple["PreTrainedModel", Any]:
+def pretrained_encoder(name: str) -> tuple["PreTrainedModel", Any]:
     """The encoder to start from, and its tokenizer."""
     require("transformers", f"The encoder {name}", CHOICES)
     source = encoder_named(name).pretrained or name
@@ -134,7 +148,7 @@ def _pretrained(name: str) -> tuple["PreTrainedModel", Any]:
     return body, tokenizer
 
 
-def _packed(tokenizer: Any) -> dict[str, Any]:
+def packed(tokenizer: Any) -> dict[str, Any]:
     """As JSON. One that is written in Python has no such form, so its files are kept."""
     if hasattr(tokenizer, "backend_tokenizer"):
         return {"tokenizer": json.loads(tokenizer.backend_tokenizer.to_str())}
@@ -144,7 +158,7 @@ def _packed(tokenizer: Any) -> dict[str, Any]:
         return {"tokenizer_files": {p.name: b64encode(p.read_bytes()).decode() for p in paths}}
 
 
-def _unpacked(config: dict[str, Any]) -> Any:
+def unpacked(config: dict[str, Any]) -> Any:
     from tokenizers import Tokenizer
     from transformers import AutoTokenizer, PreTrainedTokenizerFast
 

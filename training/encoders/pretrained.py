@@ -95,3 +95,12 @@ def n_positions(body: Any, most: int) -> int:
     padding = getattr(table, "padding_idx", None)
     stated = getattr(body.config, "max_position_embeddings", -1)
     return most if stated < 0 else min(most, stated - (0 if padding is None else padding + 1))
+
+
+def has_bfloat16(device: Any) -> bool:
+    """Whether it computes in bfloat16 itself, which makes these models three times as fast."""
+    import torch
+
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()

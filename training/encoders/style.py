@@ -4,7 +4,7 @@ Its vector joins the *habits* of a masked text to a bag encoder's vector, which 
 much each counts is learned too, for each kind of text.
 """
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import Any, Self
 
 import numpy as np
@@ -30,6 +30,7 @@ NEAR_COPY = 0.6
 COMMONEST_TOPIC_WORD = 0.2  # the share of windows that it may be in
 JOINED_SHARE = 0.25  # of the rivals, whom the bag reads too: it takes longer over a text
 SHARPNESS = 2  # the shares are learned among few rivals, which leaves them too even
+BAG_GAIN = 1.6  # once it is centred. From the validation sets.
 PROLIFIC = 0.2  # of the most documents that count; the bag's features are those authors'
 
 
@@ -73,7 +74,7 @@ class StyleEncoder(Encoder):
             settings, replace(sample, texts=texts, authors=sample.authors[rows])
         )
         sizes = {"n_habits": len(usage.habits), "n_function_words": len(usage.function_words)}
-        encoder = cls(sizes | {"bag": bag.config})
+        encoder = cls(sizes | {"bag": bag.config, "adapts": True})
         encoder.bag = bag
         for name, values in asdict(usage).items():
             encoder.get_buffer(name).copy_(torch.from_numpy(values))
@@ -82,8 +83,8 @@ class StyleEncoder(Encoder):
 
     def keep_usage(self, *_: object) -> None:
         """Batches are made on the CPU."""
-        buffers = self.named_buffers(recurse=False)
-        self._usage = Usage(**{name: one.cpu().numpy().copy() for name, one in buffers})
+        buffers = {one.name: self.get_buffer(one.name) for one in fields(Usage)}
+        self._usage = Usage(**{name: one.cpu().numpy().copy() for name, one in buffers.items()})
 
     def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:
         fast = WEIGHT_RATE * learning_rate
@@ -92,6 +93,13 @@ class StyleEncoder(Encoder):
             {"params": [self.own_weights], "lr": fast, "weight_decay": WEIGHT_DECAY},
             {"params": [self.class_weights, self.bag_logits, self.log_scales], "lr": fast},
         ]
+
+    def adaptation(self) -> tuple[int, np.ndarray] | None:
+        if not self.config.get("adapts"):  # saved models' scores and answers stay what they were
+            return None
+        gains, n_habits = np.ones(self.width), len(self.habits)
+        gains[n_habits : n_habits + self.bag.width] = BAG_GAIN
+        return n_habits, gains
 
     def encode(self, texts: Texts) -> list[np.ndarray]:
         return self.bag.encode(texts)

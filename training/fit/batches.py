@@ -15,6 +15,7 @@ import numpy as np
 import torch
 
 from ..data.dataset import Census, Rows
+from ..data.texts import Drawn
 from ..encoders.base import Batch, Encoder, Recipe
 
 BATCHES_SORTED_TOGETHER = 32
@@ -22,6 +23,7 @@ PREFETCH_THREADS = 2
 PREFETCHED = 6
 RIVAL_WINDOWS = (6000, 6000, 300)  # in units; a step takes one of these
 PER_RIVAL = 6
+FINAL_WINDOW, FEWEST_AT_DESK = 700, 4  # units; documents of an author for a source
 
 Windows = np.ndarray  # a row for each window: its document, where in that it starts, its most units
 
@@ -63,12 +65,14 @@ class Documents:
     def sizes(self, windows: Windows) -> np.ndarray:
         return np.minimum(windows[:, 2], self.lengths[windows[:, 0]] - windows[:, 1])
 
+    def runs(self, windows: Windows) -> list[np.ndarray]:
+        starts = self.starts[windows[:, 0]] + windows[:, 1]
+        ends = starts + self.sizes(windows)
+        return [self.units[start:end] for start, end in zip(starts, ends, strict=True)]
+
     def batch(self, windows: Windows, collate: Callable[[list[np.ndarray]], Batch]) -> Batch:
         documents = windows[:, 0]
-        starts = self.starts[documents] + windows[:, 1]
-        ends = starts + self.sizes(windows)
-        runs = [self.units[start:end] for start, end in zip(starts, ends, strict=True)]
-        return collate(runs) | {
+        return collate(self.runs(windows)) | {
             "authors": torch.from_numpy(self.authors[documents]),
             "documents": torch.from_numpy(documents.copy()),
             "sources": torch.from_numpy(self.sources[documents]),
@@ -182,6 +186,24 @@ def _plans_with_rivals(
         )
         plans.append(np.concatenate(both))
     return plans
+
+
+def final_draw(documents: Documents, n_windows: int, seed: int) -> Drawn:
+    """A short window each of some documents, in turns by author, so that any start of it will do.
+
+    Authors of only a few documents in a source cannot show how their texts vary.
+    """
+    random = np.random.default_rng(seed)
+    desks = np.unique(np.c_[documents.sources, documents.authors], axis=0, return_inverse=True)[1]
+    sizes, is_short = np.bincount(desks), documents.lengths < FINAL_WINDOW // 2
+    order = np.lexsort((random.random(len(desks)), is_short, desks))
+    turns = np.arange(len(desks)) - (sizes.cumsum() - sizes)[desks[order]]
+    by_turn = np.lexsort(
+        (desks[order], turns // FEWEST_AT_DESK, sizes[desks[order]] < FEWEST_AT_DESK)
+    )
+    windows = _windows_in(order[by_turn][:n_windows], documents, FINAL_WINDOW, random)
+    chosen = windows[:, 0]
+    return Drawn(documents.runs(windows), documents.authors[chosen], documents.sources[chosen])
 
 
 def prefetched(

@@ -20,7 +20,7 @@ from ..data.dataset import ArmFiles, Census, Rows
 from ..encoders.base import Encoder, Recipe, encoder_class
 from ..models.card import FORMAT, Card, finished_card, identity_in
 from ..models.trained import TrainedModel
-from .batches import Documents
+from .batches import Documents, final_draw
 from .devices import accelerator_on, summed
 from .groundwork import Groundwork, as_learned, with_sources
 from .loop import Loop, Schedule
@@ -61,6 +61,9 @@ def train(
         ending = loop.run(f"Training {folder.name}", progress)
         if not is_first:
             return None
+        if n_windows := encoder.recipe.final_windows * schedule.steps:
+            drawn = final_draw(documents[0], n_windows, schedule.seed)
+            encoder.finish(drawn, schedule.validation_deadline, progress)
         as_used = {
             "epochs": math.ceil(schedule.steps / schedule.steps_per_epoch),
             "steps": schedule.steps,

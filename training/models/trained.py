@@ -12,7 +12,7 @@ from safetensors.torch import load_file, save
 
 from ...errors import BlackgramError, first_line
 from ..data.dataset import is_among, text_hashes
-from ..data.texts import ATTENDED_TOKENS, Attention, Overlap, Texts
+from ..data.texts import ATTENDED_TOKENS, Attention, Overlap, StyleModel, Texts
 from ..encoders.base import TOKENS_AT_ONCE, Encoder, are_finite, encoder_class
 from .card import (
     CARD_FILE,
@@ -76,8 +76,13 @@ class TrainedModel:
     def description(self) -> str:
         return f"{self.name} ({self.card.settings['encoder']}, identity {self.card.identity})"
 
-    def fitted(self, texts: Texts) -> "TrainedModel":
-        return self
+    def fitted(self, texts: Texts) -> StyleModel:
+        from .adapted import FEWEST_TEXTS, Adapted  # a node that only trains lacks its libraries
+
+        adaptation = self.encoder.adaptation()
+        if adaptation is None or len(set(texts.strings)) < FEWEST_TEXTS:
+            return self
+        return Adapted.to(texts, self, *adaptation)
 
     @torch.no_grad()
     def embed(self, texts: Texts) -> np.ndarray:

@@ -1,12 +1,15 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy import linalg
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from blackgram import BlackgramError
 from blackgram.training.data.dataset import ArmFiles
 from blackgram.training.data.texts import Texts
-from blackgram.training.encoders import habits
+from blackgram.training.encoders import habits, style_plus
 from blackgram.training.encoders.features import code_units
+from blackgram.training.evaluation.metrics import simrank
 from blackgram.training.models.trained import TrainedModel
 from support.models import styled_corpus, trained_folder
 
@@ -82,3 +85,41 @@ def test_other_sources_make_another_model(db):
     db.ingest(styled_corpus(2, 4).with_columns(source="author"), corpus="sites", replace=True)
     with pytest.raises(BlackgramError, match="other data"):
         db.train("m", **settings)
+
+
+def test_the_heads_directions_are_fishers(monkeypatch):
+    monkeypatch.setattr(style_plus, "RIDGE", 1e-6)
+    rng, authors = np.random.default_rng(0), np.arange(300) % 4
+    states = (
+        (rng.normal(size=(4, 8))[authors] + rng.normal(size=(300, 8))) @ rng.random((8, 8))
+    ).astype("f")
+    theirs = LinearDiscriminantAnalysis(solver="eigen").fit(states, authors).scalings_[:, :3]
+    ours = style_plus.discriminants(states, authors, authors * 0, 200)
+    assert ours.shape == (8, 3) and linalg.subspace_angles(ours, theirs).max() < 0.01
+    sources = np.r_[authors * 0, authors * 0 + 1]  # which only shift the states
+    both = style_plus.discriminants(
+        np.r_[states, states + 9], np.r_[authors, authors + 4], sources, 3
+    )
+    assert linalg.subspace_angles(both, theirs).max() < 0.01
+
+
+def test_the_frozen_models_head_tells_new_authors_apart_in_any_company(folders):
+    model, rows = TrainedModel.load(folders("style-plus")), styled_corpus(4, 8, prefix="new")
+    texts = [" ".join(rows["text"][n : n + 4]) for n in range(0, 32, 4)]
+    heads = model.embed(Texts(texts))[:, -style_plus.N_DISCRIMINANTS :]
+    assert simrank(heads, np.arange(8) // 2) > 0.9
+    alone = model.embed(Texts(texts[:1]))[0, -style_plus.N_DISCRIMINANTS :]
+    np.testing.assert_allclose(alone, heads[0], atol=0.01)
+
+
+def test_among_texts_a_new_model_is_centred_and_a_saved_one_is_as_it_was(folders):
+    model = TrainedModel.load(folders("style"))
+    texts = Texts([*styled_corpus(4, 5, prefix="new")["text"], " "])
+    fitted = model.fitted(texts)
+    vectors = fitted.embed(texts)
+    assert abs(np.triu(vectors @ vectors.T, 1).sum() / 190 + 1 / 19) < 0.03  # their mean is at 0
+    assert not vectors[-1].any()
+    np.testing.assert_allclose(fitted.embed(Texts(texts.strings[:2])), vectors[:2], atol=1e-5)
+    assert model.fitted(Texts(texts.strings[:3])) is model
+    del model.encoder.config["adapts"]
+    assert model.fitted(texts) is model
