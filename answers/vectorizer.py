@@ -21,7 +21,8 @@ class StyleVectorizer(TransformerMixin, BaseEstimator):
     """Texts to style vectors, of unit length unless `normalize` is false.
 
     `model` is a model's folder, its name in the database `db` or on the Hugging Face Hub, or a
-    lets a baseline or a style encoder measure the texts. It never trains an encoder.
+    baseline. `fit` loads it, and lets a baseline or a style encoder measure the texts. It never
+    trains an encoder.
 
     >>> make_pipeline(StyleVectorizer("my-model"), LinearSVC()).fit(texts, authors)
     """

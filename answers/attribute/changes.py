@@ -65,6 +65,11 @@ class ChangeTest:
     def _hands(self, logits: np.ndarray, logs: np.ndarray, steps: int) -> np.ndarray:
         """The likeliest path, less its weakest changes, one by one."""
         hands = best_path(logs, steps * COST)
+        # The windows across a seam are like neither author.
+        for start, end in pairwise(np.flatnonzero(np.diff(hands)) + 1):
+            if hands[start] == logits.shape[1] and end - start <= steps:
+                middle = (start + end) // 2
+                hands[start:middle], hands[middle:end] = hands[start - 1], hands[end]
         while np.ptp(hands):
             starts = np.r_[0, np.flatnonzero(np.diff(hands)) + 1, len(hands)]
             neighbours = list(pairwise(hands[starts[:-1]]))

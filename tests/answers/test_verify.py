@@ -71,7 +71,7 @@ def test_every_kind_of_model_is_calibrated_for_new_authors(db, model, name):
     result = db.verify(name or model, PAIRS, truth=PAIRS, calibrate_on=OTHERS)
     assert result.scores.auc > 0.9 and result.scores.one_minus_brier > 0.88
     assert (result.calibration.n_authors, result.calibration.n_texts) == (20, 120)
-    assert [one for one in result.warnings if "genre" not in one] == []
+    assert {one.code for one in result.notices} <= {"shared-subject", "abstention"}
     assert result.scores.n_abstentions <= 0.1 * result.scores.n_pairs
 
 
