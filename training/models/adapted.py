@@ -12,8 +12,8 @@ from .baselines import MaskedNgrams
 
 FEWEST_TEXTS = 10
 # From the validation sets, for models of a large and of a small corpus. The baseline knows the
-# commonest words of these very texts, and with it neither model was behind it.
-BASELINE_SHARE = 0.4
+# commonest words of these very texts.
+BASELINE_SHARE = 0.2
 EVENNESS = 0.5  # the power of its deviation that a habit is divided by
 LEAST_DEVIATION = 0.1  # of the mean one
 
