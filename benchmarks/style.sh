@@ -10,11 +10,9 @@ corpora=${1:?Name the folder of corpora.}
 
 started=$(date +%s)
 blackgram run "$corpora/blogs/reference" "$corpora/news/reference.parquet" --preset clean
-blackgram train --encoder style --name style-0
+blackgram train --encoder style-plus --name style-plus
 echo "Cleaning and training took $(($(date +%s) - started)) s."
-for seed in 1 2; do
-    blackgram train --encoder style --name "style-$seed" --seed "$seed"
-done
+blackgram train --name style
 blackgram run "$corpora/blogs/reference" --selector tfidf --db blogs.duckdb
 blackgram train --encoder bag --name bag --db blogs.duckdb --out bag
 
@@ -22,7 +20,7 @@ blackgram ingest "$corpora/news/unseen.parquet" --corpus news
 for n in 1 2 3 4 5; do
     blackgram ingest "$corpora/blogs/unseen/blogs-$n.parquet" --corpus "blogs-$n"
 done
-set -- style-0 style-1 style-2 bag masked-ngrams char-ngrams cosine-delta
+set -- style style-plus bag masked-ngrams char-ngrams cosine-delta
 blackgram evaluate "$@" --corpus news --topic-column topic --source-column source
 blackgram evaluate "$@" --corpus 'blogs-*'
 python "$(dirname "$0")/pairs.py" "$corpora/pan24-hard/unseen.parquet" "$@"
