@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shlex
 from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
@@ -15,13 +16,19 @@ LIBRARIES = ("blackgram", "numpy", "scipy", "scikit-learn", "polars", "ftfy", "s
 
 
 def provenance(settings: Mapping[str, Any], texts: Mapping[str, pl.DataFrame]) -> dict[str, str]:
-    given = ", ".join(
-        f"{flag_of(key)} {value}"
+    given = " ".join(
+        _as_typed(key, value)
         for key, value in settings.items()
         if value is not None and key not in declared(CaseSettings)
     )
     hashes = {f"SHA-256 of {name} ({len(rows):,})": hash_of(rows) for name, rows in texts.items()}
     return {"settings": given, "versions": versions()} | hashes
+
+
+def _as_typed(key: str, value: object) -> str:
+    if isinstance(value, bool):
+        return flag_of(key if value else f"no_{key}")
+    return f"{flag_of(key)} {shlex.quote(str(value))}"
 
 
 def versions() -> str:

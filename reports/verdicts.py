@@ -58,7 +58,8 @@ def _of_many(found: Attribution, answers: pl.DataFrame) -> list[str]:
         lines[0] += f" For {n_unsure:,} of them, the interval reaches below even odds."
     own = found.reasons.filter(author=tally["author"][0], side="for")
     summed = own.group_by("term").agg(pl.sum("weight")).sort("weight", "term", descending=True)
-    if terms := ", ".join(f"“{term}”" for term in summed["term"].head(5)):
+    terms = ", ".join(f"“{term}”" for term in summed["term"].head(5))
+    if terms and (tally["len"] == tally["len"][0]).sum() == 1:
         lines.append(f"What speaks most for {tally['author'][0]} is the rate of {terms}.")
     return lines
 
@@ -85,9 +86,9 @@ def of_verification(found: Verification) -> list[str]:
         return ["There is no answer, since the value is within --abstain of even odds."]
     ratio = one["likelihood_ratio"]
     side = (
-        "one author wrote them than if two did"
+        "one author wrote them as if two did"
         if ratio >= 1
-        else "two authors wrote them than if one did"
+        else "two authors wrote them as if one did"
     )
     times = max(ratio, 1 / ratio)
     lines = [

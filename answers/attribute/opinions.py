@@ -60,7 +60,7 @@ def disagreements(opinions: pl.DataFrame) -> list[Notice]:
     notice = Notice(
         "disagreement",
         f"The methods disagree about the author of: {some(ids.to_list(), 10)}.",
-        "The report (--html) lists what each one says, under Reasons.",
+        "What each one says is under Reasons in the report of --html.",
         count=len(ids),
     )
     return [notice] * bool(len(ids))

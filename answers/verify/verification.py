@@ -87,7 +87,7 @@ def verify(
     crowd = others if isinstance(others, CalibrationTexts) else own_texts(read)
     if isinstance(others, Warehouse):
         crowd = crowd or stored_texts(model, others, written["text"], notices)
-    texts = {"the texts in question": written.select("case", "text")}
+    texts = {"the texts compared": written.select("case", "text")}
     if crowd is None:
         none = {name: pl.lit(None, kind) for name, kind in WEIGHED.items()}
         weighed = asked.select("case", **none, why_not=pl.lit(abstention.ALONE))

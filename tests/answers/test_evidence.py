@@ -1,6 +1,8 @@
 """Reasons, intervals, rolling answers, one suspect, and their reports."""
 
+import json
 import re
+import shlex
 
 import numpy as np
 import polars as pl
@@ -284,3 +286,21 @@ def test_rolling_finds_a_strangers_half(db):
     splice = recent["text"][-1][:12_000] + " ".join(works(1, 3)["text"])
     found = db.attribute(None, known, pl.DataFrame({"text": [splice]}), rolling=True)
     assert found.answers["author"].to_list() == ["Barack Obama", None]
+
+
+def test_a_reports_settings_can_be_typed_again(db):
+    works(6, 3).write_parquet("all.parquet")
+    works(1, 2, "case").write_parquet("case.parquet")
+    chosen = {"known_where": "doc_id like '%/0'", "unknown_where": "doc_id like '%/16'"}
+    roles = {"known": "case.parquet", "unknown": "case.parquet", "calibrate_on": "all.parquet"}
+    verified = db.verify(**roles, **chosen)
+    attributed = db.attribute(None, "all.parquet", "case.parquet")
+    for found, command in (
+        (verified, "verify case.parquet case.parquet --calibrate-on all.parquet"),
+        (attributed, "attribute --known all.parquet --unknown case.parquet"),
+    ):
+        outcome = blackgram(
+            *shlex.split(f"{command} {found.provenance['settings']} --format result")
+        )
+        assert outcome.code == 0, outcome.stderr
+        assert json.loads(outcome.stdout)["rows"] == found.rows.to_dicts()
