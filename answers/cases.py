@@ -18,7 +18,7 @@ from ..etl.store.drop import DropResult
 from ..etl.store.names import check_known
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path
-from ..settings import check_name, declared, digest, flag_of
+from ..settings import as_arguments, check_name, declared, digest, flag_of
 from ..settings.answers import CaseSettings
 from ..settings.etl import WHOSE_WORDS, ReadSettings
 from ..sql import Connection
@@ -146,10 +146,8 @@ def _command(
         flag = {"calibration": "--calibrate-on"}.get(role, flag_of(role) * (kind == "attribute"))
         words += [*[flag] * bool(flag), *map(_as_argument, named)]
     for key, value in flags.items():
-        if not isinstance(value, bool):
-            words += [flag_of(key), str(value)]
-        elif value or key in ("quoting", "ngrams", "open_set", *WHOSE_WORDS):
-            words.append(flag_of(key if value else f"no_{key}"))
+        if value is not False or key in ("quoting", "ngrams", "open_set", *WHOSE_WORDS):
+            words += as_arguments(key, value)
     database = as_text(reader.warehouse.path.absolute())
     return " ".join(map(_quoted, [*words, "--model", _as_argument(model), "--db", database]))
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..errors import BlackgramError
 from ..etl.output.table_files import FORMATS
-from ..etl.output.targets import check_target, protected_with
+from ..etl.output.targets import check_run_target
 from ..etl.store.warehouse import Warehouse
 from ..files import user_path, written_whole
 from .sources import as_list, is_on_disk
@@ -22,7 +22,7 @@ def target(
     """The path, once it is known to be writable and to hold nothing that was or will be read."""
     path = user_path(out)
     sources = chain.from_iterable(map(as_list, inputs))
-    check_target(path, protected_with(warehouse, list(filter(is_on_disk, sources))), suffixes)
+    check_run_target(warehouse, path, list(filter(is_on_disk, sources)), suffixes)
     return path
 
 

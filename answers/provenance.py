@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from ..settings import declared, flag_of
+from ..settings import as_arguments, declared
 from ..settings.answers import CaseSettings
 
 LIBRARIES = ("blackgram", "numpy", "scipy", "scikit-learn", "polars", "ftfy", "spacy")
@@ -17,18 +17,12 @@ LIBRARIES = ("blackgram", "numpy", "scipy", "scikit-learn", "polars", "ftfy", "s
 
 def provenance(settings: Mapping[str, Any], texts: Mapping[str, pl.DataFrame]) -> dict[str, str]:
     given = " ".join(
-        _as_typed(key, value)
+        shlex.join(as_arguments(key, value))
         for key, value in settings.items()
         if value is not None and key not in declared(CaseSettings)
     )
     hashes = {f"SHA-256 of {name} ({len(rows):,})": hash_of(rows) for name, rows in texts.items()}
     return {"settings": given, "versions": versions()} | hashes
-
-
-def _as_typed(key: str, value: object) -> str:
-    if isinstance(value, bool):
-        return flag_of(key if value else f"no_{key}")
-    return f"{flag_of(key)} {shlex.quote(str(value))}"
 
 
 def versions() -> str:

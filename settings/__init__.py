@@ -125,6 +125,13 @@ def several(values: Any) -> tuple[Any, ...]:
     return (values,) if isinstance(values, str | float | int) else tuple(values)
 
 
+def as_arguments(key: str, value: object) -> list[str]:
+    """A setting as the words of a command, before any quoting."""
+    if isinstance(value, bool):
+        return [flag_of(key if value else f"no_{key}")]
+    return [flag_of(key), str(value)]
+
+
 def flag_of(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 

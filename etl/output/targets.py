@@ -25,8 +25,10 @@ def protected_with(warehouse: Warehouse, sources: Sequence[Source]) -> list[Path
     return protected + source_files(sources)
 
 
-def check_run_target(warehouse: Warehouse, path: Path, sources: Sequence[Source]) -> None:
-    check_target(path, protected_with(warehouse, sources))
+def check_run_target(
+    warehouse: Warehouse, path: Path, sources: Sequence[Source], suffixes: Collection[str] = FORMATS
+) -> None:
+    check_target(path, protected_with(warehouse, sources), suffixes)
 
 
 def check_target(

@@ -8,7 +8,7 @@ from typing import Any
 import tomli_w
 
 from ...notices import Noticed, Notices
-from ...settings import flag_of
+from ...settings import as_arguments
 from ...settings.etl import BUCKET_SETTINGS, filter_settings
 from ...settings.resources import DEFAULT_DATABASE
 from ...sql import Connection
@@ -68,8 +68,7 @@ def filter_command(run: Run, database: Path, has_overrides: bool) -> str:
         flags["db"] = database
     words = ["blackgram", "filter"]
     for key, one in flags.items():
-        is_switch = isinstance(one, bool)
-        words += [flag_of(key if one else f"no_{key}")] if is_switch else [flag_of(key), str(one)]
+        words += as_arguments(key, one)
     return shlex.join(words)
 
 
