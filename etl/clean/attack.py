@@ -6,16 +6,18 @@ only of function words are left out, since they are style.
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
-from ..text.phrases import in_documents, phrases
+from ..text.arrays import changes, marked, runs
+from .panel_words import Held, PanelWords
 
 N_PHRASES = 10
-LONGEST_PHRASE = 3
 LEAST_DOCUMENTS = 3
 LEAST_LIFT = 10  # times as common in the author's documents as in the others'
 N_RANKED = 40  # more than the attack uses, since many are pieces of one give-away
-_ORDER = [True, False, True, False]
+# Ties go by the phrases' first place in the text.
+_STRENGTH, _ORDER = ["n_own", "n_all", "n", "first"], [True, False, True, False]
 
 
 @dataclass(frozen=True)
@@ -25,7 +27,7 @@ class Attack:
     places: pl.DataFrame  # where each document first has a ranked phrase: author_id, doc, key, at
 
     @classmethod
-    def on(cls, words: pl.DataFrame, documents: pl.DataFrame, is_there: pl.Expr) -> "Attack":
+    def on(cls, telling: list[Held], documents: pl.DataFrame, is_there: pl.Expr) -> "Attack":
         """`documents` has doc, author_id and is_learned, and `doc` is its row's number.
 
         Those that a cleaning has emptied are not `is_there`, and count for nothing.
@@ -33,26 +35,23 @@ class Attack:
         sizes = documents.filter("is_learned", is_there).group_by("author_id").len("size")
         own, size = pl.col("n_own"), pl.col("size")
         others, n_others = pl.col("n_all") - own, sizes["size"].sum() - size
-        rank = pl.int_range(1, pl.len() + 1).over("guess")
+        rank, authors = pl.int_range(1, pl.len() + 1).over("guess"), documents["author_id"]
         ranked, places = [], []
-        for n, starts in phrases(words, LONGEST_PHRASE):
-            telling = starts.filter("is_telling").select("author_id", "doc", "key", "at")
-            learned = telling.filter(documents["is_learned"].gather(telling["doc"]))
-            counts = in_documents(learned)
+        for held in telling:
             best = (
-                counts.filter(
-                    pl.col("key").is_in(pl.col("key").filter(own >= LEAST_DOCUMENTS).implode())
-                )
-                .with_columns(n_all=own.sum().over("key"))
-                .filter(own >= LEAST_DOCUMENTS)
-                .join(sizes, on="author_id")
-                .filter(own >= others, own / size * n_others >= LEAST_LIFT * others)
-                .select("key", "n_own", "n_all", guess="author_id", n=n)
+                _counts(held, authors.to_numpy(), documents["is_learned"].to_numpy())
+                .join(sizes, left_on="guess", right_on="author_id")
+                .filter(own / size * n_others >= LEAST_LIFT * others)
+                .sort(_STRENGTH, descending=_ORDER)
+                .filter(rank <= N_RANKED)
             )
-            ranked.append(best := _strongest_first(best, learned).filter(rank <= N_RANKED))
-            held = telling.filter(pl.col("key").is_in(best["key"].implode()))
-            places.append(held.unique(["doc", "key"], keep="first", maintain_order=True))
-        in_order = pl.concat(ranked).sort("n_own", "n_all", "n", "first", descending=_ORDER)
+            wanted = marked(held.phrases.max(initial=0) + 1, best["phrase"].to_numpy())
+            found = held.where(wanted.take(held.phrases))
+            uses = pl.DataFrame({"phrase": found.phrases, "doc": found.docs, "at": found.places})
+            key = pl.col("phrase").cast(pl.Int64) * len(telling) + held.n
+            ranked.append(best.select("guess", *_STRENGTH, key=key))
+            places.append(uses.select(authors.gather(found.docs), "doc", "at", key=key))
+        in_order = pl.concat(ranked).sort(_STRENGTH, descending=_ORDER)
         tested = documents.filter(~pl.col("is_learned"), is_there).select("doc", "author_id")
         return cls(tested, in_order.with_columns(rank=rank), pl.concat(places))
 
@@ -76,8 +75,26 @@ class Attack:
         return shares.with_columns(chance=pl.col("chance") / pl.len()).sort("author_id")
 
 
-def _strongest_first(best: pl.DataFrame, learned: pl.DataFrame) -> pl.DataFrame:
-    """Ties go by the phrases' first place in the text, which unlike a hash is the same anywhere."""
-    firsts = learned.filter(pl.col("key").is_in(best["key"].implode())).group_by("key")
-    placed = best.join(firsts.agg(first=pl.min("at")), on="key")
-    return placed.sort("n_own", "n_all", "n", "first", descending=_ORDER)
+def telling_phrases(words: PanelWords) -> list[Held]:
+    """Those that an attack might learn."""
+    return [
+        held.where(words.has_content(held) & (held.df >= LEAST_DOCUMENTS)) for held in words.held
+    ]
+
+
+def _counts(held: Held, authors: np.ndarray, is_learned: np.ndarray) -> pl.DataFrame:
+    """The phrases of which one author, the `guess`, has enough and at least half of the uses."""
+    learned = held.where(is_learned.take(held.docs))
+    is_new, owners = changes(learned.phrases), authors.take(learned.docs)
+    firsts, n_all = runs(is_new)
+    starts, n_own = runs(is_new | changes(owners))
+    starts, n_own = starts[n_own >= LEAST_DOCUMENTS], n_own[n_own >= LEAST_DOCUMENTS]
+    phrases = firsts.searchsorted(starts, "right") - 1
+    found = {
+        "phrase": learned.phrases.take(starts),
+        "guess": owners.take(starts),
+        "n_own": n_own,
+        "n_all": n_all.take(phrases),
+        "first": learned.places.take(firsts.take(phrases)),
+    }
+    return pl.DataFrame(found).filter(2 * n_own >= found["n_all"]).with_columns(n=held.n)

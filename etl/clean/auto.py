@@ -14,7 +14,7 @@ from ...sql import Connection
 from ..store.corpora import Corpus
 from ..text.words import function_words
 from .masks import masked
-from .measures import DOCUMENTS_AT_ONCE, Panel, n_words_in
+from .measures import Panel, n_words_in
 from .sample import draw_sample
 
 # The targets were chosen on the Senate, the news and 60 bloggers. The steps and bounds
@@ -25,6 +25,7 @@ PLAIN_COVERAGE = 0.2
 # leak. A large leak has a long tail of topics, which only far more cutting would remove.
 RAW_LEAKS, TARGETS = (0.25, 0.7), (0.02, 0.15)
 LEAST_KEPT = 0.5  # of the words: what takes more is no longer a cleaning
+DOCUMENTS_AT_ONCE = 1000
 
 
 @dataclass(frozen=True)

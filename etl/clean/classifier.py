@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from ..text.phrases import phrase_keys
+from ..text.arrays import changes, runs
+from .panel_words import PanelWords
 
 # With these it is within 1.5 points of scikit-learn's LinearSVC on the Senate, news and blogs.
 MOST_LEARNED, MOST_TRIED = 4000, 1500  # documents, shared evenly among the authors
@@ -12,15 +13,16 @@ RIDGE = 1.0
 N_STEPS = 5
 
 
-def classifier_accuracy(words: pl.DataFrame, documents: pl.DataFrame) -> float | None:
-    """Averaged over authors. `words` has doc and key, and `documents` doc, author_id, is_learned.
+def classifier_accuracy(words: PanelWords, documents: pl.DataFrame) -> float | None:
+    """Averaged over authors. `documents` has doc, author_id and is_learned.
 
     None unless two authors have something to learn from, and there is something to try.
     """
     most = pl.when("is_learned").then(MOST_LEARNED).otherwise(MOST_TRIED)
     own = "author_id", "is_learned"
+    lengths = np.bincount(words.docs, minlength=documents["doc"].to_numpy().max(initial=0) + 1)
     drawn = (
-        documents.filter(pl.col("doc").is_in(words["doc"].unique().implode()))
+        documents.filter(lengths[documents["doc"].to_numpy()] > 0)
         # Ids often follow the calendar, so the draw is spread over them, by the golden ratio.
         .sort(pl.col("doc") * 0.6180339887 % 1)
         .sort(pl.int_range(pl.len()).over(own), maintain_order=True)
@@ -31,7 +33,7 @@ def classifier_accuracy(words: pl.DataFrame, documents: pl.DataFrame) -> float |
     authors, learned = np.unique(drawn["author_id"][:n].to_numpy(), return_inverse=True)
     if len(authors) < 2 or n == drawn.height:
         return None
-    vectors = _tfidf(words, drawn["doc"], n)
+    vectors = _tfidf(words, lengths, drawn["doc"].to_numpy(), n)
     weights, intercepts = _ridge(vectors[:n], np.eye(len(authors), dtype=np.float32)[learned])
     guesses = authors[(vectors[n:] @ weights + intercepts).argmax(axis=1)]
     tried = drawn[n:].with_columns(is_right=pl.col("author_id") == pl.Series(guesses))
@@ -39,27 +41,31 @@ def classifier_accuracy(words: pl.DataFrame, documents: pl.DataFrame) -> float |
     return float(shares["is_right"].to_numpy().mean())
 
 
-def _tfidf(words: pl.DataFrame, docs: pl.Series, n_learned: int) -> sparse.csc_array:
-    """A row for each of `docs`, of which the first are learned."""
-    rows = docs.to_frame().with_row_index("row")
-    kept = words.select("doc", "key").join(rows, on="doc", maintain_order="left")
-    # With the row in a key's low bits, one sort counts the uses and groups them by phrase.
-    bits, row = np.uint64(len(docs).bit_length()), kept["row"].to_numpy()
-    uses = [
-        (key.to_numpy() >> bits << bits | row)[fits.to_numpy()]
-        for _, key, fits in phrase_keys(kept, 2)
-    ]
-    cells, counts = np.unique(np.concatenate(uses), return_counts=True)
-    keys = cells >> bits
-    row = (cells - (keys << bits)).astype(np.int32)
-    starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1], True]).astype(np.int32)
-    df = np.add.reduceat(row < n_learned, starts[:-1], dtype=np.int32)
-    idf = np.where(df, 1 + np.log((1 + n_learned) / (1 + df), dtype=np.float32), 0)
-    values = (1 + np.log(counts, dtype=np.float32)) * np.repeat(idf, np.diff(starts))
-    values /= np.sqrt(np.bincount(row, values**2)).clip(1e-9).astype(np.float32)[row]
-    matrix = sparse.csc_array((values, row, starts), (len(docs), len(df)))
-    # A phrase of one document links it to no other, and most phrases are such.
-    return matrix[:, (df > 0) & (np.diff(starts) > 1)]
+def _tfidf(
+    words: PanelWords, lengths: np.ndarray, docs: np.ndarray, n_learned: int
+) -> sparse.csc_array:
+    """A row for each of `docs`, of which the first are learned. `lengths` are all documents'."""
+    row_of = np.full(len(lengths), -1, np.int32)
+    row_of[docs] = np.arange(len(docs))
+    squares, blocks = np.zeros(len(docs)), []
+    for held in words.held[:2]:
+        held = held.where(row_of.take(held.docs) >= 0)
+        rows, (starts, sizes) = row_of.take(held.docs), runs(changes(held.phrases))
+        df = np.add.reduceat(rows < n_learned, starts, dtype=np.int32)
+        values = (1 + np.log(held.tf, dtype=np.float32)) * _idf(df, n_learned).repeat(sizes)
+        # A phrase of one document links it to no other, and counts only for its length.
+        n_singles = lengths[docs] - held.n + 1 - np.bincount(rows, held.tf, len(docs))
+        squares += np.bincount(rows, values**2, len(docs))
+        squares[:n_learned] += n_singles[:n_learned] * _idf(np.ones(1), n_learned) ** 2
+        block = sparse.csc_array((values, rows, np.r_[starts, len(rows)]), (len(docs), len(df)))
+        blocks.append(block[:, (df > 0) & (sizes > 1)])
+    matrix = sparse.hstack(blocks, format="csc")
+    matrix.data /= np.sqrt(squares).clip(1e-9).astype(np.float32).take(matrix.indices)
+    return matrix
+
+
+def _idf(df: np.ndarray, n_learned: int) -> np.ndarray:
+    return np.where(df, 1 + np.log((1 + n_learned) / (1 + df), dtype=np.float32), 0)
 
 
 def _ridge(vectors: sparse.csc_array, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

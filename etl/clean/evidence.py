@@ -16,12 +16,12 @@ from ...sql import Connection
 from ..store.corpora import Corpus
 from ..store.drafts import take_to_store
 from ..store.lease import Lease
-from ..tasks.exchange import files_of, read_partition, write_frame, write_partitions
+from ..tasks.exchange import files_of, read_partition, write_frame, write_mapped, write_partitions
 from ..tasks.task import Task
 from ..tasks.workers import Workers, workers_for
 from ..text.words import function_words
-from .attack import LONGEST_PHRASE
 from .names import folded, spellings
+from .panel_words import LONGEST_PHRASE
 from .recurrence import holding, recurring
 from .sample import draw_sample
 from .setting import words_in_setting
@@ -101,48 +101,57 @@ def _learn_vocabulary(
 
 
 def _read(task: Task, stop_words: list[str]) -> None:
-    sentences = _sentences(task)
-    words = words_in_setting(sentences, stop_words)
-    write_frame(words, task.file("words-0"))
-    is_learned = ~sentences["is_held_out"].gather(words["row"])
-    write_frame(word_uses(words, is_learned), task.file("uses"))
+    text = words_in_setting(_sentences(task, "text", "labels", "is_held_out"), stop_words)
+    write_frame(text.sentences.drop("text"), task.file("sentences"))
+    write_frame(text.vocabulary, task.file("vocabulary"))
+    write_mapped(text.words.to_arrow(), task.file("words-0.arrow"))
+    write_frame(word_uses(text), task.file("uses"))
 
 
 def _cut(task: Task, number: int, stop_words: list[str], longest: int) -> None:
     """Step 0 strikes the names, and each later one its round. Each counts for the next."""
-    sentences, text = _sentences(task), Text(_own(task, f"words-{number}"))
-    clues = _shared(task, f"clues-{number}")
+    text, clues = _text(task, number), _shared(task, f"clues-{number}")
     if number == 0:
-        vocabulary = Vocabulary(stop_words, _shared(task, "vocabulary"))
-        struck = text.strike_names(sentences, vocabulary, clues)
+        struck = text.strike_names(Vocabulary(stop_words, _shared(task, "vocabulary")), clues)
     else:
         struck = text.strike(clues)
     if number < N_ROUNDS:
-        write_frame(text.words, task.file(f"words-{number + 1}"))
-        is_counted = ~sentences["is_held_out"].gather(text.words["row"]) | (number > 0)
-        counted = Text(text.words.filter(is_counted))
-        templates = counted.templates()
+        write_mapped(text.words.to_arrow(), task.file(f"words-{number + 1}.arrow"))
         longest = min(longest, LONGEST_PHRASE) if number else longest
-        found, words = recurring(counted, templates, longest, is_first=number == 0)
+        found, templates = recurring(_counted(text, number + 1), longest, is_first=number == 0)
         write_frame(templates, task.file(f"templates-{number + 1}"))
-        write_frame(words.select("doc", "row", "key", "word"), task.file(f"counted-{number + 1}"))
         write_frame(found, task.file(f"recurring-{number + 1}"))
     else:
         every = [*(_own(task, f"struck-{one}") for one in range(number)), struck]
-        spans = in_tokens(sentences, pl.concat(every, how="vertical_relaxed"))
-        write_frame(spans, task.file("spans"))
+        sentences = _sentences(task, "n_tokens", "spaced_tokens", "terms")
+        write_frame(
+            in_tokens(sentences, pl.concat(every, how="vertical_relaxed")), task.file("spans")
+        )
     write_frame(struck, task.file(f"struck-{number}"))
+    task.file(f"words-{number}.arrow").unlink()  # the largest files
 
 
 def _count_others(task: Task, number: int) -> None:
-    sentences, words = (_own(task, f"{kind}-{number}") for kind in ("templates", "counted"))
-    held = holding(sentences, words, _shared(task, f"suspects-{number}"))
+    text, templates = _counted(_text(task, number), number), _own(task, f"templates-{number}")
+    held = holding(text, templates, _shared(task, f"suspects-{number}"))
     write_frame(held, task.file(f"held-{number}"))
 
 
-def _sentences(task: Task) -> pl.DataFrame:
-    batch = read_partition(task.folder / "batches", "batch", task.number)
-    return batch.sort("author_id", "doc", "position")
+def _counted(text: Text, number: int) -> Text:
+    """What that round learns from."""
+    return text.without(text.sentences["is_held_out"].arg_true()) if number == 1 else text
+
+
+def _text(task: Task, number: int) -> Text:
+    words = pl.read_ipc(task.file(f"words-{number}.arrow").read_bytes())
+    return Text(_own(task, "sentences"), _own(task, "vocabulary"), words)
+
+
+def _sentences(task: Task, *columns: str) -> pl.DataFrame:
+    order = ["author_id", "doc", "position"]
+    return read_partition(task.folder / "batches", "batch", task.number, [*order, *columns]).sort(
+        order
+    )
 
 
 def _own(task: Task, kind: str) -> pl.DataFrame:

@@ -8,16 +8,15 @@ import polars as pl
 from ... import sql
 from ...progress import Progress
 from ...sql import Connection
-from ..text.phrases import vocabulary_of
-from ..text.words import WORD, words_of
-from .attack import N_PHRASES, Attack
+from ..text.words import WORD
+from .attack import N_PHRASES, Attack, telling_phrases
 from .classifier import classifier_accuracy
 from .masks import STAND_IN
 from .names_left import signed
+from .panel_words import PanelWords
 from .worst_phrases import worst_phrases
 
 CHARACTERS_AT_ONCE = 5_000_000
-DOCUMENTS_AT_ONCE = 1000
 FIGURES = ("one_phrase", "ten_phrases", "chance", "classifier", "style")
 
 
@@ -26,19 +25,14 @@ class Panel:
 
     def __init__(self, documents: pl.DataFrame, function_words: list[str]) -> None:
         self.texts = texts = documents.drop_nulls("text")
-        parts = texts.select("doc", "author_id", "text").iter_slices(DOCUMENTS_AT_ONCE)
-        words, spellings = [], []
-        for part in (texts.select("doc", "author_id", "text").clear(), *parts):
-            found = words_of(part, function_words)
-            words.append(found.drop("word"))
-            spellings.append(vocabulary_of(found))
-        self.words, self.vocabulary = pl.concat(words), vocabulary_of(pl.concat(spellings))
+        self.words = PanelWords.of(texts, function_words)
         # Where the attack learns on half of the held-out documents, each half has its turn.
         is_taught = pl.col("is_held_out") & pl.col("is_learned")
         is_swapped = pl.col("is_held_out") & is_taught.any().over("author_id")
         swapped = documents.with_columns(is_learned=pl.col("is_learned") ^ is_swapped)
         turns = [documents, *[swapped] * (not swapped.equals(documents))]
-        self.attacks = [Attack.on(self.words, one, pl.col("text").is_not_null()) for one in turns]
+        telling = telling_phrases(self.words)
+        self.attacks = [Attack.on(telling, one, pl.col("text").is_not_null()) for one in turns]
 
     @property
     def n_tested(self) -> int:
@@ -56,7 +50,7 @@ class Panel:
         return classifier_accuracy(self.words, self.texts)
 
     def worst_phrases(self, top: int) -> pl.DataFrame:
-        return worst_phrases(self.attacks[0], self.words, self.vocabulary, self.texts, top)
+        return worst_phrases(self.attacks[0], self.words, self.texts, top)
 
 
 def measure(
@@ -81,14 +75,13 @@ def measure(
     for number in numbers:
         progress(f"Measuring {version}", number, len(numbers))
         panel = Panel(sql.frame(connection, "clean/leaks/panel", panel=number), function_words)
-        spelled = panel.words.filter(~pl.col("is_content")).join(panel.vocabulary, on="key")
         by_author.append(
             panel.named()
             .join(panel.named(1).select("author_id", one_phrase="named"), on="author_id")
             .with_columns(
                 ten_phrases="named",
                 classifier=pl.lit(panel.classifier(), pl.Float64),
-                style=pl.lit(style_accuracy(panel.texts, spelled), pl.Float64),
+                style=pl.lit(style_accuracy(panel.texts, panel.words), pl.Float64),
             )
         )
         totals["n_tested"] += panel.n_tested

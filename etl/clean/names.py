@@ -1,10 +1,13 @@
 """An author's own name in a text: its parts, and the ways in which they are run together."""
 
+import numpy as np
 import polars as pl
 
+from ..text.arrays import among, spread
 from ..text.normal_forms import STROKED, without_accents
-from ..text.phrases import keys_of, phrase_keys, vocabulary_of
+from ..text.phrases import keys_of, phrase_keys, words_in
 from ..text.words import WORD
+from .setting import Words
 from .vocabulary import PARTICLES, Vocabulary
 
 # Parts of labels such as `author-3`, `example.com` and `Dr Ames Jr` that are nobody's name.
@@ -25,8 +28,8 @@ def folded(words: pl.Expr) -> pl.Expr:
     return without_accents(words).str.replace_many(STROKED)
 
 
-def name_places(words: pl.DataFrame, signers: pl.DataFrame, vocabulary: Vocabulary) -> pl.Series:
-    """The rows of `words` that name one of their document's `signers` (doc, label).
+def name_places(text: Words, signers: pl.DataFrame, vocabulary: Vocabulary) -> np.ndarray:
+    """The places of the words that name one of their document's `signers` (doc, label).
 
     A surname counts in any case, unless it is an ordinary word. So do other parts, once the
     vocabulary is large enough to know a bill from Bill, and any two parts side by side.
@@ -35,8 +38,7 @@ def name_places(words: pl.DataFrame, signers: pl.DataFrame, vocabulary: Vocabula
     spelled = spellings(signers["label"].unique(), vocabulary)
     plain, spelling, at = pl.col("plain"), pl.col("spelling"), pl.col("at")
     is_surname, length = pl.col("is_surname"), spelling.str.len_chars()
-    forms = vocabulary_of(words).select(
-        "key",
+    forms = text.vocabulary.select(
         plain=folded(pl.col("word")),
         is_ordinary=pl.col("word").is_in(vocabulary.ordinary_words.implode()),
     )
@@ -56,37 +58,39 @@ def name_places(words: pl.DataFrame, signers: pl.DataFrame, vocabulary: Vocabula
     has_capital = pl.col("is_capital") & ~is_plain & pl.col("stands_alone")
     starts = pl.concat(spelled.select(spelling.str.head(n)) for n in (1, 2, 3))["spelling"]
     is_near = plain.str.head(3).is_in(starts.implode()) | plain.str.contains(r"^\p{Lo}{3}")
-    near = forms.filter(is_near)["key"]
+    is_near = pl.lit(forms.select(is_near).to_series().gather(text.words["code"]))
+    near = text.words.with_row_index("at").with_columns(goes_on=goes_on)
+    near = near.filter(is_near | pl.col("is_compound"))
     matches = (
-        words.with_row_index("at")
-        .with_columns(goes_on=goes_on)
-        .filter(pl.col("key").is_in(near.implode()) | pl.col("is_compound"))
-        .join(forms, on="key")
+        near.hstack(forms[near["code"]])
+        .with_columns(text.sentences["doc"].gather(near["row"]))
         .join(signers, on="doc")
         .join(spelled, on="label")
         .filter((plain == spelling) | is_hidden | is_inflected)
         .group_by("at", "row")
-        .agg(is_sure=(is_hidden | is_surname | has_capital).any(), word=pl.first("word"))
+        .agg(is_sure=(is_hidden | is_surname | has_capital).any(), code=pl.first("code"))
         .sort("at")
     )
     side_by_side = pl.struct("row", at - pl.int_range(pl.len())).rle_id()
-    is_sure = pl.col("is_sure").any() | (pl.col("word").n_unique() > 1)
+    is_sure = pl.col("is_sure").any() | (pl.col("code").n_unique() > 1)
     found = matches.with_columns(run=side_by_side).filter(is_sure.over("run"))["at"]
-    return pl.concat([found, _han_places(words, signers)])
+    return np.r_[found.to_numpy(), _han_places(text, signers)]
 
 
-def _han_places(words: pl.DataFrame, signers: pl.DataFrame) -> pl.Series:
+def _han_places(text: Words, signers: pl.DataFrame) -> np.ndarray:
     """Each Chinese character is a word, so such a name is a phrase."""
     labels = signers.select("doc", pl.col("label").str.replace_all(r"\s", ""))
     labels = labels.filter(pl.col("label").str.contains(_HAN_NAME))
-    names, at = labels.hstack(keys_of(labels["label"])), pl.col("at")
-    return pl.concat(
-        words.select("doc", key=key)
-        .with_row_index("at")
-        .join(names.filter(n=n), on=["doc", "key"])
-        .select(pl.int_ranges(at, at + n, dtype=pl.UInt32).explode().drop_nulls())["at"]
-        for n, key, _ in phrase_keys(words, names["n"].to_numpy().max(initial=1))
-    )
+    found = [np.zeros(0, np.intp)]
+    if labels.height:
+        names = labels.hstack(keys_of(labels.select(words_in(pl.col("label"))).to_series()))
+        keys, docs = text.of_word(pl.col("key")).to_numpy(), text.of_sentence("doc")
+        for n, key, fits in phrase_keys(keys, docs.to_numpy(), names["n"].to_numpy().max()):
+            at = among(key, names["key"].to_numpy())
+            uses = pl.DataFrame({"at": at, "doc": docs[at], "key": key[at]}).filter(fits[at])
+            starts = uses.join(names.filter(n=n), on=["doc", "key"])["at"].to_numpy()
+            found.append(spread(starts, np.full(len(starts), n)))
+    return np.concatenate(found)
 
 
 def spellings(labels: pl.Series, vocabulary: Vocabulary) -> pl.DataFrame:

@@ -15,8 +15,8 @@ from .vocabulary import Vocabulary
 
 def spans_in(sentences: pl.DataFrame, clues: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     """The spans that stored `clues` (round, kind, phrase, rank) strike in new text."""
-    text, known = Text(words_in_setting(sentences, vocabulary.function_words)), keyed(clues)
-    struck = [text.strike_names(sentences, vocabulary, known)]
+    text, known = Text(**vars(words_in_setting(sentences, vocabulary.function_words))), keyed(clues)
+    struck = [text.strike_names(vocabulary, known)]
     for number in range(1, N_ROUNDS + 1):
         struck.append(text.strike(known.filter(round=number), not vocabulary.judges_names))
     return in_tokens(sentences, pl.concat(struck, how="vertical_relaxed"))

@@ -3,101 +3,119 @@
 A word's place is counted in characters without the white space, as a token's can be too.
 """
 
+from dataclasses import dataclass
+
+import numpy as np
 import polars as pl
 
-from ..text.normal_forms import in_form, terms_of
-from ..text.tokenizer import SPACE
+from ..text.arrays import marked, spread
+from ..text.numbered import Numbered
 from ..text.words import WORD, WORD_OR_MASK
 from .addresses import addresses_in
+from .masks import STAND_IN
 
+STAND_IN_CODE = 0
 _QUOTES = list('"“‘«„¿¡')
 _LEADS = [":", "!", "?", "•", "…"]  # a capital after one of these may only open a clause
 _LINKS = list(".-'’&/_,:")  # within a name or a number, if no space follows
 _COMPOUND = r"@|[\p{L}\p{N}][./_][\p{L}\p{N}]|\p{Ll}\p{Lu}|\p{L}\p{N}"  # a handle, an address
+_WRITING = {
+    "is_capital": r"[\p{Lu}\p{Lt}]",
+    "is_lower": r"^\p{Ll}[\p{Ll}\p{M}]*$",
+    "is_shouted": r"^\p{Lu}[\p{Lu}\p{M}]+$",
+    "is_number": r"\p{N}",
+}
 
 
-def words_in_setting(sentences: pl.DataFrame, function_words: list[str]) -> pl.DataFrame:
-    """A row for each word of `sentences` (author_id, doc, text), whose number is `row`.
+@dataclass
+class Words:
+    """Some sentences, with their words as numbers."""
 
-    `is_opening` if grammar alone may have given it a capital, and `is_linked` if it could make one
-    name with the word before. One that a mark joins to it, as in `D-Ill`, also `is_glued`.
+    sentences: pl.DataFrame  # author_id and doc, in that order
+    vocabulary: pl.DataFrame  # word, key and is_content
+    words: (
+        pl.DataFrame
+    )  # the `row` of its sentence, and the `code` that is its row in the vocabulary
+
+    def column(self, name: str) -> np.ndarray:
+        return self.words[name].to_numpy()
+
+    def of_word(self, value: pl.Expr) -> pl.Series:
+        """What the vocabulary gives, for each of the words."""
+        return self.vocabulary.select(value).to_series().gather(self.words["code"])
+
+    def of_sentence(self, name: str) -> pl.Series:
+        return self.sentences[name].gather(self.words["row"])
+
+
+def words_in_setting(sentences: pl.DataFrame, function_words: list[str]) -> Words:
+    """The words of the sentences' `text`, each from its `start` to its `end`.
+
+    One `is_opening` if grammar alone may have given it a capital, and `is_linked` if it could make
+    one name with the word before. One that a mark joins to it, as in `D-Ill`, also `is_glued`.
     """
-    piece, item, row = pl.col("piece"), pl.col("item"), pl.col("row")
-    length, word = pl.col("length"), pl.col("word")
-    pieces = (
-        sentences.select("author_id", "doc", piece=pl.col("text").str.split(" "))
-        .with_row_index("row")
-        .explode("piece")
+    items, item = Numbered.of(sentences["text"], with_marks=True), pl.col("item")
+    vocabulary, codes = items.vocabulary(function_words, [STAND_IN])
+    forms = items.forms.to_frame().select(
+        **{name: item.str.contains(pattern) for name, pattern in _WRITING.items()},
+        length=item.str.len_chars().cast(pl.Int32),
+        is_word=item.str.contains(WORD_OR_MASK),
+        is_lettered=item.str.contains(r"\p{L}") & item.str.contains(WORD),
     )
-    vocabulary = (
-        pieces.select(piece.unique())
-        .with_columns(
-            item=in_form(piece, "NFC").str.extract_all(rf"(?:{WORD_OR_MASK}|[^{SPACE}])[{SPACE}]*"),
-            is_compound=piece.str.contains(_COMPOUND),
-        )
-        .explode("item")
-        .drop_nulls()
-        .with_columns(bare=item.str.replace(rf"[{SPACE}]+$", ""))
-        .with_columns(is_spaced=(item != pl.col("bare")) | piece.is_last_distinct(), item="bare")
-        .with_columns(word=terms_of(item))
-        .select(
-            "piece",
-            "word",
-            "is_compound",
-            key=word.hash(),
-            length=item.str.len_chars().cast(pl.Int64),
-            is_word=item.str.contains(WORD_OR_MASK),
-            is_content=~word.is_in(function_words),
-            is_capital=item.str.contains(r"[\p{Lu}\p{Lt}]"),
-            is_lower=item.str.contains(r"^\p{Ll}[\p{Ll}\p{M}]*$"),
-            is_shouted=item.str.contains(r"^\p{Lu}[\p{Lu}\p{M}]+$"),
-            is_number=item.str.contains(r"\p{N}"),
-            is_lettered=item.str.contains(r"\p{L}") & item.str.contains(WORD),
-            leads=item.is_in(_LEADS) | item.is_in(_QUOTES) & ~pl.col("is_spaced"),
-            links=item.is_in(_LINKS) & ~pl.col("is_spaced") | (item == "&"),
-            is_stop=item == ".",  # within a sentence, an abbreviation's
-        )
+    table = items.table.hstack(forms[items.table["form"]]).with_columns(
+        code=pl.Series(codes, dtype=pl.UInt32),
+        is_content=vocabulary["is_content"].gather(codes),
+        is_compound=items.pieces.str.contains(_COMPOUND).gather(items.table["piece"]),
+        leads=item.is_in(_LEADS) | item.is_in(_QUOTES) & ~pl.col("is_spaced"),
+        links=item.is_in(_LINKS) & ~pl.col("is_spaced") | (item == "&"),
+        is_stop=item == ".",  # within a sentence, an abbreviation's
     )
-    items = pieces.join(vocabulary, on="piece", maintain_order="left_right")
+    row, sizes = pl.col("row"), np.diff(items.bounds)
 
-    def after(name: str, steps: int = 1) -> pl.Expr:
-        return pl.col(name).shift(steps, fill_value=False) & row.eq_missing(row.shift(steps))
+    def sum_before(name: str) -> pl.Series:
+        """Over the earlier items of the same sentence."""
+        totals = np.zeros(len(items.rows) + 1, np.int32)
+        table[name].to_numpy().take(items.rows).cumsum(out=totals[1:])
+        return pl.Series(totals[:-1] - totals.take(items.bounds[:-1]).repeat(sizes))
 
+    def after(name: str) -> pl.Expr:
+        return pl.col(name).shift(fill_value=False) & row.eq_missing(row.shift())
+
+    found = pl.DataFrame({"row": items.owners, "form": items.rows.astype(np.uint32)})
     words = (
-        items.with_columns(
-            start=sum_before(length),
-            is_opening=(sum_before(pl.col("is_lettered").cast(pl.Int64)) == 0) | after("leads"),
-            is_glued=after("links") & after("is_word", 2),
-            follows_stop=after("is_stop") & after("is_word", 2),
+        found.hstack(table["is_word", "leads", "links", "is_stop"][found["form"]])
+        .with_columns(start=sum_before("length"), follows_word=after("is_word"))
+        .with_columns(pl.col("links", "is_stop") & pl.col("follows_word"))
+        .select(
+            *("row", "form", "start", "is_word"),
+            is_opening=(sum_before("is_lettered") == 0) | after("leads"),
+            is_glued=after("links"),
+            follows_stop=after("is_stop"),
+            is_linked=after("links") | after("is_stop") | pl.col("follows_word"),
         )
-        .with_columns(is_linked=pl.col("is_glued") | pl.col("follows_stop") | after("is_word"))
         .filter("is_word")
-        .with_columns(end=pl.col("start") + length)
-        .drop("piece", "length", "is_word", "is_lettered", "leads", "links", "is_stop")
     )
-    return _with_addresses(words, addresses_in(sentences["text"]))
+    written = table.select("code", "length", "is_content", "is_compound", *_WRITING)[words["form"]]
+    words = words.hstack(written).with_columns(end=pl.col("start") + pl.col("length"))
+    words = _with_addresses(
+        words.drop("form", "is_word", "length"), addresses_in(sentences["text"])
+    )
+    return Words(sentences, vocabulary, words)
 
 
 def _with_addresses(words: pl.DataFrame, addresses: pl.DataFrame) -> pl.DataFrame:
     """An address's words are linked, and reach to its outer marks, as in `+44` and `@ann`."""
-    starts = placed(words, "start")
-    first, beyond = (starts.search_sorted(placed(addresses, one)) for one in ("start", "end"))
-    later = pl.int_ranges(first + 1, beyond, eager=True).explode().drop_nulls()
-    none = pl.repeat(False, words.height, eager=True)
+    starts = _placed(words, "start")
+    first, beyond = (starts.searchsorted(_placed(addresses, one)) for one in ("start", "end"))
+    later = marked(words.height, spread(first + 1, (beyond - first - 1).clip(min=0)))
     return words.with_columns(
-        is_address=none.scatter(pl.concat([first, later.cast(first.dtype)]), True),
-        is_linked=words["is_linked"].clone().scatter(later, True),
+        is_address=pl.Series(later | marked(words.height, first)),
+        is_linked=words["is_linked"] | pl.Series(later),
         start=words["start"].clone().scatter(first, addresses["start"]),
         end=words["end"].clone().scatter(beyond - 1, addresses["end"]),
     )
 
 
-def sum_before(count: pl.Expr) -> pl.Expr:
-    """The sum over the earlier items of the same sentence's `row`."""
-    total, row = count.cum_sum() - count, pl.col("row")
-    return total - pl.when(row.ne_missing(row.shift())).then(total).forward_fill()
-
-
-def placed(frame: pl.DataFrame, column: str) -> pl.Series:
+def _placed(frame: pl.DataFrame, column: str) -> np.ndarray:
     """A place in a sentence as one number, which grows through the text."""
-    return frame["row"].cast(pl.Int64) * 2**32 + frame[column]
+    return (frame["row"].cast(pl.Int64) * 2**32 + frame[column]).to_numpy()

@@ -5,13 +5,15 @@ which are whole sentences, phrases, and slots, which are function words around a
 has a `rank`: the lower, the stronger.
 """
 
-from dataclasses import dataclass
+from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
-from ..text.phrases import keys_of, phrase_keys
-from .masks import STAND_IN
+from ..text.arrays import among, changes, in_run, marked, runs, spread
+from ..text.phrases import keys_at, keys_of, phrase_keys, words_in
 from .names import name_places
+from .setting import STAND_IN_CODE, Words
 from .vocabulary import Vocabulary, grown, judged
 
 # Each round's ranks follow a multiple of ROUND_RANKS. Rare names come between the first two.
@@ -21,35 +23,32 @@ HABIT_RANK = 500_000  # within a round: in half of an author's documents, and in
 SHORT = 25  # words, by judgement
 N_ROUNDS = 2
 MOSTLY = 2 / 3  # of a sentence's words; chosen on a tuning draw from the Senate
-_STAND_IN = pl.lit(STAND_IN.lower())
-IS_STAND_IN = pl.col("word") == _STAND_IN
-_KEPT = ("author_id", "doc", "row", "key", "word", "start", "end", "is_content", "is_marked")
+IS_STAND_IN = pl.col("code") == STAND_IN_CODE
+_OF_TEMPLATE = np.uint64(1)  # sets its key apart from that of a phrase of the same words
+_KEPT = ("row", "code", "start", "end", "is_content", "is_marked", "is_glued", "is_linked")
 _STRUCK = ("row", "start", "end", "first", "last", "rank", "kind", "clue")
-_row, _at = pl.col("row"), pl.col("at")
 
 
-@dataclass
-class Text:
+class Text(Words):
     """The words that are left of some sentences, with one for each stand-in.
 
     A step returns what it has *struck*: the characters from `start` to `end` of a sentence's `row`,
     for a give-away that reaches from `first` to `last`, with its `rank`, `kind` and `clue`.
     """
 
-    words: pl.DataFrame
-
-    def strike_names(
-        self, sentences: pl.DataFrame, vocabulary: Vocabulary, clues: pl.DataFrame
-    ) -> pl.DataFrame:
+    def strike_names(self, vocabulary: Vocabulary, clues: pl.DataFrame) -> pl.DataFrame:
         """The first step, on words in their setting. A sentence's `labels` are its author's."""
-        signers = sentences.unique("doc").select("doc", label="labels").explode("label")
-        own = name_places(self.words, signers.drop_nulls(), vocabulary)
-        words = self.words.with_columns(is_own=self._marked(own))
+        signers = self.sentences.unique("doc").select("doc", label="labels").explode("label")
+        own = name_places(self, signers.drop_nulls(), vocabulary)
+        self.words = self.words.with_columns(is_own=self._marked(own))
         names = clues.filter(pl.col("rank") > NAME_RANK, kind="name").group_by("key")
         is_own, is_name = pl.col("is_own"), pl.col("is_name")
-        words = judged(words, vocabulary).with_row_index("at")
-        self.words = words.select(*_KEPT, "is_glued", "is_linked")
-        guilty = words.filter("is_guilty").join(names.agg(pl.min("rank")), on="key", how="left")
+        words = judged(self, vocabulary).with_row_index("at")
+        self.words = words.select(_KEPT)
+        guilty = words.select("at", "code", "start", "end", is_own, is_name, "is_address")
+        guilty = guilty.filter(words["is_guilty"])
+        guilty = guilty.with_columns(self.vocabulary["key"].gather(guilty["code"]))
+        guilty = guilty.join(names.agg(pl.min("rank")), on="key", how="left")
         is_certain = is_own | is_name | pl.col("is_address")
         kind = (
             pl.when("is_address").then(pl.lit("address"))
@@ -76,93 +75,98 @@ class Text:
         is_linked = pl.col("is_linked")
         beside = is_linked & IS_STAND_IN.shift() | (is_linked & IS_STAND_IN).shift(-1)
         melts = pl.lit(self.words.select(beside.fill_null(False)).to_series().gather(uses["at"]))
+        is_caseless = self.vocabulary["word"].str.contains(r"^\p{Lo}").gather(uses["code"])
         is_marked, is_free = pl.col("is_marked"), pl.col("is_free")
         is_name = pl.col("rank") == NAME_RANK
-        uses = uses.with_columns(
-            is_marked | pl.col("word").str.contains(r"^\p{Lo}") | is_name | is_thorough
-        ).with_columns(is_free=is_name | pl.col("is_content") & (is_marked | ~melts))
-        # A phrase loses its names and numbers, or else its longest word, as likely its rarest.
-        is_longest = pl.int_range(pl.len()) == (pl.col("end") - pl.col("start")).arg_max()
-        blamed = (
-            uses.filter(is_free, pl.col("is_least") | is_name | is_thorough)
-            .filter((is_marked | ~is_marked.any() & is_longest).over("use"))
-            .select("at", "first", "last", "rank", kind=pl.lit("phrase"), clue="clue")
+        uses = uses.with_columns(is_marked | is_caseless | is_name | is_thorough).with_columns(
+            is_free=is_name | pl.col("is_content") & (is_marked | ~melts)
         )
-        is_stuck = (pl.col("is_content").any() & ~is_free.any()).over("use")
+        # A phrase loses its names and numbers, or else its longest word, as likely its rarest.
+        free = uses.filter(is_free, pl.col("is_least") | is_name | is_thorough)
+        plain = free.filter(~_in_use(free, "is_marked"))
+        longest = plain.sort(pl.col("start") - pl.col("end"), maintain_order=True)
+        blamed = pl.concat([free.filter(is_marked), longest.unique("use", keep="first")])
+        blamed = blamed.select("at", "first", "last", "rank", "clue", kind=pl.lit("phrase"))
+        is_stuck = _in_use(uses, "is_content") & ~_in_use(uses, "is_free")
         is_habit = pl.col("rank") % ROUND_RANKS < HABIT_RANK
-        uses = uses.with_columns(is_fixed=pl.col("is_slot") | is_stuck & is_habit)
+        uses = uses.with_columns(is_fixed=pl.col("is_slot") | is_habit & is_stuck)
         # A sentence goes if it is mostly give-away, or is short and has a habit that cannot yield.
-        size = pl.col("size")
-        sizes = self.words["row"].rle().struct.unnest().select(row="value", size="len")
+        rows, n = self.column("row"), self.sentences.height
+        sizes = np.bincount(rows, minlength=n)
+        n_found = np.bincount(rows[marked(len(rows), uses["at"].to_numpy())], minlength=n)
+        has_fixed = marked(n, uses["row"].filter(uses["is_fixed"]).to_numpy())
+        goes = has_fixed & (sizes <= SHORT) | (n_found >= MOSTLY * sizes)
         mostly = (
-            uses.sort(~pl.col("is_fixed"), "rank", "clue", "first")
-            .group_by("row")
-            .agg(pl.first("rank", "clue", "first", "last", "is_fixed"), n_words=_at.n_unique())
-            .join(sizes, on="row")
-            .filter(pl.col("is_fixed") & (size <= SHORT) | (pl.col("n_words") >= MOSTLY * size))
+            uses.filter(goes[uses["row"].to_numpy()])
+            .select("row", "rank", "clue", "first", "last", "is_fixed", kind=pl.lit("phrase"))
+            .sort(~pl.col("is_fixed"), "rank", "clue", "first")
+            .unique("row", keep="first")
         )
         replaced = self._replace(blamed)
-        removed = self._remove(mostly.with_columns(kind=pl.lit("phrase")))
-        return pl.concat([repeated, replaced, removed], how="vertical_relaxed")
+        return pl.concat([repeated, replaced, self._remove(mostly)], how="vertical_relaxed")
 
     def templates(self) -> pl.DataFrame:
-        """Each sentence that has more than function words, as a `phrase`."""
-        return (
-            self.words.group_by("row", maintain_order=True)
-            .agg(
-                pl.first("author_id", "doc"),
-                is_telling=(pl.col("is_content") | IS_STAND_IN).any(),
-                phrase=pl.col("word").str.join(" "),
-            )
-            .filter("is_telling")
-            .with_columns(key=_template_key(pl.col("phrase")))
-        )
+        """Each `row` that has more than function words, with its `key`, `at` and `n` words."""
+        starts, sizes = runs(changes(rows := self.column("row")))
+        is_telling = self.words.select(pl.col("is_content") | IS_STAND_IN).to_series().to_numpy()
+        keys = keys_at(self._keys(), starts, sizes) ^ _OF_TEMPLATE
+        found = pl.DataFrame({"row": rows[starts], "key": keys, "at": starts, "n": sizes})
+        return found.filter(np.logical_or.reduceat(is_telling, starts))
+
+    def uses_of(self, phrases: pl.DataFrame) -> pl.DataFrame:
+        """Each use `at` which one of the phrases (key, n) starts. It `is_least` if it holds none."""
+        holds_one, found = np.zeros(self.words.height, bool), []
+        longest = phrases["n"].to_numpy().max(initial=1)
+        for n, keys, fits in phrase_keys(self._keys(), self.column("row"), longest):
+            holds_one[:-1] |= holds_one[1:]
+            at = among(keys, phrases.filter(n=n)["key"].to_numpy())
+            at = at[fits[at]]
+            uses = pl.DataFrame({"key": keys[at], "at": at, "is_least": ~holds_one[at]})
+            found.append(uses.with_columns(n=pl.lit(n, pl.Int64)))
+            holds_one[at] = True
+        return pl.concat(found, rechunk=True)
+
+    def without(self, rows: pl.Series) -> "Text":
+        goes = marked(self.sentences.height, rows.to_numpy())
+        return replace(self, words=self.words.filter(~goes.take(self.column("row"))))
 
     def _find(self, phrases: pl.DataFrame) -> pl.DataFrame:
-        """A row for each word of each `use` of a phrase. One `is_least` if it holds no other."""
-        strongest = phrases.group_by(clue="key").agg(
-            pl.min("rank"), is_slot=(pl.col("kind") == "slot").any()
+        """A row for each word of each `use` of a phrase."""
+        is_slot = (pl.col("kind") == "slot").any()
+        strongest = phrases.group_by("key").agg(pl.min("rank"), is_slot=is_slot)
+        uses = self.uses_of(phrases).join(strongest, on="key", maintain_order="left")
+        starts, lengths = uses["at"].to_numpy(), uses["n"].to_numpy()
+        uses = uses.with_row_index("use").select(
+            *("use", "rank", "is_slot", "is_least"),
+            clue="key",
+            first=self.words["start"].gather(starts),
+            last=self.words["end"].gather(starts + lengths - 1),
         )
-        longest = phrases["n"].to_numpy().max(initial=1)
-        holds_one, found = self._marked(pl.Series(dtype=pl.UInt32)), []
-        for n, key, fits in phrase_keys(self.words.select("key", doc="row"), longest):
-            holds_one = holds_one | holds_one.shift(-1, fill_value=False)
-            is_clue = fits & key.is_in(strongest["clue"].implode())
-            uses = pl.DataFrame({"clue": key, "is_least": ~holds_one}).with_row_index("at")
-            found.append(uses.filter(is_clue).with_columns(n=pl.lit(n, pl.UInt32)))
-            holds_one = holds_one | is_clue
-        uses = pl.concat(found).join(strongest, on="clue").with_row_index("use")
-        uses = uses.with_columns(
-            first=self.words["start"].gather(uses["at"]),
-            last=self.words["end"].gather(uses["at"] + uses["n"] - 1),
-            at=pl.int_ranges(_at, _at + pl.col("n"), dtype=pl.UInt32),
-        ).explode("at").drop_nulls("at")  # fmt: skip
-        return uses.hstack(self.words[uses["at"]])
+        at = pl.Series("at", spread(starts, lengths), pl.UInt32)
+        return uses[np.arange(uses.height).repeat(lengths)].hstack([at, *self.words[at]])
 
     def _replace(self, blamed: pl.DataFrame) -> pl.DataFrame:
         """Put a stand-in in the place of each run of `blamed` words (at, first, last, ...)."""
-        is_cut = pl.col("is_cut")
-        goes_on = is_cut & is_cut.shift(1, fill_value=False) & pl.col("is_linked")
-        words = (
-            self.words.with_columns(is_cut=self._marked(blamed["at"]))
-            .with_columns(is_cut=grown(is_cut, is_cut | pl.col("is_marked"), pl.col("is_glued")))
-            .with_columns(is_cut=grown(is_cut, is_cut | IS_STAND_IN, pl.col("is_linked")))
-            .with_columns(run=(~goes_on).cum_sum(), goes_on=goes_on)
-        )
-        ends = pl.when(~pl.col("goes_on").shift(-1, fill_value=False)).then("end").backward_fill()
-        left = words.with_columns(end=ends).filter(~pl.col("goes_on"))
-        reasons = (
-            blamed.with_columns(run=words["run"].gather(blamed["at"]))
-            .sort("rank", pl.col("clue").is_not_null(), "at", "first", "last")
-            .unique("run", keep="first")
-        )
-        self.words = left.with_columns(
+        is_cut, is_linked = pl.col("is_cut"), pl.col("is_linked")
+        words = self.words.with_columns(is_cut=self._marked(blamed["at"].to_numpy()))
+        for joins, link in ((pl.col("is_marked"), pl.col("is_glued")), (IS_STAND_IN, is_linked)):
+            words = words.with_columns(is_cut=grown(words, is_cut, is_cut | joins, link))
+        goes_on = words.select(is_cut & is_cut.shift(fill_value=False) & is_linked).to_series()
+        heads = (words["is_cut"] & ~goes_on).arg_true()
+        ends = words["end"].filter(words["is_cut"] & ~goes_on.shift(-1, fill_value=False))
+        self.words = words.with_columns(
             pl.col("is_content", "is_marked") & ~is_cut,
-            word=pl.when(is_cut).then(_STAND_IN).otherwise("word"),
-            key=pl.when(is_cut).then(_STAND_IN.hash()).otherwise("key"),
-        ).select(self.words.columns)
+            code=words["code"].clone().scatter(heads, STAND_IN_CODE),
+            end=words["end"].clone().scatter(heads, ends),
+        ).select(_KEPT).filter(~goes_on)  # fmt: skip
+        run = heads.to_numpy().searchsorted(blamed["at"].to_numpy(), "right") - 1
+        reasons = (
+            blamed.with_columns(run=pl.Series(run))
+            .sort("run", "rank", pl.col("clue").is_not_null(), "at", "first", "last")
+            .filter(pl.col("run").ne_missing(pl.col("run").shift()))
+        )
         return (
-            reasons.hstack(left.select("row", "start", "end")[reasons["run"] - 1])
+            reasons.hstack(words["row", "start"][heads].with_columns(ends)[reasons["run"]])
             .with_columns(
                 first=pl.min_horizontal("first", "start"), last=pl.max_horizontal("last", "end")
             )
@@ -170,27 +174,30 @@ class Text:
         )
 
     def _remove(self, rows: pl.DataFrame) -> pl.DataFrame:
-        self.words = self.words.filter(~_row.is_in(rows["row"].implode()))
-        bounds = {"start": 0, "end": 2**31, "first": 0, "last": 2**31}
-        lacking = {name: pl.lit(one, pl.Int64) for name, one in bounds.items() if name not in rows}
+        self.words = self.without(rows["row"]).words
+        bounds = {"start": 0, "end": 2**31 - 1, "first": 0, "last": 2**31 - 1}
+        lacking = {name: pl.lit(one, pl.Int32) for name, one in bounds.items() if name not in rows}
         return rows.with_columns(**lacking).select(_STRUCK)
 
-    def _marked(self, places: pl.Series) -> pl.Series:
-        return pl.repeat(False, self.words.height, eager=True).scatter(places, True)
+    def _keys(self) -> np.ndarray:
+        return self.of_word(pl.col("key")).to_numpy()
+
+    def _marked(self, places: np.ndarray) -> pl.Series:
+        return pl.Series(marked(self.words.height, places))
 
 
-def _template_key(phrase: pl.Expr) -> pl.Expr:
-    """Unlike that of a phrase of the same words."""
-    return phrase.hash(1)
+def _in_use(uses: pl.DataFrame, flag: str) -> pl.Series:
+    """Whether any word of each one's use has the flag."""
+    return pl.Series(in_run(uses[flag].to_numpy(), changes(uses["use"].to_numpy())) > 0)
 
 
 def keyed(clues: pl.DataFrame) -> pl.DataFrame:
     """Stored clues (kind, phrase), with the `key` and the length `n` by which they are found."""
-    kind, phrase = pl.col("kind"), pl.col("phrase")
-    short = clues.select(pl.when(kind != "template").then(phrase).fill_null("")).to_series()
-    found = clues.hstack(keys_of(short))
+    kind, phrase, key = pl.col("kind"), pl.col("phrase"), pl.col("key")
+    words = pl.when(kind == "template").then(phrase.str.split(" ")).otherwise(words_in(phrase))
+    found = clues.hstack(keys_of(clues.select(words).to_series()))
     is_phrase = (kind == "name") & (pl.col("n") > 1)  # an author's whole name
     return found.with_columns(
-        key=pl.when(kind == "template").then(_template_key(phrase)).otherwise("key"),
+        key=pl.when(kind == "template").then(key ^ pl.lit(_OF_TEMPLATE)).otherwise(key),
         kind=pl.when(is_phrase).then(pl.lit("phrase")).otherwise(kind),
     ).drop_nulls("key")

@@ -7,16 +7,27 @@ from sklearn.linear_model import RidgeClassifier
 from sklearn.metrics import recall_score
 from sklearn.preprocessing import StandardScaler
 
+from .panel_words import PanelWords
+
 STYLE_RIDGE = 300.0
 
 
-def style_accuracy(texts: pl.DataFrame, function_words: pl.DataFrame) -> float | None:
-    """Averaged over authors. `function_words` has a row (doc, word) for each use."""
+def style_accuracy(texts: pl.DataFrame, words: PanelWords) -> float | None:
+    """Averaged over authors."""
     marks = texts.select("doc", word=pl.col("text").str.extract_all(r"[\p{P}--*#]")).explode("word")
-    seen = pl.concat([function_words.select("doc", "word"), marks.drop_nulls()])
-    counts = (
-        seen.group_by("doc", "word").len().join(texts.select("doc").with_row_index("row"), on="doc")
+    is_function = ~words.vocabulary["is_content"].to_numpy()
+    is_seen = is_function.take(words.codes)
+    cells, uses = np.unique(
+        words.docs[is_seen].astype(np.int64) << 32 | words.codes[is_seen], return_counts=True
     )
+    spelled = words.vocabulary["word"].gather(cells.astype(np.uint32))
+    counts = pl.concat(
+        [
+            pl.DataFrame({"doc": cells >> 32, "word": spelled, "len": uses}),
+            marks.drop_nulls().group_by("doc", "word").len(),
+        ],
+        how="vertical_relaxed",
+    ).join(texts.select(pl.col("doc").cast(pl.Int64)).with_row_index("row"), on="doc")
     is_learned, authors = texts["is_learned"].to_numpy(), texts["author_id"].to_numpy()
     if counts.is_empty() or is_learned.all() or len(np.unique(authors[is_learned])) < 2:
         return None

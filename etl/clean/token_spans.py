@@ -2,41 +2,26 @@
 
 import polars as pl
 
-from .setting import placed, sum_before
-
-_row = pl.col("row")
+from .chunks import Chunks
 
 
 def in_tokens(sentences: pl.DataFrame, struck: pl.DataFrame) -> pl.DataFrame:
     """What is `struck`, as spans: the first token's number `start`, and `n` tokens in all."""
-    token, first, last = pl.col("token"), pl.col("first"), pl.col("last")
-    length = token.str.len_chars().cast(pl.Int64)
-    tokens = (
-        sentences.select(token=pl.col("spaced_tokens").str.split(" "))
-        .with_row_index("row")
-        .filter(_row.is_in(struck["row"].implode()))
-        .explode("token")
-        .select(
-            "row",
-            start=sum_before(length),
-            number=sum_before(pl.repeat(1, pl.len(), dtype=pl.Int32)),
-        )
-    )
-    starts = placed(tokens, "start")
+    struck = struck.sort("row", maintain_order=True)
+    held, rows = sentences[struck["row"].unique(maintain_order=True)], struck["row"].rle_id()
+    tokens, terms, at = Chunks.of(held["spaced_tokens"]), Chunks.of(held["terms"]), rows.to_numpy()
     # An end is the place after the last character.
-    back = {"start": 0, "first": 0, "end": 1, "last": 1}
-    numbers = {
-        name: tokens["number"].gather(
-            starts.search_sorted(placed(struck, name) - step, "right") - 1
-        )
-        for name, step in back.items()
-    }
-    held = sentences.select("author_id", "doc", "position", "n_tokens", "terms")[struck["row"]]
-    ngram = pl.col("terms").str.split(" ").list.slice(first, last - first + 1).list.join(" ")
+    start, first, end, last = (
+        tokens.holding(at, struck[name].to_numpy().astype(int) - back) - tokens.firsts.take(at)
+        for name, back in {"start": 0, "first": 0, "end": 1, "last": 1}.items()
+    )
     return (
-        struck.with_columns(**numbers)
-        .hstack(held)
-        .with_columns(n=pl.col("end") - pl.col("start") + 1, ngram=ngram)
-        .drop("row", "end", "first", "last", "terms")
+        struck.select("rank", "kind", "clue")
+        .hstack(held["author_id", "doc", "position", "n_tokens"][rows])
+        .with_columns(
+            start=pl.Series(start, dtype=pl.Int32),
+            n=pl.Series(end - start + 1, dtype=pl.Int32),
+            ngram=terms.joined(at, terms.firsts.take(at) + first, last - first + 1),
+        )
         .unique(["doc", "position", "start", "n", "rank", "ngram"], keep="first")
     )

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
-from ..text.phrases import vocabulary_of
+from ..text.arrays import changes, in_run, marked
+from .setting import Words
 
 # Who has seen this many ordinary words takes a new one that opens a sentence for a name. The
 # number was set by judgement.
@@ -35,31 +37,47 @@ class Vocabulary:
         return self.words.filter("is_ordinary")["word"]
 
 
-def word_uses(words: pl.DataFrame, is_learned: pl.Series) -> pl.DataFrame:
+def word_uses(text: Words) -> pl.DataFrame:
     """How many of each author's documents have a word in each of the ways to write it.
 
-    Lower case is counted in all of them, since it tells only of the language.
+    Lower case is counted in the held-out ones too, since it tells only of the language.
     """
+    is_learned = pl.lit(~text.of_sentence("is_held_out"))
     is_capital = pl.col("is_capital") & is_learned
-    uses = words.with_columns(
-        n_lower="is_lower",
-        n_marked=is_capital | pl.col("is_number") & is_learned,
-        n_inner=is_capital & ~_is_opening & ~pl.col("is_shouted"),
-    ).filter(~pl.col("is_address"))
-    counts = pl.col("n_lower", "n_marked", "n_inner")
-    in_documents = uses.group_by("author_id", "doc", "key").agg(counts.any())
-    by_author = in_documents.group_by("author_id", "key").agg(counts.sum())
-    return by_author.join(vocabulary_of(words), on="key")
+    ways = {
+        "n_lower": pl.col("is_lower"),
+        "n_marked": is_capital | pl.col("is_number") & is_learned,
+        "n_inner": is_capital & ~_is_opening & ~pl.col("is_shouted"),
+    }
+    # With a word, its document and the ways in one number, one sort groups them all.
+    docs = text.sentences.select(pl.col("doc").rle_id(), "author_id")
+    bits = pl.sum_horizontal(one.cast(pl.Int64) * 2**bit for bit, one in enumerate(ways.values()))
+    use = pl.col("code").cast(pl.Int64) * 2**32 + docs["doc"].gather(text.words["row"]) * 8 + bits
+    uses = np.sort(text.words.select(use.filter(~pl.col("is_address"))).to_series().to_numpy())
+    firsts = np.flatnonzero(changes(uses >> 3))
+    held, uses = np.bitwise_or.reduceat(uses.astype(np.uint8), firsts), uses.take(firsts)
+    authors = docs.unique("doc", maintain_order=True)["author_id"].to_numpy()
+    codes, authors = uses >> 32, authors.take(uses.astype(np.uint32) >> 3)
+    firsts = np.flatnonzero(changes(codes) | changes(authors))
+    counts = {
+        name: np.add.reduceat(held >> bit & 1, firsts, dtype=np.uint32)
+        for bit, name in enumerate(ways)
+    }
+    found = pl.DataFrame({"author_id": authors.take(firsts), **counts})
+    return found.hstack(text.vocabulary["key", "word"][codes.take(firsts)])
 
 
-def judged(words: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
-    """The `words`, which have `is_own` and `is_address`, with three more columns.
+def judged(text: Words, vocabulary: Vocabulary) -> pl.DataFrame:
+    """The words, which have `is_own` and `is_address`, with three more columns.
 
     One `is_marked` if it is written like a name or a number, `is_guilty` if it may not stay, and
     `is_name` if it is part of any author's.
     """
-    known = vocabulary.words.with_columns(key=pl.col("word").hash(), is_known=True).drop("word")
-    flags = [name for name in known.columns if name != "key"]
+    word = pl.col("word")
+    known = text.vocabulary.select(word).join(
+        vocabulary.words.with_columns(is_known=True), on="word", how="left", maintain_order="left"
+    )
+    known = known.with_columns(is_particle=word.is_in(PARTICLES), is_i=word == "i")
     is_capital, is_shouted, is_glued = map(pl.col, ("is_capital", "is_shouted", "is_glued"))
     is_ordinary, is_common, is_name = map(pl.col, ("is_ordinary", "is_common", "is_name"))
     is_linked, is_guilty = pl.col("is_linked"), pl.col("is_guilty")
@@ -76,8 +94,8 @@ def judged(words: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
     is_suspect &= vocabulary.judges_names
     is_certain = pl.col("is_own") | pl.col("is_address") | pl.col("is_surname")
     found = (
-        words.join(known, on="key", how="left", maintain_order="left")
-        .with_columns(pl.col(flags).fill_null(False), clings=clings)
+        text.words.hstack(known.drop("word").fill_null(False)[text.words["code"]])
+        .with_columns(clings=clings)
         .with_columns(is_content=pl.col("is_content") | pl.col("clings"))
         .with_columns(
             is_suspect=is_suspect,
@@ -86,12 +104,13 @@ def judged(words: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
         )
     )
     # `Long said` has a name if the same document has `Mr Long`.
-    use = pl.struct("doc", "key").hash()
-    is_repeated = use.is_in(use.filter(is_guilty & ~is_shouted & ~is_glued).implode())
-    found = found.with_columns(is_guilty=is_guilty | is_capital & _is_opening & is_repeated)
+    use = text.of_sentence("doc").cast(pl.Int64) * 2**32 + found["code"]
+    named, opening = found.select(a=is_guilty & ~is_shouted & ~is_glued, b=is_capital & _is_opening)
+    repeated = opening.arg_true().filter(use.filter(opening).is_in(use.filter(named).implode()))
+    found = found.with_columns(is_guilty | pl.Series(marked(found.height, repeated.to_numpy())))
     # A name takes in its initials, its particles, and any neighbour that is not common.
-    is_inner_capital = is_capital & ~_is_opening & ~is_shouted & (pl.col("word") != "i")
-    is_lead = pl.col("word").is_in(PARTICLES) & pl.col("is_content")
+    is_inner_capital = is_capital & ~_is_opening & ~is_shouted & ~pl.col("is_i")
+    is_lead = pl.col("is_particle") & pl.col("is_content")
     is_lead |= is_inner_capital & ~pl.col("is_content") & ~_before(is_capital)  # Will Smith
     is_lead |= is_letter & ~_is_opening & _after(pl.col("follows_stop"))  # an initial
     # But not the verb of `Tell Ann`, or of a headline in capitals.
@@ -102,15 +121,17 @@ def judged(words: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
         | is_lead & _after(is_linked & is_guilty & is_capital)
     )
     is_linked &= (is_capital | is_lead) & ~_before(pl.col("is_number"))
-    return found.with_columns(is_guilty=grown(is_guilty, joins, is_linked))
+    return found.with_columns(is_guilty=grown(found, is_guilty, joins, is_linked))
 
 
-def grown(seeds: pl.Expr, joins: pl.Expr, is_linked: pl.Expr) -> pl.Expr:
+def grown(words: pl.DataFrame, seeds: pl.Expr, joins: pl.Expr, is_linked: pl.Expr) -> pl.Series:
     """The runs of words that `join`, each linked to the one before, with one of the `seeds`."""
-    run = (~(joins & _before(joins) & is_linked)).cum_sum()
-    before = pl.when(seeds).then(run).forward_fill()
-    after = pl.when(seeds).then(run).backward_fill()
-    return run.eq_missing(before) | run.eq_missing(after)
+    goes_on = joins & _before(joins) & is_linked
+    found = words.select(seed=seeds, is_first=~goes_on, is_in_run=goes_on | _after(goes_on))
+    members = found.filter("is_in_run")
+    has_seed = in_run(members["seed"].to_numpy(), members["is_first"].to_numpy()) > 0
+    places = found["is_in_run"].arg_true().to_numpy()[has_seed]
+    return found["seed"] | pl.Series(marked(words.height, places))
 
 
 def _before(test: pl.Expr) -> pl.Expr:

@@ -5,15 +5,14 @@ import polars as pl
 from ..text.normal_forms import in_form
 from ..text.phrases import spelled
 from .attack import Attack
+from .panel_words import PanelWords
 
 MOST_WORDS_ADDED = 20  # at either end
 AGREEMENT = 0.8  # of a phrase's documents go on with the same word, if it is part of a longer one
 CONTEXT = 50  # characters on either side
 
 
-def worst_phrases(
-    attack: Attack, words: pl.DataFrame, vocabulary: pl.DataFrame, texts: pl.DataFrame, top: int
-) -> pl.DataFrame:
+def worst_phrases(attack: Attack, words: PanelWords, texts: pl.DataFrame, top: int) -> pl.DataFrame:
     uses = attack.places.join(attack.ranked, on="key")
     sizes = texts.group_by("author_id").len("size")
     own = uses.filter(pl.col("author_id") == pl.col("guess")).sort("guess", "rank", "doc")
@@ -29,8 +28,8 @@ def worst_phrases(
     listed = (
         first.with_columns(
             phrase=spelled(
-                words,
-                vocabulary,
+                words.vocabulary["word"],
+                words.codes,
                 first["start"],
                 first.select(end - start + 1).to_series(),
             )
@@ -52,7 +51,7 @@ def worst_phrases(
     repeats = listed.join(better, on="author_id").filter(
         pl.col("better_rank") < pl.col("rank"), is_inside
     )
-    pattern = phrase.str.escape_regex().str.replace_all(" ", r"[^\p{L}\p{N}]*", literal=True)
+    pattern = phrase.str.escape_regex().str.replace_all(" ", r"(?-i:[^\p{L}\p{N}])*", literal=True)
     return (
         listed.join(repeats, on="key", how="anti", maintain_order="left")
         .with_columns(rank=pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over("author_id"))
@@ -79,14 +78,15 @@ def _around(text: pl.Expr, pattern: pl.Expr) -> pl.Expr:
     return (before + written + after).str.strip_chars()
 
 
-def _grown(uses: pl.DataFrame, words: pl.DataFrame, edge: str, step: int) -> pl.DataFrame:
+def _grown(uses: pl.DataFrame, words: PanelWords, edge: str, step: int) -> pl.DataFrame:
     """Moves an edge of each phrase's uses outward, for as long as they agree on the next word."""
     uses = uses.with_columns(n_uses=pl.len().over("key"))
     done = []
     for _ in range(MOST_WORDS_ADDED):
-        further = (uses[edge] + step).clip(0, max(0, words.height - 1))
-        is_there = (words["doc"].gather(further) == uses["doc"]) & (further != uses[edge])
-        marked = uses.with_columns(next=pl.when(is_there).then(words["key"].gather(further)))
+        at = uses[edge].to_numpy()
+        further = (at + step).clip(0, max(0, len(words.docs) - 1))
+        is_there = pl.Series((words.docs[further] == uses["doc"].to_numpy()) & (further != at))
+        marked = uses.with_columns(next=pl.when(is_there).then(pl.Series(words.codes[further])))
         agrees = pl.col("next").count().over("key", "next") >= AGREEMENT * pl.col("n_uses")
         marked = marked.with_columns(agrees=agrees)
         done.append(marked.filter(~pl.col("agrees").any().over("key")).select(uses.columns))

@@ -8,7 +8,8 @@ import polars as pl
 import pyarrow as pa
 
 from ..tasks.task import Task
-from .coded_text import CodedText, spread
+from ..text.arrays import spread
+from .coded_text import CodedText
 
 
 @dataclass(frozen=True)

@@ -68,11 +68,3 @@ def _split(task: Task) -> Iterator[tuple[pl.DataFrame, pa.DictionaryArray]]:
             lengths = np.diff(bounds.searchsorted(sentence_bounds)).astype(np.int32)
             keys = pl.DataFrame(rows.drop_columns("terms")).with_columns(length=lengths)
             yield keys, strings(utf8, bounds).dictionary_encode()
-
-
-def spread(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    """The numbers of those ranges, one range after another."""
-    ends = lengths.cumsum()
-    numbers = (starts - ends + lengths).repeat(lengths)
-    numbers += np.arange(len(numbers))
-    return numbers

@@ -8,8 +8,8 @@ import pyarrow as pa
 
 from ..tasks.exchange import read_mapped, write_mapped
 from ..tasks.task import Task
-from .coded_text import SENTENCES_AT_ONCE, CodedText, spread
-from .ngram_index import changes
+from ..text.arrays import changes, spread
+from .coded_text import SENTENCES_AT_ONCE, CodedText
 from .ngram_trie import NgramTrie
 from .weigh import CANDIDATES
 

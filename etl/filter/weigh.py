@@ -16,9 +16,9 @@ from ... import sql
 from ...settings.etl import LevelSettings, orders
 from ..tasks.exchange import read_mapped, write_mapped
 from ..tasks.task import Task
+from ..text.arrays import spread
+from ..text.ngram_index import Uses, uses_by_order
 from .bucket_text import BucketText, gathered
-from .coded_text import spread
-from .ngram_index import Uses, uses_by_order
 
 PLACEMENTS, CANDIDATES = "placements.arrow", "candidates.arrow"
 

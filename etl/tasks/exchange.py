@@ -33,9 +33,11 @@ def partition_files(folder: Path, column: str, value: int) -> list[Path]:
     return sorted((folder / f"{column}={value}").iterdir())
 
 
-def read_partition(folder: Path, column: str, value: int) -> pl.DataFrame:
+def read_partition(
+    folder: Path, column: str, value: int, columns: list[str] | None = None
+) -> pl.DataFrame:
     files = partition_files(folder, column, value)
-    return pl.read_parquet(files, glob=False, hive_partitioning=False)
+    return pl.read_parquet(files, columns=columns, glob=False, hive_partitioning=False)
 
 
 def write_frame(frame: pl.DataFrame, path: Path) -> None:

@@ -4,7 +4,8 @@
     an answer's passages               passages.py
     what a word is                     words.py
     counting words, as for Delta       word_counts.py
-    counting phrases                   phrases.py
+    words as numbers                   numbered.py
+    counting and finding phrases       ngram_index.py, phrases.py
     case, accents and line ends        normal_forms.py
     undoing formatting                 typography.py
     text that an answer's texts share  shared_text.py

@@ -75,11 +75,11 @@ def _words(texts: pl.DataFrame) -> pl.DataFrame:
 def _runs(words: pl.DataFrame) -> pl.DataFrame:
     """The hash of every run that counts, with its first word's place and its length."""
     doc, found = pl.col("doc"), []
-    for length, key, fits in phrase_keys(words, RUN):
+    for length, key, fits in phrase_keys(words["key"].to_numpy(), words["doc"].to_numpy(), RUN):
         is_at_an_end = doc.ne_missing(doc.shift()) | doc.ne_missing(doc.shift(-length))
         if length >= SHORTEST_ENDING:
-            runs = words.select("place", "doc", run=key, length=length)
-            found.append(runs.filter(fits, is_at_an_end | (length == RUN)))
+            runs = words.select("place", "doc", run=pl.Series(key), length=length)
+            found.append(runs.filter(pl.Series(fits), is_at_an_end | (length == RUN)))
     return pl.concat(found).filter(pl.col("run").is_duplicated())
 
 

@@ -1,16 +1,13 @@
-"""What a word is, and texts as one long frame of words.
+"""What a word is.
 
 Evidence is counted on words, not tokens: `D-Ill.` and `(D, Ill)` give the same author away, and so
 does a site's name in a hundred different links.
 """
 
 import re
-from collections.abc import Sequence
 from functools import cache
 
-import polars as pl
-
-from .normal_forms import UNSPACED, in_form, terms_of
+from .normal_forms import UNSPACED
 from .tokenizer import blank_tokenizer
 
 LETTER = r"\p{L}\p{M}\p{N}"
@@ -45,18 +42,3 @@ def function_words(lang: str) -> list[str]:
     ]
     found = set(re.findall(r"\w+", " ".join([*stop_words, *contractions]).lower()))
     return sorted(found - set(_NOT_FUNCTION_WORDS.split()) | {"im"} if lang == "en" else found)
-
-
-def words_of(texts: pl.DataFrame, function_words: Sequence[str]) -> pl.DataFrame:
-    """A row for each word of the column `text`, in order, with the other columns."""
-    piece, word = pl.col("piece"), pl.col("word")
-    pieces = texts.with_columns(piece=pl.col("text").str.split(" ")).drop("text").explode("piece")
-    vocabulary = (
-        pieces.select(piece.unique())
-        .with_columns(word=in_form(piece, "NFC").str.extract_all(WORD_OR_MASK))
-        .explode("word")
-        .drop_nulls()
-        .with_columns(word=terms_of(word))
-        .with_columns(key=word.hash(), is_content=~word.is_in(function_words))
-    )
-    return pieces.join(vocabulary, on="piece", maintain_order="left_right").drop("piece")

@@ -7,7 +7,7 @@ import pytest
 
 from blackgram import Database
 from blackgram.etl.filter import coded_text, match, tfidf
-from blackgram.etl.filter.ngram_index import uses_by_order
+from blackgram.etl.text.ngram_index import uses_by_order
 from blackgram.etl.runs import levels
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import contents

@@ -1,7 +1,7 @@
-"""An inverted index of n-grams, so that the SQL weighs kinds of them and not each one.
+"""An inverted index of n-grams, from which both rules and the attack count.
 
-An n-gram that occurs once can be no candidate, and only its share of the norm is needed. So such
-*singles* are left out, and so is every longer n-gram that holds one.
+An n-gram that occurs once can give nobody away. So such *singles* are left out, and so is every
+longer n-gram that holds one.
 """
 
 from collections.abc import Iterator
@@ -9,25 +9,35 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .arrays import changes, runs
+
 
 @dataclass(frozen=True)
 class Uses:
-    """A *use* is all the occurrences of one n-gram in one author's share of a bucket."""
+    """A *use* is all the occurrences of one n-gram in a share: a document, or part of a bucket."""
 
     n: int
     places: np.ndarray  # of the occurrences, use after use
     starts: np.ndarray  # these are of each use: where its places start,
     shares: np.ndarray  # whose it is,
     tf: np.ndarray  # how many places it has,
-    df: np.ndarray  # and how many uses its n-gram has
+    df: np.ndarray  # how many uses its n-gram has,
+    is_new: np.ndarray  # and whether it is the first of those
 
 
 def uses_by_order(
-    terms: np.ndarray, shares: np.ndarray, is_last: np.ndarray, max_n: int, *, keep_singles: bool
+    terms: np.ndarray,
+    shares: np.ndarray,
+    is_last: np.ndarray,
+    max_n: int,
+    *,
+    keep_singles: bool = False,
+    least_df: np.ndarray | None = None,
 ) -> Iterator[Uses]:
     """Each array has a value for each place: its term, its share, and whether it ends a sentence.
 
-    A share's places are together, and two buckets have no term in common.
+    A share's places are together, and two buckets have no term in common. An n-gram with fewer
+    uses than the `least_df` of their shares is not made longer.
     """
     keys, places = terms, np.arange(len(terms))
     for n in range(1, max_n + 1):
@@ -35,13 +45,16 @@ def uses_by_order(
         if not keep_singles:
             repeats = np.flatnonzero(~(is_new & np.r_[is_new[1:], True]))
             places, is_new = places.take(repeats), is_new.take(repeats)
-        yield _uses(n, places, is_new, shares.take(places))
+        yield (uses := _uses(n, places, is_new, shares.take(places)))
         if n == max_n:
             break
         numbers = np.zeros(len(terms), np.int32)
-        numbers[places] = is_new.cumsum(dtype=np.int32)
+        found = is_new.cumsum(dtype=np.int32)
+        if least_df is not None:
+            found *= (uses.df >= least_df.take(uses.shares)).repeat(uses.tf)
+        numbers[places] = found
         if n == 1:
-            endings, n_endings = numbers, int(numbers.max()) + 1
+            endings, n_endings = numbers, int(numbers.max(initial=0)) + 1
         # An n-gram can repeat only if both of the shorter ones in it do.
         is_indexed = numbers > 0
         places = np.flatnonzero(is_indexed[:-1] & is_indexed[1:] & ~is_last[:-1])
@@ -67,14 +80,6 @@ def _grouped(keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 def _uses(n: int, places: np.ndarray, is_new: np.ndarray, shares: np.ndarray) -> Uses:
-    starts = np.flatnonzero(is_new | changes(shares))
-    df = np.diff(np.flatnonzero(is_new.take(starts)), append=len(starts))
-    tf = np.diff(starts, append=len(places))
-    return Uses(n, places, starts, shares.take(starts), tf, df.repeat(df))
-
-
-def changes(values: np.ndarray) -> np.ndarray:
-    """Whether each value differs from the one before it."""
-    differs = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=differs[1:])
-    return differs
+    starts, tf = runs(is_new | changes(shares))
+    _, df = runs(is_first := is_new.take(starts))
+    return Uses(n, places, starts, shares.take(starts), tf, df.repeat(df), is_first)

@@ -1,0 +1,47 @@
+"""Runs and look-ups in long arrays of integers, several times as quick as in a frame."""
+
+import numpy as np
+
+SIEVE_BITS = 20  # so that it fits in the processor's cache
+
+
+def changes(values: np.ndarray) -> np.ndarray:
+    """Whether each value differs from the one before it."""
+    differs = np.ones(len(values), bool)
+    np.not_equal(values[1:], values[:-1], out=differs[1:])
+    return differs
+
+
+def runs(is_first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run starts, and its length."""
+    starts = np.flatnonzero(is_first)
+    return starts, np.diff(starts, append=len(is_first))
+
+
+def in_run(flags: np.ndarray, is_first: np.ndarray) -> np.ndarray:
+    """How many of the flags are set in each one's run."""
+    starts, lengths = runs(is_first)
+    return np.add.reduceat(flags, starts, dtype=np.int32).repeat(lengths)
+
+
+def spread(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The numbers of those ranges, one range after another."""
+    ends = lengths.cumsum()
+    numbers = (starts - ends + lengths).repeat(lengths)
+    numbers += np.arange(len(numbers))
+    return numbers
+
+
+def marked(size: int, places: np.ndarray) -> np.ndarray:
+    flags = np.zeros(size, bool)
+    flags[places] = True
+    return flags
+
+
+def among(hashes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """The places of the hashes that are wanted. Their first bits rule out most of the others."""
+    wanted, rest = np.sort(wanted), np.uint64(64 - SIEVE_BITS)
+    sieve = marked(1 << SIEVE_BITS, wanted >> rest)
+    places = np.flatnonzero(sieve.take((hashes >> rest).view(np.int64)))
+    found = hashes.take(places)
+    return places[wanted.take(wanted.searchsorted(found), mode="clip") == found]
