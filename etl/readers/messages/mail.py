@@ -7,7 +7,7 @@ from dataclasses import replace
 from email import message_from_bytes, policy
 from email.message import MIMEPart
 from email.utils import getaddresses
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ....errors import BlackgramError
 from .. import limits
@@ -78,6 +78,7 @@ def _row(content: bytes, file: InputFile, place: str) -> Row:
         content = content.removeprefix(b"\xef\xbb\xbf").lstrip()
         message = message_from_bytes(content, policy=policy.default)
         row = {"sender": _sender(message), "date": message["date"], "subject": message["subject"]}
+        signer = " ".join(chain(*_people(message, "from")))
         text = "\n\n".join(_text(body, file, place) for body in _bodies(message))
     except (RecursionError, IndexError, AttributeError, ValueError, OverflowError):  # bad headers
         message = None
@@ -89,7 +90,8 @@ def _row(content: bytes, file: InputFile, place: str) -> Row:
     is_sealed = re.fullmatch(r"multipart/encrypted|.*pkcs7-mime", message.get_content_type())
     if is_sealed or text.lstrip().startswith("-----BEGIN PGP MESSAGE-----"):
         return {UNREADABLE: f"{place} is encrypted.\nSave it decrypted, or remove it."}
-    row["text"] = own_words(text)
+    is_reply = "in-reply-to" in message or re.match(r"(\[.*\] )?\w{1,4} ?:", row["subject"] or "")
+    row["text"] = own_words(text, signer, bool(is_reply))
     return {key: whole_characters(str(value)) if value else None for key, value in row.items()}
 
 

@@ -12,20 +12,30 @@ _DATED = (
 )
 # Nothing after one of these lines is new.
 _END = re.compile(
-    r"^(?:--$|-----BEGIN PGP SIGNATURE|-+ next part -+$|_{20,}\n.{0,80} mailing list(?:$| -- )"
+    r"^(?:-----BEGIN PGP SIGNATURE|-+ next part -+$|_{20,}\n.{0,80} mailing list(?:$| -- )"
     r"|[ \t]{0,9}[-‐]{2,40} ?(?:original message|forwarded (?:message|by)|ursprüngliche nachricht"
     r"|message d.origine|mensaje original|.{1,80} wrote ?-{2,40}$)|begin forwarded message:"
+    r"|--\n(?:you received this message because|view this message in context)"  # lists' footers
     rf"|>>> .{{1,120}}{_DATED}.{{0,9}} >>>$"  # GroupWise
-    # An earlier mail's header, in any order: From, and among its other lines a date or an address.
-    r"|(?:(?:_{20,}|-{2,40}[^-\n]{0,40}-{2,40})\n\n?)?(?:(?:date|subject|to|cc): .{0,200}\n){0,4}"
-    rf"[ \t*]{{0,9}}(?:{_FROM})[ \xa0]?[:：](?:.{{1,200}}\n\n?\*?(?:{_SENT})[ \xa0]?:"
-    rf"|.{{0,200}}@.{{0,200}}\n(?:.{{1,80}}\n|\n)?{_LABEL}|.{{1,200}}(?:\n\n?{_LABEL}.{{0,200}}){{0,4}}?"
-    rf"\n\n?{_LABEL}.{{0,60}}{_DATED})"
     # Lotus Notes gives the sender and the date no label.
     r"|(?:.{1,80}\n\s{0,40}|.{1,120} on )?\d\d?/\d\d/\d{2,4} \d\d:\d\d.{0,9}\n(?:.{0,80}\n){0,4}?"
     r"[ \t]{0,40}to:.*\n(?:.+\n){0,20}?[ \t]{0,40}cc:)",
     re.I | re.M,
 )
+# What may be an earlier mail's header, in any order: From, and a date or an address.
+_HEADER = re.compile(
+    r"^(?P<rule>(?:_{20,}|-{2,40}[^-\n]{0,40}-{2,40})\n\n?)?"
+    r"(?:(?:date|subject|to|cc): .{0,200}\n){0,4}"
+    rf"[ \t*]{{0,9}}(?:{_FROM})[ \xa0]?[:：](?=(?P<writer>.{{0,200}}))"
+    rf"(?:.{{1,200}}\n\n?\*?(?:{_SENT})[ \xa0]?:|.{{0,200}}@.{{0,200}}\n(?:.{{1,80}}\n|\n)?{_LABEL}"
+    rf"|.{{1,200}}(?:\n\n?{_LABEL}.{{0,200}}){{0,4}}?\n\n?{_LABEL}.{{0,60}}{_DATED})"
+    rf".*(?:\n\n?{_LABEL}.*|\n.*@.*){{0,9}}",
+    re.I | re.M,
+)
+_TO = {"to", "an", "à", "para", "a", "aan"}
+_SUBJECT = {"subject", "betreff", "objet", "asunto", "assunto", "oggetto", "onderwerp"}
+# Three small words in a row, or a sentence's end. Names, titles and addresses have neither.
+_PROSE = re.compile(r"(?:(?<!\S)[a-zß-ÿа-я']+,? ){3}|(?<!\S)[a-zß-ÿа-я']+[.:]$|[!?。！？]$", re.M)
 # What a program has added: its name, and the targets of Outlook's pictures and links.
 _ADDED = re.compile(
     r"^(?:Sent from (?:my (?:iPhone|iPad|Android|BlackBerry|Samsung|phone)|Mail for|Yahoo Mail)"
@@ -51,9 +61,12 @@ _QUOTED = re.compile(r"^ {0,4}>.*\n?", re.M)
 _SIGNED = re.compile(r"\A\s*-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash:.*\n)*")
 
 
-def own_words(text: str) -> str:
-    text = "\n".join(line.rstrip() for line in _DIRECTION_MARKS.sub("", text).split("\n"))
+def own_words(text: str, sender: str, is_reply: bool) -> str:
+    text = re.split(r"(?m)^--[ \xa0]+$", _DIRECTION_MARKS.sub("", text), maxsplit=1)[0]
+    text = "\n".join(line.rstrip() for line in text.split("\n"))
     text = _END.split(_SIGNED.sub("", text), maxsplit=1)[0]
+    earlier = (one.start() for one in _HEADER.finditer(text) if _is_earlier(one, sender, is_reply))
+    text = text[: next(earlier, None)]
     kept, start = [], 0
     for line in _ATTRIBUTION.finditer(text):
         is_quoted = text[line.end() : line.end() + 50].lstrip().startswith(">")
@@ -68,4 +81,31 @@ def own_words(text: str) -> str:
                 start = len(text)  # the earlier mail follows without marks
                 break
     text = _ADDED.sub("", _QUOTED.sub("", "".join([*kept, text[start:]])))
-    return re.sub(r"\n\s*\n", "\n\n", text).strip()
+    first, *parts = re.split(r"(?m)^--$", re.sub(r"\n\s*\n", "\n\n", text))
+    while parts and _is_signature(parts[-1]):
+        parts.pop()
+    return "--".join([first, *parts]).strip()
+
+
+def _is_earlier(header: re.Match[str], sender: str, is_reply: bool) -> bool:
+    """People write From and To themselves: over a memo, for a journey, or as a setting."""
+    block = header[0].lower()
+    labels = set(re.findall(r"(?m)^\W*(\w+)[ \xa0]?:", block))
+    if header["rule"] or "sent" in labels:
+        return True
+    if not is_reply and (writer := _words(header["writer"])) and writer <= _words(sender):
+        return False
+    is_dated, has_body = re.search(_DATED, block), header.end() < len(header.string.rstrip())
+    if labels & _SUBJECT or not labels & _TO:
+        return bool(is_dated or has_body)
+    return bool(is_dated and has_body and ("@" in block or _words(block) & _words(sender)))
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[\w.+-]+@[\w.-]+|\w\w+", text.lower()))
+
+
+def _is_signature(part: str) -> bool:
+    """Without its space, -- also parts a text. A motto may follow a name that is right under it."""
+    is_short_block = not part.startswith("\n\n") and part.strip().count("\n") < 10
+    return not _PROSE.search(part.strip().partition("\n")[0] if is_short_block else part)

@@ -28,6 +28,13 @@ def text_of(tmp_path, mail, **settings):
         "Bob writes:\n> NO\n\n{}",
         "{}\n\nAm 03.05.2004 um 10:00 schrieb Bob:\nNO",
         "{}\n--  \nSIGNATURE",
+        "{}\n-- \nYou get this mail because you are on our list.",
+        "{}\n--\nAnn Lee, Ph.D.\nHead of Boats\n\nAll that floats is not a boat.",
+        "{}\n\n--\n\nAnn Lee\n+44 1632 960000\n--\nhttps://a.example\n\nBo wrote:\n> It is so.",
+        "{}\n\n--",
+        "{}\n--\nYou received this message because you are subscribed to Boats.",
+        "{}\n\nFrom: Bo\nSent: Monday\nTo: All\nSubject: The map",
+        "{}\n\nFrom: bo@b.org\nTo: all@b.org\nSubject: The map\n\nNO",
         "{}\n\nSent from my iPhone",
         "{}\n\n -----Original Message-----\nNO",
         "{}\n\n________________________________\nFrom: Bob\nSent: Monday\n\nNO",
@@ -125,6 +132,14 @@ def test_a_bad_message_is_named_and_left_out(tmp_path, monkeypatch):
     "text",
     [
         "The trip:\n\nFrom: Leeds\nTo: York\n\nBring lunch.",
+        "The trip:\n\nFrom: Leeds\nTo: York\nDate: 3 June 2019 09:00\n\nBring lunch.",
+        "Die Fahrt:\n\nVon: Ulm\nAn: Bonn\nAbfahrt: 3. Juni 2019 09:00\n\nBis dann.",
+        "Set the filter so:\n\nFrom: shop@b.org\nTo: bo@b.org\n\nThen save it.",
+        "Look for this:\n\nFrom: shop@b.org\nTo: bo@b.org\nSubject: Your order",
+        "To: All\nFrom: Zoë Ann\nDate: 3 June 2019 09:00\nSubject: Keys\n\nHand them in.",
+        "So much for that.\n\n--\n\nNow for the boat.\n\nAnn",
+        "So much for that.\n--\nThe boat that we saw in May is still\nfor sale.\n--\nBring lunch.",
+        "To buy\n\n--\n\nRope\nTar\n\nSee you at noon.",
         "When: 3 June 2019 09:00\nWhere: the hall\nWho: all\n\nBring lunch.",
         "On 3 June 2019 at 9:00 Bo wrote this down:\n\nno more meetings.",
         "Bo (bo@b.org) writes well, so ask him for these:\n\nmaps and keys.",
@@ -135,6 +150,18 @@ def test_a_bad_message_is_named_and_left_out(tmp_path, monkeypatch):
 )
 def test_own_words_that_look_like_a_header_stay(tmp_path, text):
     assert text_of(tmp_path, message(text)) == text
+
+
+def test_a_break_stays_above_a_signature_and_an_earlier_mail(tmp_path):
+    own = "One.\n\n--\n\nFrom: a@b.org\nTo: c@b.org\n\nThat is the filter."
+    mail = message(f"{own}\n--\nAnn Lee\n\nFrom: Bo\nSent: Monday\n\nIt is not so.")
+    assert text_of(tmp_path, mail) == own
+
+
+def test_a_reply_to_ones_own_mail_does_not_repeat_it(tmp_path):
+    mail = message("Yes.\n\nFrom: ann@a.org\nTo: Bo\nDate: 3 June 2019 09:00\nSubject: Hi\n\nNO")
+    mail.replace_header("Subject", "Re: Hi")
+    assert text_of(tmp_path, mail) == "Yes."
 
 
 def test_hotmails_earlier_mail_is_left_out(tmp_path):
