@@ -22,6 +22,13 @@ _WRITTEN_LIST = r"""(?s)^\[\s*(?:['"{].*['"}])?\s*\]$"""
 _BEFORE_NO_COMMA = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\})(\s+(?=['"{]))?""")
 _UP_TO_SEMICOLON = r"(?:&#?\w{1,9};|\([^()]*\)|[^;])+"  # but not of O&#39;Hara, or in brackets
 _LONGEST_WRITTEN_LIST = 100_000
+_AND = r"(?i),? (?:and|&|&amp;|und|et) "
+_PARTICLE = r"\b(?:van|von|de[rnl]?|d[aiu]|dos|l[ae]|bin|te[nr])\s|\b(?:al-|el-|d['’])"
+_BODY = re.compile(
+    r"(?i)\b(?:the|of|for|on|inc|ltd|llc|llp|plc|gmbh|co|corp|company|group|sons|partners|bank"
+    r"|associates|association|society|university|college|school|institute|department|office|press"
+    r"|ministry|committee|commission|council|agency|cent(?:er|re)|services?|affairs|news|team)\b"
+)
 
 
 def name_lists(source: str, column: str, values: Iterable[Any]) -> pl.Series:
@@ -39,7 +46,11 @@ def sole_authors(source: str, column: pl.Series) -> tuple[pl.Series, int]:
     """Null where a row has several authors, and how many rows have."""
     if column.dtype.is_nested():
         names = name_lists(source, column.name, column.to_list())
-    elif written := column.filter(column.str.contains(f"{_WRITTEN_LIST}|;")).unique().to_list():
+    elif (
+        written := column.filter(column.str.contains(f"{_WRITTEN_LIST}|;|{_AND}"))
+        .unique()
+        .to_list()
+    ):
         parsed = {cell: _parsed(cell) for cell in written}
         names = name_lists(source, column.name, (parsed.get(cell, cell) for cell in column))
     else:
@@ -68,7 +79,18 @@ def _names(value: Any) -> list[str]:
     written = "" if value is None else getattr(value, "written", None) or str(value)
     parts = [one.strip() for one in re.findall(_UP_TO_SEMICOLON, written) if one.strip()]
     are_names = all(re.search(r"[^\W\d]", one) for one in parts)  # unlike those of ;) or tl;42
-    return [*dict.fromkeys(map(whole_characters, parts if are_names else [written.strip()]))]
+    people = [one for part in parts for one in _people(part)] if are_names else [written.strip()]
+    return [*dict.fromkeys(map(whole_characters, people))]
+
+
+def _people(byline: str) -> list[str]:
+    """`and` parts only full names, and so not Marks and Spencer, or a body with a longer name."""
+    parts = re.split(_AND, byline)
+    if len(parts) == 1 or _BODY.search(byline):
+        return [byline]
+    names = [re.sub(_PARTICLE, "", part).split() for part in parts if part not in ("al.", "others")]
+    are_full = all(words[1:] and all(word[0].isupper() for word in words) for words in names)
+    return parts if are_full else [byline]
 
 
 def _names_in(person: dict[Any, Any]) -> list[str]:

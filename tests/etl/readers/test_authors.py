@@ -51,6 +51,28 @@ def test_semicolons_part_authors():
     assert authors(by(*names)) == [None, None, "Cy Fox", *names[3:]]
 
 
+@pytest.mark.parametrize(
+    "byline",
+    [
+        "Ann Lee and Bob Ray",
+        "ANN LEE AND BOB RAY",
+        "A. Lee, Cy Fox, & Émile van der Berg",
+        "Lee, Ann and Ray, Bob",
+        "Ann Lee und Bob Ray",
+        "Ann Lee et al.",
+    ],
+)
+def test_and_parts_full_names(byline):
+    assert authors(by(byline, "Cy")) == [None, "Cy"]
+    assert "count as having none: 1." in notes(by(byline, "Cy"))
+
+
+def test_and_does_not_part_the_name_of_a_firm_or_a_handle():
+    names = ["Marks and Spencer", "Marks & Spencer Group", "Health and Human Services"]
+    names += ["Royal Bank and Trust Company", "my cat and my dog", "Tom Petty and the Band"]
+    assert authors(by(*names)) == names
+
+
 def test_a_last_stop_makes_no_other_author():
     assert authors(by("Ann.", "Ann", "Bob Ray,", "Bob Ray", "Cy Jr.")) == [
         *["Ann"] * 2,
