@@ -29,6 +29,7 @@ class Batch:
     is_stored: bool = False  # so whose words count is settled, unless a flag says otherwise
     other_texts: pl.Series | None = None  # where the other choice of --drop-quotes differs
     shape: Shape | None = None  # of a Hugging Face data set
+    is_discords: bool = False  # where >>> quotes the rest of a message
 
 
 def batch_of(source: str, rows: pl.DataFrame, columns: Columns, is_stored: bool = False) -> Batch:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -12,7 +13,7 @@ from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of, in_groups
 from .columns import Request, storable
-from .messages.chats import chat_messages
+from .messages.chats import chat_messages, is_discords
 from .messages.tweets import ASSIGNMENT, archive_owner
 from .streams import PIECE_CHARS, InputFile
 from .tables.values import WrittenNumber, author_column, field_at, levels, text_column, typed_column
@@ -34,6 +35,7 @@ def read_records(
     objects = json_objects(source, pieces)
     if (first := next(objects, None)) is None:
         raise BlackgramError(f"{source} is empty.\nGive a JSON object for each document.")
+    is_discord = is_discords(first[0])
 
     def sized() -> Iterator[tuple[Record, int]]:
         for outer, size in chain([first], objects):
@@ -57,7 +59,8 @@ def read_records(
             key: main[key](source, key, values) if key in main else typed_column(key, values)
             for key, values in cells.items()
         }
-        yield batch_of(source, pl.DataFrame(series), columns)
+        batch = batch_of(source, pl.DataFrame(series), columns)
+        yield replace(batch, is_discords=is_discord)
 
 
 def _out_of_its_wrapper(record: Record, request: Request) -> Record:

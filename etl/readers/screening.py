@@ -25,6 +25,8 @@ _MARK = r"^ {0,3}(?:>|&(?:amp;)?gt;)"
 # A face such as >_< and Reddit's >!spoiler!< are the author's own.
 _MARKED = rf"{_MARK}(?:(?:[^!_.:<=&\r\n]|&(?:gt|amp|quot);|\.\.).*)?$"
 _QUOTED = rf"(?mR){_MARKED}[\r\n]*|{_RETWEET}"
+# Up to a line that starts with >>> and is in no block of code, and then the rest.
+_QUOTED_TO_THE_END = r"(?sm)\A((?:`{0,2}[^`]|```.*?```)*?)^>>> .*"
 # What follows a > that quotes nobody. Such a line goes only in a block with one that quotes.
 _NO_QUOTE = "|".join(
     [
@@ -80,7 +82,8 @@ def without_quotes(batches: Iterable[Batch], request: Request) -> Iterator[Batch
             yield batch
             continue
         marked = written.gather(places)
-        own = marked.str.replace_all(_QUOTED, "") if drops else _unquoted(marked)
+        own = marked.str.replace(_QUOTED_TO_THE_END, "$1") if batch.is_discords else marked
+        own = own.str.replace_all(_QUOTED, "") if drops else _unquoted(own)
         if drops is None and request.is_evidence:  # it may have come as one quotation
             own = own.zip_with(own.str.contains(r"\S"), marked)
         places, own = (one.filter(own != marked) for one in (places, own.str.strip_chars()))

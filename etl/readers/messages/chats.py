@@ -47,10 +47,11 @@ def chat_messages(export: Record, file: InputFile, request: Request) -> list[Rec
         found = [_telegram({"chat": export.get("name")} | one, request.people) for one in messages]
     elif slack.is_message(export):
         found = [slack.typed(export, file, request.people)]
-    elif {"guild", "messages"} <= export.keys() and isinstance(room := export.get("channel"), dict):
+    elif is_discords(export):
+        chat = export["channel"].get("name")
         authors = _objects([one.get("author") for one in messages])
         _tell_apart(((one.get("id"), one.get("name")) for one in authors), request.people)
-        found = [_discord(one | {"chat": room.get("name")}, request.people) for one in messages]
+        found = [_discord(one | {"chat": chat}, request.people) for one in messages]
     elif "participants" in export and any({"sender_name", "senderName"} & {*m} for m in messages):
         title = export.get("title", export.get("threadName"))
         found = [_meta(_ungarbled(message | {"chat": title})) for message in messages]
@@ -58,6 +59,10 @@ def chat_messages(export: Record, file: InputFile, request: Request) -> list[Rec
         return None
     request.notices.tally("not-typed", NOT_TYPED, found.count(None))
     return [message for message in found if message]
+
+
+def is_discords(export: Record) -> bool:
+    return {"guild", "messages"} <= export.keys() and isinstance(export.get("channel"), dict)
 
 
 def _objects(value: Any) -> list[Record]:

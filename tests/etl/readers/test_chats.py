@@ -119,6 +119,20 @@ def test_discord(tmp_path):
     assert said(save(tmp_path / "a.json", json.dumps(export))) == TALK
 
 
+def test_discords_long_quotation_runs_to_the_end(tmp_path):
+    code = "Try `it`:\n```\n>>> 1 + 1\n2\n```\nSo."
+    cases = {
+        "He wrote:\n>>> come at noon\nbring rope\n\nAnd tar.": "He wrote:",
+        f"{code}\n>>> Not\nmine.": code,
+        code: code,
+        "tea >>> coffee\nAlways.": "tea >>> coffee\nAlways.",
+    }
+    messages = [{"type": "Default", "content": one, "author": {"name": "Ann"}} for one in cases]
+    path = save(tmp_path / "a.json", json.dumps({"guild": {}, "channel": {}, "messages": messages}))
+    assert [text for *_, text in read(path)] == list(cases.values())
+    assert [text for *_, text in read(path, drop_quotes=False)] == list(cases)
+
+
 def test_discords_namesakes_are_different_people(tmp_path):
     messages = [
         {"type": "Default", "content": "Hi.", "author": {"id": str(key), "name": name}}
