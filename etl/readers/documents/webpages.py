@@ -74,12 +74,15 @@ def _story(page: Element) -> Element:
         inner = max(boxes, key=boxes.__getitem__)
         if boxes[inner] <= most or next(inner.iterdescendants("br", *html.BLOCKS), None) is None:
             break
-        for box in boxes:
-            is_other = box is not inner and box.tag in html.MARKS and not _are_alike(box, inner)
-            if is_other and is_furniture(box):
+        others = [box for box in boxes if box is not inner and box.tag in html.MARKS]
+        alike = {box for box in others if _are_alike(box, inner)}
+        for box in others:
+            if box not in alike and is_furniture(box):
                 titles = box.findall(".//h1")
                 box.clear(keep_tail=True)
                 box.extend(titles)
+        if not all(map(is_furniture, alike)):
+            return story  # it is one of several parts, which are all read whole
         part = inner
     for box in part.xpath(_WIDGETS) if most else ():
         if is_furniture(box):
@@ -90,7 +93,7 @@ def _story(page: Element) -> Element:
 def _are_alike(one: Element, other: Element) -> bool:
     """As the chapters of a book are, and the posts of a blog's archive."""
     first, second = (re.sub(r"\d+| .*", "", box.get("class", "")) for box in (one, other))
-    is_named = bool(first) or one.tag in ("article", "section")
+    is_named = bool(first) or one.tag in ("article", "section", "tr")
     return is_named and one.tag == other.tag and first == second
 
 
@@ -124,7 +127,17 @@ def _is_of_the_site(element: Element, wrappers: set[Element]) -> bool:
     if element.tag == "footer" or element.get("title") in ("header", "footer") or _is_menu(element):
         return True
     is_named = any(map(_SITE.fullmatch, html.labels(element)))
-    return is_named and element.tag not in ("span", "a") and element not in wrappers
+    is_box = element.tag not in ("span", "a") and element not in wrappers
+    return is_named and is_box and not _is_chapter(element)
+
+
+def _is_chapter(element: Element) -> bool:
+    """Its id is made from its heading, and may well be `sharing` or `navigation`."""
+    if re.search("comment|sidebar|footer", element.get("id", "comment")):
+        return False
+    headings = element.xpath("*[1][self::h2 or self::h3][../p[string-length() > 150]]")
+    titled = element.xpath(f"../*[name(*[1]) = '{headings[0].tag}']") if headings else []
+    return sum(_are_alike(element, one) for one in titled) > 2
 
 
 def _is_menu(element: Element) -> bool:

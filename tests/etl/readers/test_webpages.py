@@ -174,6 +174,24 @@ def test_a_site_around_a_story_changes_none_of_it(tmp_path, story, site):
     assert text_of(tmp_path, MENU + site.format(story) + comments) == whole
 
 
+@pytest.mark.parametrize(
+    "part",
+    [
+        "<section id={0}><h2>{0}</h2>{1}</section>",
+        "<tr><td>{0}<td><div class=text>{1}</div>",
+        "<div class=day><div>{0}</div><div class=entry-content>{1}</div></div>",
+    ],
+    ids=["sections", "rows", "boxes"],
+)
+def test_every_part_of_a_story_keeps_its_heading_whatever_that_says(tmp_path, part):
+    names = ["rowing", "navigation", "sharing"]
+    long = {name: [f"{name} {one} {one}".replace("hat", name) for one in PROSE] for name in names}
+    story = "".join(part.format(name, "<p>" + "<p>".join(long[name])) for name in names)
+    page = f"{MENU}<table>{story}</table>" if "<tr>" in part else MENU + story
+    page += f"<section id=comments><h2>Comments</h2>{ARTICLE}</section>"
+    assert text_of(tmp_path, page).split("\n\n") == [x for one in names for x in (one, *long[one])]
+
+
 def test_a_teaser_inside_the_story_goes(tmp_path):
     teaser = "<div class=x1><img src=a.png><div>Most read</div><div>Ten hats</div></div>"
     page = f"{MENU}<article>{ARTICLE}{teaser}</article>"
