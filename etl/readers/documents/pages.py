@@ -7,6 +7,8 @@ from itertools import chain, pairwise
 from statistics import median, mode
 from typing import NamedTuple
 
+from .placing import AFTER_CAP
+
 _PAGE_NUMBER = re.compile(
     r"[\W_]{0,3}([Pp]age )?(\d{1,4}|[ivx]{1,6})( ?(of|/) ?\d+)?[-–—\]) ]{0,3}"
 )
@@ -15,6 +17,7 @@ _NOTES_HEADING = re.compile(r"(end ?|foot)?notes", re.I)
 _CHAPTER = re.compile(r"(chapter|part|appendix) \w+$", re.I)
 _CONTENTS = re.compile(r"(\. ?){6}\s*(\d+|[ivx]+)$")
 _BROKEN_WORD = re.compile(r"\b(\w+)[-\xad\u2010]\n(\w+)")
+_DROP_CAP = re.compile(rf"(\w){AFTER_CAP}( ?)(\w*)")
 _SENTENCE_END = tuple('.!?:"”’)')
 
 
@@ -142,8 +145,11 @@ def prose(pages: list[Page]) -> str:
 
 
 def _unbroken(text: str) -> str:
-    """The document's other words tell whether a hyphen at a line's end is the author's."""
-    whole = _BROKEN_WORD.sub(" ", text).lower()
+    """The document's other words tell whether a hyphen at a line's end is the author's.
+
+    They also tell `A man` from `And` after a drop cap, which browsers set alike.
+    """
+    whole = _BROKEN_WORD.sub(" ", _DROP_CAP.sub(" ", text)).lower()
     words = {*re.findall(r"\w+", whole), *re.findall(r"\b(?=(\w+-\w+))", whole)}
     broken = _BROKEN_WORD.findall(text.lower())
     is_hyphenated = 10 * sum(start + end in words for start, end in broken) > len(broken)
@@ -153,4 +159,9 @@ def _unbroken(text: str) -> str:
         is_printers = is_hyphenated and found[2].islower() and hyphened.lower() not in words
         return closed if is_printers or closed.lower() in words or "\xad" in found[0] else hyphened
 
-    return _BROKEN_WORD.sub(joined, text)
+    def begun(found: re.Match[str]) -> str:
+        cap, gap, rest = found.groups()
+        is_one, are_two = (cap + rest).lower() in words, rest.lower() in words
+        return cap + (gap if is_one == are_two else " " * are_two) + rest
+
+    return _DROP_CAP.sub(begun, _BROKEN_WORD.sub(joined, text))

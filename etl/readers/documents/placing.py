@@ -11,6 +11,7 @@ from ...text.normal_forms import composed
 # As TeX sets them: signs of their own, placed over a letter.
 _COMBINING = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328"
 ACCENTS = dict(zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", _COMBINING, strict=True))
+AFTER_CAP = "\x03"  # between a drop cap and what may be the rest of its word
 _YEARS = range(1500, 2100)
 
 
@@ -77,7 +78,7 @@ def _unnumbered(pieces: list[Piece]) -> list[Piece]:
 
 
 def _with_drop_caps(pieces: list[Piece]) -> list[Piece]:
-    """A large letter beside several lines begins the first of them."""
+    """A large letter begins the first of the lines beside it."""
     usual, pieces = median([one.size for one in pieces] or [0]), list(pieces)
     caps = [one for one in pieces if one.size > 1.8 * usual and re.fullmatch(r"\D ?", one.text)]
     for cap in sorted(caps[:20], key=lambda one: -one.x):  # the letter before its quotation mark
@@ -86,11 +87,14 @@ def _with_drop_caps(pieces: list[Piece]) -> list[Piece]:
         ]
         beside = [one for one in near if -usual < one.y - cap.y < 0.7 * cap.size]
         first = max(beside, key=lambda one: (round(one.y), -one.x), default=cap)
-        if first.y > cap.y + usual / 2:
-            # "A man" and "And" differ in whether the first line starts later than the others.
-            is_word = cap.text[0] in "AIO" and first.x > min(one.x for one in beside) + 0.15 * usual
-            joined = cap.text[0] + " " * is_word + first.text
-            pieces[pieces.index(first)] = first._replace(text=joined)
+        is_dropped = first.y > cap.y + usual / 2
+        if is_dropped or (cap.text[0].isupper() and first.text[0].islower()):
+            # "A man" and "And" may differ in whether the first line starts later than the others.
+            start = min(one.x for one in beside) + 0.15 * usual
+            is_apart = first.x > start if is_dropped else cap.text.endswith(" ")
+            gap = AFTER_CAP * (cap.text[0] in "AI") + " " * (is_apart and cap.text[0] in "AIO")
+            joined, x = cap.text[0] + gap + first.text, first.x if is_dropped else cap.x
+            pieces[pieces.index(first)] = first._replace(text=joined, x=x)
             pieces.remove(cap)
     return pieces
 

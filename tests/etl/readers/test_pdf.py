@@ -99,6 +99,17 @@ def test_a_drop_cap_begins_its_paragraph(tmp_path, cap, gap, start, is_stored_la
     assert text_of(tmp_path, page) == start + " ".join(LINES[:4]).removeprefix("the")
 
 
+@pytest.mark.parametrize("start", ["A line", "And", "I run", "Whenever"])
+@pytest.mark.parametrize("y", [672, 700], ids=["dropped", "raised"])
+def test_a_browsers_drop_cap_is_told_from_a_word_by_the_other_words(tmp_path, start, y):
+    """Chromium stores the caps first, and sets the same margin after each."""
+    texts = [f"{start[1:].strip()} {LINES[0]}", *LINES[1:3], "so we run on and on to the end"]
+    beside = "".join(line(text, 700 - 14 * n, x=110) for n, text in enumerate(texts))
+    assert text_of(tmp_path, line(start[0], y, 44) + beside).split() == (
+        " ".join([start, LINES[0], *texts[1:]]).split()
+    )
+
+
 @pytest.mark.parametrize(("x", "step"), [(30, 1), (500, 1), (30, 2)])
 @pytest.mark.parametrize("is_stored_last", [False, True])
 def test_the_numbers_of_lines_go(tmp_path, x, step, is_stored_last):
