@@ -10,7 +10,7 @@ import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ...errors import BlackgramError, first_line
+from ...errors import BlackgramError
 from . import limits
 from .batch import MAIN, Batch, as_strings, batch_of
 from .columns import USUAL_NAMES, Columns, Request, distinct, storable
@@ -21,6 +21,7 @@ from .tables.values import author_column, text_column, typed_column
 FRAME = "the frame"
 MOST_ROWS = 65_536
 DATASET_ROWS = 1000
+ARROWS_FAULTS = (pa.ArrowException, OSError, UnicodeError)
 
 
 @dataclass(frozen=True)
@@ -49,23 +50,13 @@ def read_stored(source: StoredTexts, request: Request) -> Iterator[Batch]:
 
 
 def read_parquet(file: InputFile, request: Request) -> Iterator[Batch]:
-    with file.open(seekable=True) as stream:
-        try:
-            parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
-            groups = [parquet.metadata.row_group(n) for n in range(parquet.num_row_groups)]
-            row_bytes = max((g.total_byte_size // max(1, g.num_rows) for g in groups), default=0)
-            n_rows = min(MOST_ROWS, 1 + limits.BATCH_BYTES // (1 + row_bytes))
-            parts = parquet.iter_batches(n_rows, use_threads=False)
-            features = features_in(parquet.schema_arrow)
-            yield from _read_parts(file.name, map(_from_arrow, parts), request, features)
-        except (pa.ArrowException, OSError, UnicodeError) as error:
-            raise file.damaged(first_line(error)) from None
-
-
-def read_dataset(
-    source: str, parts: Iterable[pa.RecordBatch], features: Features, request: Request
-) -> Iterator[Batch]:
-    return _read_parts(source, map(_from_arrow, parts), request, features, is_dataset=True)
+    with file.open(seekable=True) as stream, file.damaged_by(*ARROWS_FAULTS):
+        parquet = pq.ParquetFile(stream, buffer_size=1 << 20, pre_buffer=False)
+        groups = [parquet.metadata.row_group(n) for n in range(parquet.num_row_groups)]
+        row_bytes = max((g.total_byte_size // max(1, g.num_rows) for g in groups), default=0)
+        n_rows = min(MOST_ROWS, 1 + limits.BATCH_BYTES // (1 + row_bytes))
+        parts = parquet.iter_batches(n_rows, use_threads=False)
+        yield from read_parts(file.name, parts, request, features_in(parquet.schema_arrow))
 
 
 def several_splits(source: str, splits: Iterable[str], example: str) -> BlackgramError:
@@ -82,7 +73,7 @@ def read_frame(frame: Any, request: Request) -> Iterator[Batch]:
             raise several_splits("The data set", frame, f"data[{next(iter(frame), 'train')!r}]")
         tables = frame.with_format("arrow").iter(DATASET_ROWS)  # as shuffled or filtered
         features = frame.features.to_dict() if frame.features else {}
-        return read_dataset("the data set", tables, features, request)
+        return read_parts("the data set", tables, request, features, is_dataset=True)
     pandas = sys.modules.get("pandas")  # whoever has such a frame has imported it
     parts: Iterable[pl.DataFrame]
     if isinstance(frame, pl.DataFrame):
@@ -92,13 +83,13 @@ def read_frame(frame: Any, request: Request) -> Iterator[Batch]:
     elif pandas and isinstance(frame, pandas.DataFrame):
         parts = [_from_pandas(frame, request)]
     elif hasattr(frame, "__arrow_c_stream__") and not hasattr(frame, "dtype"):
-        parts = map(_from_arrow, pa.RecordBatchReader.from_stream(frame))
+        parts = pa.RecordBatchReader.from_stream(frame)
     else:
         raise BlackgramError(
             f"A {type(frame).__name__} is not a source.\n"
             "Give a path, a Polars, pandas or Arrow table, or a Hugging Face Dataset."
         )
-    return _read_parts(FRAME, parts, request)
+    return read_parts(FRAME, parts, request)
 
 
 def _from_arrow(part: pa.RecordBatch) -> pl.DataFrame:
@@ -141,14 +132,15 @@ def _from_pandas(frame: Any, request: Request) -> pl.DataFrame:
     return pl.DataFrame(columns)
 
 
-def _read_parts(
+def read_parts(
     source: str,
-    parts: Iterable[pl.DataFrame],
+    parts: Iterable[pl.DataFrame | pa.RecordBatch],
     request: Request,
     features: Features | None = None,
     is_dataset: bool = False,
 ) -> Iterator[Batch]:
-    for part in parts:
+    for given in parts:
+        part = given if isinstance(given, pl.DataFrame) else _from_arrow(given)
         limits.check_width(source, part.width)
         plain = pl.DataFrame({storable(column.name): _for_duckdb(column) for column in part})
         rows = _with_nested(plain, request)

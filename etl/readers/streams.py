@@ -128,6 +128,14 @@ class InputFile:
             "Get a whole copy, or open it and save it again."
         )
 
+    @contextmanager
+    def damaged_by(self, *faults: type[Exception]) -> Iterator[None]:
+        """For a library's errors, which say what is wrong but not in which file."""
+        try:
+            yield
+        except faults as error:
+            raise self.damaged(first_line(error)[:200].rstrip(".") or "it is cut short") from None
+
     def empty(self) -> BlackgramError:
         return BlackgramError(f"{self.name} is empty.\nExport it again, or move it away.")
 

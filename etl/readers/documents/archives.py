@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from lxml import etree
 
-from ....errors import BlackgramError, first_line
+from ....errors import BlackgramError
 from .. import limits
 from ..streams import InputFile
 from .layout import Element
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # Office wraps an encrypted file in its older format
+_ZIPS_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
 @dataclass
@@ -60,8 +61,5 @@ def opened(file: InputFile, unpacked: list[int] | None = None) -> Iterator[Archi
                 f"{file.name} is encrypted, or is an old .doc or .xls file under another name.\n"
                 "Save it again as .docx or .xlsx, without a password."
             )
-        try:
-            with zipfile.ZipFile(stream) as parts:
-                yield Archive(file, parts, unpacked or [0])
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
-            raise file.damaged(first_line(error) or "it is cut short") from None
+        with file.damaged_by(*_ZIPS_FAULTS), zipfile.ZipFile(stream) as parts:
+            yield Archive(file, parts, unpacked or [0])

@@ -12,7 +12,7 @@ from .layout import PARAGRAPH, tidy
 
 def read_conllu(file: InputFile) -> list[Row]:
     works: list[tuple[Row, list[str]]] = []
-    try:
+    with file.damaged_by(ParseException):
         for sentence in parse_incr(io.StringIO(file.text(limits.RECORD_CHARS))):
             about = sentence.metadata
             author = about.get("author") or about.get("meta::author")
@@ -21,8 +21,6 @@ def read_conllu(file: InputFile) -> list[Row]:
                 works.append(({"author": author, "title": about.get("newdoc id")}, []))
             is_new = about.keys() & {"newpar", "newpar id"}
             works[-1][1].append((PARAGRAPH if is_new else "") + _written(sentence))
-    except ParseException as error:
-        raise file.damaged(str(error)[:100].rstrip(".")) from None
     if not works:
         raise file.empty()
     return [row | {"text": tidy(parts)} for row, parts in works]

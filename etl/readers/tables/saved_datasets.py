@@ -8,10 +8,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from ....errors import BlackgramError, first_line
+from ....errors import BlackgramError
 from ..batch import Batch
 from ..columns import Request
-from ..frames import read_dataset, several_splits
+from ..frames import ARROWS_FAULTS, read_parts, several_splits
 from ..streams import InputFile, as_text
 
 
@@ -35,12 +35,9 @@ def shards_in(folder: Path) -> list[Path]:
 def read_saved(folder: Path, request: Request) -> Iterator[Batch]:
     features = _entry(folder / "dataset_info.json", "features", dict)
     for file in map(InputFile, shards_in(folder)):
-        with file.open() as stream:
-            try:
-                parts = pa.ipc.open_stream(stream)
-                yield from read_dataset(as_text(folder), parts, features, request)
-            except (pa.ArrowException, OSError, UnicodeError) as error:
-                raise file.damaged(first_line(error)) from None
+        with file.open() as stream, file.damaged_by(*ARROWS_FAULTS):
+            parts = pa.ipc.open_stream(stream)
+            yield from read_parts(as_text(folder), parts, request, features, is_dataset=True)
 
 
 def _entry(path: Path, key: str, kind: type) -> Any:

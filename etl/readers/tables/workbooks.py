@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import fastexcel
 import polars as pl
 
-from ....errors import first_line
 from .. import limits
 from ..batch import Batch
 from ..columns import Request
@@ -37,7 +36,7 @@ def read_workbook(file: InputFile, request: Request) -> Iterator[Batch]:
 def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
     with archives.opened(file) as archive:
         _check_size(file.name, archive.parts)
-    try:
+    with file.damaged_by(fastexcel.FastExcelError):
         workbook = fastexcel.read_excel(file.path.read_bytes())
         sheets = [
             workbook.load_sheet(name, header_row=None, dtypes="string")
@@ -48,8 +47,6 @@ def _sheets(file: InputFile) -> dict[str, pl.DataFrame]:
             for sheet in sheets
             if sheet.visible == "visible" and sheet.height
         }
-    except fastexcel.FastExcelError as error:
-        raise file.damaged(first_line(error)) from None
 
 
 def _check_size(source: str, archive: zipfile.ZipFile) -> None:
