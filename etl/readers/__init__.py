@@ -34,9 +34,7 @@ def read_batches(
         check_encoding(settings["encoding"])
     if settings["author_pattern"] is not None:
         author_pattern(settings["author_pattern"])
-    batches = with_whole_texts(read_sources(sources, request), request)
-    if uses_authors:
-        batches = _counting_coauthored(batches, request)
+    batches = _whole(read_sources(sources, request), request, uses_authors)
     is_joining = uses_authors and settings["join_authors"] is not False
     if (where := settings["where"]) is not None:
         from .selection import selected  # DuckDB and sqlglot are slow to import
@@ -60,8 +58,8 @@ def _joined_for(where: str, batches: Iterator[Batch], request: Request) -> Itera
         yield from spellings.joined(every, (), request) if is_on_authors else every
 
 
-def _counting_coauthored(batches: Iterator[Batch], request: Request) -> Iterator[Batch]:
+def _whole(batches: Iterator[Batch], request: Request, uses_authors: bool) -> Iterator[Batch]:
     for batch in batches:
         why = "Rows that name several authors, and so count as having none"
-        request.notices.tally("several-authors", why, batch.n_coauthored)
-        yield batch
+        request.notices.tally("several-authors", why, batch.n_coauthored * uses_authors)
+        yield with_whole_texts(batch, request)

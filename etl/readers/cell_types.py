@@ -219,7 +219,8 @@ def _fewest_changes(offers: dict[int, list[Reading]]) -> Iterator[dict[int, Read
 def _binds(source: Connection, part: exp.Expr) -> bool:
     # DuckDB lets text equal a number by rounding it, but does not let `coalesce` mix the two.
     groups = [list(one.iter_expressions()) for one in part.find_all(*_EQUALITIES)]
-    groups += [[one.this, *(when.this for when in one.args["ifs"])] for one in _switches(part)]
+    switches = (one for one in part.find_all(exp.Case) if one.this)
+    groups += [[one.this, *(when.this for when in one.args["ifs"])] for one in switches]
     mixes = [
         exp.Coalesce(this=first.copy(), expressions=[one.copy() for one in rest])
         for first, *rest in groups
@@ -231,10 +232,6 @@ def _binds(source: Connection, part: exp.Expr) -> bool:
     except duckdb.Error:
         return False
     return True
-
-
-def _switches(part: exp.Expr) -> list[exp.Case]:
-    return [one for one in part.find_all(exp.Case) if one.this]
 
 
 def _with_types(part: exp.Expr, readings: dict[int, Reading]) -> exp.Expr:

@@ -52,9 +52,7 @@ class Request:
     is_evidence: bool = False  # the texts of a case, and not a corpus
     remembered: ReadSettings = field(default_factory=ReadSettings)  # columns to prefer
     notices: Notices = field(default_factory=Notices)
-    people: dict[str, str] = field(
-        default_factory=dict
-    )  # the authors of chats so far, by their ids
+    people: dict[str, str] = field(default_factory=dict)  # the chats' authors so far, by id
 
     @property
     def named(self) -> dict[str, str]:

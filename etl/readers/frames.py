@@ -16,7 +16,7 @@ from .batch import MAIN, Batch, as_strings, batch_of
 from .columns import USUAL_NAMES, Columns, Request, distinct, storable
 from .features import Features, features_in, shape_of, with_label_names
 from .streams import InputFile
-from .tables.values import author_column, text_column, typed_column
+from .tables.values import column_of, typed_column
 
 FRAME = "the frame"
 MOST_ROWS = 65_536
@@ -101,7 +101,7 @@ def _from_arrow(part: pa.RecordBatch) -> pl.DataFrame:
 def _series(column: pa.Array) -> pl.Series:
     """Types that Polars lacks become text."""
     if column.type == pa.uuid():
-        return text_column(FRAME, "", column.to_pylist())
+        return column_of(FRAME, "", column.to_pylist(), "id")
     kind = pa.string() if pa.types.is_decimal256(column.type) else _storage_of(column.type)
     return pl.Series(column if kind == column.type else column.cast(kind))
 
@@ -121,14 +121,13 @@ def _from_pandas(frame: Any, request: Request) -> pl.DataFrame:
     if any(name is not None and name not in frame.columns for name in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
     names, columns = distinct(map(str, frame.columns)), {}
-    main = {name for role in USUAL_NAMES for name in request.candidates(role, names)[:1]}
+    roles = {name: role for role in USUAL_NAMES for name in request.candidates(role, names)[:1]}
     for name, (_, column) in zip(names, frame.items(), strict=True):
         if column.dtype.kind in "biufmM":  # numbers and times
             columns[name] = pl.Series(pa.array(column))
             continue
         values = column.astype(object).where(column.notna(), None).tolist()
-        as_main = author_column if name in request.candidates("author", names) else text_column
-        columns[name] = as_main(FRAME, name, values) if name in main else typed_column(name, values)
+        columns[name] = column_of(FRAME, name, values, roles.get(name))
     return pl.DataFrame(columns)
 
 

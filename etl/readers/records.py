@@ -16,7 +16,7 @@ from .columns import Request, storable
 from .messages.chats import chat_messages, is_discords
 from .messages.tweets import ASSIGNMENT, archive_owner
 from .streams import PIECE_CHARS, InputFile
-from .tables.values import WrittenNumber, author_column, field_at, levels, text_column, typed_column
+from .tables.values import WrittenNumber, column_of, field_at, levels
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, parse_constant=lambda _: None)
@@ -53,12 +53,8 @@ def read_records(
         cells = {storable(key): [record.get(key) for record, _ in group] for key in keys}
         if columns is None or columns.doc_id is None:
             columns = request.columns(source, list(cells))
-        main = {columns.doc_id: text_column, columns.author: author_column}
-        main[columns.text] = text_column
-        series = {
-            key: main[key](source, key, values) if key in main else typed_column(key, values)
-            for key, values in cells.items()
-        }
+        roles = {columns.doc_id: "id", columns.author: "author", columns.text: "text"}
+        series = {key: column_of(source, key, one, roles.get(key)) for key, one in cells.items()}
         batch = batch_of(source, pl.DataFrame(series), columns)
         yield replace(batch, is_discords=is_discord)
 

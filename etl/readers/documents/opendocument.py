@@ -25,15 +25,9 @@ def read_odt(file: InputFile) -> list[Row]:
     hidden = inherits(styles)
 
     def is_left_out(element: Element) -> bool:
-        tag = name_of(element.tag)
-        is_hidden = (
-            attribute(element, "display") == "none" or attribute(element, "is-hidden") == "true"
-        )
-        return (
-            is_hidden
-            or tag in LEFT_OUT
-            or tag.endswith("-index")
-            or attribute(element, "style-name") in hidden
-        )
+        tag, given = name_of(element.tag), {name_of(key): one for key, one in element.items()}
+        is_hidden = given.get("display") == "none" or given.get("is-hidden") == "true"
+        is_generated = tag in LEFT_OUT or tag.endswith("-index")
+        return is_hidden or is_generated or given.get("style-name") in hidden
 
     return [{"text": running_text(body, MARKS, is_left_out)}]

@@ -1,7 +1,6 @@
 """Tweets, whose `text` may be cut off, and the archive that Twitter gives its users."""
 
 import re
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import polars as pl
@@ -32,17 +31,15 @@ def archive_owner(file: InputFile) -> dict[str, str]:
     return {"author": found[1]} if found else {}
 
 
-def with_whole_texts(batches: Iterable[Batch], request: Request) -> Iterator[Batch]:
-    for batch in batches:
-        is_free = batch.columns.in_table and "text" not in request.named
-        whole = _completed(batch, request) if is_free else batch
-        if _ARCHIVE.search(batch.source):
-            typed = pl.col("text").str.replace_many(_ESCAPES)
-            whole = replace(whole, documents=whole.documents.with_columns(typed))
-        yield whole
+def with_whole_texts(batch: Batch, request: Request) -> Batch:
+    is_free = batch.columns.in_table and "text" not in request.named
+    texts = _completed(batch, request) if is_free else batch.documents["text"]
+    if _ARCHIVE.search(batch.source):
+        texts = texts.str.replace_many(_ESCAPES)
+    return replace(batch, documents=batch.documents.with_columns(text=texts))
 
 
-def _completed(batch: Batch, request: Request) -> Batch:
+def _completed(batch: Batch, request: Request) -> pl.Series:
     given = texts = batch.documents["text"]
     own, whole = pl.col("own").fill_null(""), pl.col("whole")
     start = own.str.replace(_CUT, "")
@@ -69,15 +66,13 @@ def _completed(batch: Batch, request: Request) -> Batch:
                 f"Choose with --text-column {path} or --text-column {name}.",
             )
     check_lengths(batch.source, texts)
-    if (
-        "truncated" in batch.other_columns
-        and not batch.other_columns["truncated"].dtype.is_nested()
-    ):
-        is_cut = batch.other_columns["truncated"].cast(pl.String).str.to_lowercase() == "true"
+    flags = batch.other_columns.get_column("truncated", default=None)
+    if flags is not None and not flags.dtype.is_nested():
+        is_cut = flags.cast(pl.String).str.to_lowercase() == "true"
         n_cut = int((is_cut & (texts == given)).sum())
         why = "Texts marked as truncated, whose whole text is not in the source"
         request.notices.tally("truncated-texts", why, n_cut)
-    return replace(batch, documents=batch.documents.with_columns(text=texts))
+    return texts
 
 
 def _letters(texts: pl.Expr) -> pl.Expr:

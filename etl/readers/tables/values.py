@@ -27,17 +27,17 @@ class WrittenNumber(float):
         return number
 
 
-def text_column(source: str, name: str, values: list[Any]) -> pl.Series:
+def column_of(source: str, name: str, values: list[Any], role: str | None) -> pl.Series:
+    """An author, a text or an id is text as written, and only an author may be a list."""
+    if role is None:
+        return typed_column(name, values)
+    if role == "author":  # pandas holds the lists of a Parquet file as NumPy's arrays
+        values = [value.tolist() if getattr(value, "ndim", 0) else value for value in values]
+        if any(isinstance(value, list | tuple | dict) for value in values):
+            return name_lists(source, name, values)
     if any(isinstance(value, list | dict) for value in values):
         raise not_text(source, name)
     return _strings(name, values)
-
-
-def author_column(source: str, name: str, values: list[Any]) -> pl.Series:
-    # pandas holds the lists of a Parquet file as NumPy's arrays.
-    values = [value.tolist() if getattr(value, "ndim", 0) else value for value in values]
-    is_nested = any(isinstance(value, list | tuple | dict) for value in values)
-    return name_lists(source, name, values) if is_nested else _strings(name, values)
 
 
 def typed_column(name: str, values: list[Any]) -> pl.Series:
