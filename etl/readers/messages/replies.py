@@ -64,7 +64,7 @@ _SIGNED = re.compile(r"\A\s*-----BEGIN PGP SIGNED MESSAGE-----\n(?:Hash:.*\n)*")
 def own_words(text: str, sender: str, is_reply: bool) -> str:
     text = re.split(r"(?m)^--[ \xa0]+$", _DIRECTION_MARKS.sub("", text), maxsplit=1)[0]
     text = "\n".join(line.rstrip() for line in text.split("\n"))
-    text = _END.split(_SIGNED.sub("", text), maxsplit=1)[0]
+    text = _END.split(_SIGNED.sub("", text), maxsplit=1)[0].rstrip()
     earlier = (one.start() for one in _HEADER.finditer(text) if _is_earlier(one, sender, is_reply))
     text = text[: next(earlier, None)]
     kept, start = [], 0
@@ -95,7 +95,7 @@ def _is_earlier(header: re.Match[str], sender: str, is_reply: bool) -> bool:
         return True
     if not is_reply and (writer := _words(header["writer"])) and writer <= _words(sender):
         return False
-    is_dated, has_body = re.search(_DATED, block), header.end() < len(header.string.rstrip())
+    is_dated, has_body = re.search(_DATED, block), header.end() < len(header.string)
     if labels & _SUBJECT or not labels & _TO:
         return bool(is_dated or has_body)
     return bool(is_dated and has_body and ("@" in block or _words(block) & _words(sender)))
