@@ -22,7 +22,7 @@ _WRITTEN_LIST = r"""(?s)^\[\s*(?:['"{].*['"}])?\s*\]$"""
 _BEFORE_NO_COMMA = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\})(\s+(?=['"{]))?""")
 _UP_TO_SEMICOLON = r"(?:&#?\w{1,9};|\([^()]*\)|[^;])+"  # but not of O&#39;Hara, or in brackets
 _LONGEST_WRITTEN_LIST = 100_000
-_AND = r"(?i),? (?:and|&|&amp;|und|et) "
+_AND = r"(?i),?\s{1,9}(?:and|&|&amp;|und|et)\s+"
 _PARTICLE = r"\b(?:van|von|de[rnl]?|d[aiu]|dos|l[ae]|bin|te[nr])\s|\b(?:al-|el-|d['’])"
 _BODY = re.compile(
     r"(?i)\b(?:the|of|for|on|inc|ltd|llc|llp|plc|gmbh|co|corp|company|group|sons|partners|bank"

@@ -56,6 +56,7 @@ def test_semicolons_part_authors():
     [
         "Ann Lee and Bob Ray",
         "ANN LEE AND BOB RAY",
+        "Ann\xa0Lee\xa0and  Bob\xa0Ray",
         "A. Lee, Cy Fox, & Émile van der Berg",
         "Lee, Ann and Ray, Bob",
         "Ann Lee und Bob Ray",
