@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -12,10 +13,10 @@ from ...errors import BlackgramError
 from . import limits
 from .batch import Batch, batch_of, in_groups
 from .columns import Request, storable
-from .messages.chats import chat_messages
+from .messages.chats import chat_messages, is_discords
 from .messages.tweets import ASSIGNMENT, archive_owner
 from .streams import PIECE_CHARS, InputFile
-from .tables.values import WrittenNumber, author_column, field_at, levels, text_column, typed_column
+from .tables.values import WrittenNumber, column_of, field_at, levels
 
 Record = dict[str, Any]
 _DECODER = json.JSONDecoder(parse_float=WrittenNumber, parse_constant=lambda _: None)
@@ -34,6 +35,7 @@ def read_records(
     objects = json_objects(source, pieces)
     if (first := next(objects, None)) is None:
         raise BlackgramError(f"{source} is empty.\nGive a JSON object for each document.")
+    is_discord = is_discords(first[0])
 
     def sized() -> Iterator[tuple[Record, int]]:
         for outer, size in chain([first], objects):
@@ -51,13 +53,10 @@ def read_records(
         cells = {storable(key): [record.get(key) for record, _ in group] for key in keys}
         if columns is None or columns.doc_id is None:
             columns = request.columns(source, list(cells))
-        main = {columns.doc_id: text_column, columns.author: author_column}
-        main[columns.text] = text_column
-        series = {
-            key: main[key](source, key, values) if key in main else typed_column(key, values)
-            for key, values in cells.items()
-        }
-        yield batch_of(source, pl.DataFrame(series), columns)
+        roles = {columns.doc_id: "id", columns.author: "author", columns.text: "text"}
+        series = {key: column_of(source, key, one, roles.get(key)) for key, one in cells.items()}
+        batch = batch_of(source, pl.DataFrame(series), columns)
+        yield replace(batch, is_discords=is_discord)
 
 
 def _out_of_its_wrapper(record: Record, request: Request) -> Record:
