@@ -1,11 +1,14 @@
 """Finding one's way in a run's page: search, links, the keyboard, and other scripts."""
 
+from urllib.parse import urlencode
+
 import polars as pl
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
 from blackgram import Database
 from support.browser import find, overflow, texts, visit, wait_for
+from support.corpora import generated
 from support.senators import OVERRIDES, releases
 
 SARAH, FAMILY = "שרה (1)", "👩🏽\u200d🚀"
@@ -28,6 +31,12 @@ for (const button of all("#authors button")) {
   }
 }
 return read;
+"""
+IS_CHOSEN_NAME_SEEN = """
+const name = document.querySelector("#authors [aria-current] bdi"), range = new Range();
+range.selectNodeContents(name);
+const [own, list] = [range, name.closest("#authors")].map((one) => one.getBoundingClientRect());
+return own.top >= list.top && own.bottom <= list.bottom && own.right <= list.right;
 """
 IS_BELOW_THE_BAR = """
 const bar = document.getElementById("controls").getBoundingClientRect();
@@ -158,3 +167,14 @@ def test_on_a_phone_in_the_dark(browser, page):
     authors = [one.strip() for one in texts(browser, "#overrides td:nth-child(4)")]
     assert authors == ["every author", "every author", "Ames", "Ames"]
     assert "cannot \ufffdleave" in texts(browser, "#documents")[0]
+
+
+def test_long_names_are_listed_whole_and_the_chosen_one_is_in_view(browser, tmp_path):
+    office = pl.format("The press office of the senator for district {}, as it is filed", "author")
+    db = Database(tmp_path / "db.duckdb", threads=1)
+    db.run(generated(30, n_documents=(2, 2)).with_columns(author=office), selector="tfidf")
+    visit(browser, page := db.audit_html(tmp_path / "audit.html"))
+    visit(browser, page, "#" + urlencode({"author": texts(browser, "#authors bdi")[25]}))
+    for _ in range(5):
+        browser.execute_async_script("requestAnimationFrame(arguments[0])")
+    assert browser.execute_script(IS_CHOSEN_NAME_SEEN)
