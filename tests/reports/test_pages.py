@@ -41,7 +41,7 @@ def test_search_hover_and_keyboard(browser, senate, tmp_path):
     ActionChains(browser).scroll_by_amount(0, -2000).perform()
     wait_for(browser, "document.getElementById('tip').hidden")
     find(browser, "#ratio")[0].send_keys(Keys.HOME)
-    assert find(browser, "#tally")[0].text.startswith("8 of the 64 sentences")
+    assert find(browser, "#tally")[0].text == "Of the 64 sentences below: 8 removed"
     find(browser, "#reset")[0].click()
     assert find(browser, "#ratio-shown")[0].text == "0.25"
 

@@ -126,6 +126,11 @@ def page(demo):
 def test_the_cleaner_on_the_demos_text(browser, demo, page):
     visit(browser, page)
     assert not find(browser, "#command")[0].is_displayed()
+    own = demo.audit_author(texts(browser, "#name")[0], run="run-1")
+    assert texts(browser, "#summary")[0].startswith(
+        f"Of {own.n_sentences} sentences in {own.n_documents} documents, this run removed "
+        f"{own.n_removed} ({own.removed_ratio:.0%}) and masked words in {own.n_masked}. It found"
+    )
     read = browser.execute_script(READ_ALL, None)
     kinds = {"Masked for", "Masked by", "Removed as", "Kept by", "Kept at"}
     assert len(read) > 150 and {" ".join(row[3].split()[:2]) for row in read} >= kinds

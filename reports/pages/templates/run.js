@@ -21,7 +21,7 @@ function showDocuments() {
   const count = (selector) => documents.querySelectorAll(selector).length;
   const sentences = counted(count(".text > span"), "sentence");
   byId("tally").textContent = !author.documents.length ? "This page has no room for their documents." :
-    `${count(".removed")} of the ${sentences} sampled below removed` + (data.masks ? `, ${count(".masked")} masked` : "");
+    `Of the ${sentences} below: ${count(".removed")} removed` + (data.masks ? `, ${count(".masked")} masked` : "");
   byId("ratio").value = step;
   byId("ratio-shown").textContent = byId("ratio-flag").textContent = asRatio(step);
   byId("command").hidden = step === data.step;
@@ -60,10 +60,10 @@ function showNgrams(most = FIRST_CHIPS) {
   const matching = hit?.by === "ngram";
   const places = matching ? hit.places : Array.from(author.ngrams.keys());
   byId("summary").textContent =
-    `This run removed ${author.n_removed.toLocaleString("en")} of ` +
-    `${counted(author.n_sentences, "sentence")} (${percent(author.removed_ratio)}) ` +
-    (data.masks ? `and masked ${author.n_masked.toLocaleString("en")} ` : "") +
-    `from ${counted(author.n_documents, "document")}, with ${counted(author.n_black_ngrams, "black n-gram")}` +
+    `Of ${counted(author.n_sentences, "sentence")} in ${counted(author.n_documents, "document")}, ` +
+    `this run removed ${author.n_removed.toLocaleString("en")} (${percent(author.removed_ratio)})` +
+    (data.masks ? ` and masked words in ${author.n_masked.toLocaleString("en")}` : "") +
+    `. It found ${counted(author.n_black_ngrams, "black n-gram")}` +
     (matching ? ". The search found:" : places.length ? ". The most revealing come first:" : ".");
   const chips = places.filter((place, at) => at < most || place === sought).map(chip);
   const list = byId("ngrams");
