@@ -145,9 +145,11 @@ def test_a_difference_is_bold_only_if_its_printed_interval_shows_something(diffe
 
 def test_a_page_plots_the_leak_of_each_run(browser, tmp_path):
     db = Database(tmp_path / "db.duckdb", threads=1)
-    db.run(leaky(), selector="tfidf", name="_paper")
+    db.run(leaky().with_columns(site=pl.col("author").str.head(1)), selector="tfidf", name="_paper")
     db.filter()
     db.leaks()
     visit(browser, db.audit_html(tmp_path / "audit.html"))
     assert {"raw", "_paper", "run-2"} <= set(texts(browser, "#leaks text"))
     assert find(browser, "#verdict") and find(browser, "#leak b")
+    assert "by chance" in texts(browser, "#leak + .warning")[0]
+    assert "or a column guesses at every document" in texts(browser, "#chance")[0]
