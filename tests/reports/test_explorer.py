@@ -172,7 +172,9 @@ def test_on_a_phone_in_the_dark(browser, page):
 def test_long_names_are_listed_whole_and_the_chosen_one_is_in_view(browser, tmp_path):
     office = pl.format("The press office of the senator for district {}, as it is filed", "author")
     db = Database(tmp_path / "db.duckdb", threads=1)
-    db.run(generated(30, n_documents=(2, 2)).with_columns(author=office), selector="tfidf")
+    db.run(
+        generated(n_authors=30, n_documents=(2, 2)).with_columns(author=office), selector="tfidf"
+    )
     visit(browser, page := db.audit_html(tmp_path / "audit.html"))
     visit(browser, page, "#" + urlencode({"author": texts(browser, "#authors bdi")[25]}))
     for _ in range(5):

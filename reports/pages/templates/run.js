@@ -1,4 +1,5 @@
 const FIRST_CHIPS = 20;
+const ONE_LINE = 20; // characters, in the list of authors
 const packed = Uint8Array.from(atob(byId("data").textContent), (byte) => byte.charCodeAt(0));
 const data = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 // The page's address holds all of this, so that a link or Back brings it back.
@@ -82,6 +83,8 @@ function authorButton(author) {
   const children = [element("bdi", "", author.author), element("small", "", share)];
   const made = listButton("", children, () => goToHit(hitOf(author)));
   made.style.setProperty("--share", share);
+  // A row that wraps is laid out at once, or it would grow later and push the chosen one out of view.
+  if (author.author.length > ONE_LINE) made.style.contentVisibility = "visible";
   return made;
 }
 
