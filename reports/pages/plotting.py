@@ -1,6 +1,7 @@
 """The style, palette and marks of every picture, and its way into a page or a file."""
 
 import io
+import re
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -20,7 +21,7 @@ from matplotlib.textpath import text_to_path
 
 from .fonts import OWN_FONT, fallbacks
 from .inline import inline
-from .legible import LONGEST_LABEL, as_prose, labels
+from .legible import LONGEST_LABEL, as_prose, label, labels
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#8c6d31")
@@ -154,12 +155,22 @@ def legend_below(axes: Axes, entries: list[Entry], width: int = LONGEST_LABEL) -
 
 
 def text_labels(texts: pl.DataFrame) -> list[str]:
-    """Each id, with its author unless it names them already."""
-    alone, beside = labels(texts["doc_id"]), labels(texts["doc_id"], 24)
+    """Each id with its author, who is named only once."""
+    rows = texts.select("doc_id", "author").rows()
+    rests = [_without_author(doc_id, author) for doc_id, author in rows]
+    alone, beside = labels(texts["doc_id"]), labels(rests, 24)
     authors = labels(texts["author"].drop_nulls(), 20)
     return [
         alone[doc_id]
-        if author is None or author.lower() in alone[doc_id].lower()
-        else as_prose(f"{authors[author]}: {beside[doc_id]}")
-        for doc_id, author in texts.select("doc_id", "author").iter_rows()
+        if author is None or not rest or (rest != doc_id and label(doc_id) == doc_id)
+        else as_prose(f"{authors[author]}: {beside[rest]}")
+        for (doc_id, author), rest in zip(rows, rests, strict=True)
     ]
+
+
+def _without_author(doc_id: str, author: str | None) -> str:
+    """An id may spell Jane Austen as jane_austen or JaneAusten, but Annual does not name Ann."""
+    if not (words := re.findall(r"[^\s_.,-]+", author or "")):
+        return doc_id
+    name, edge = r"[\W_]*".join(map(re.escape, words)), r"(?!(?<=[^\W\d_])[a-z]|(?<=\d)\d)"
+    return "…".join(filter(None, re.split(rf"[\W_]*{edge}(?i:{name}){edge}[\W_]*", doc_id)))

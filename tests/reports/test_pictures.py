@@ -12,7 +12,7 @@ from matplotlib import font_manager
 from blackgram import Database
 from blackgram.reports.pages import fonts
 from blackgram.reports.pages.legible import as_prose, label, labels
-from blackgram.reports.pages.plotting import WIDTH, line_style, new_axes
+from blackgram.reports.pages.plotting import WIDTH, line_style, new_axes, text_labels
 from blackgram.reports.pages.point_names import name_points
 
 FAMILY = "👩🏽\u200d🚀"
@@ -28,10 +28,30 @@ def test_names_in_plots_and_messages():
 def test_shortened_names_stay_apart():
     dated = "letters/of the archive/{}/box/{}/as they were transcribed.txt".format
     names = [dated(year, box) for year in (1801, 1802) for box in (1, 2)]
-    assert labels(names)[dated(1802, 1)] == "letters/of t…1802…1…"
+    assert labels(names)[dated(1802, 1)] == "…1802…1…"
     names += [dated(1, 1801), "a\x00", "a\x01", *("x" * 50 + one + "x" * 50 for one in "ab")]
-    shown = labels([*names, "letters/of t…1802…1…"])
+    shown = labels([*names, labels(names)[names[0]]])
     assert len(set(shown.values())) == len(names) + 1 and max(map(len, shown.values())) <= 40
+
+
+def test_a_label_keeps_the_telling_part_even_if_its_ends_would_tell_it_apart():
+    paths = [f"archive/of the society/{one}/transcribed/{len(one)}.txt" for one in ("Emma", "Kim")]
+    assert all(path.split("/")[2] in short for path, short in labels(paths, 20).items())
+    unspaced = [f"{'东' * 20}{one}{'西' * 20}" for one in "南北"]
+    assert all(name[20] in short for name, short in labels(unspaced).items())
+
+
+def test_a_text_is_labelled_with_its_author_once():
+    gaskell, title = "Elizabeth Gaskell", "Wives and Daughters"
+    rows = [
+        ("jane_austen-emma", "Jane Austen", "jane_austen-emma"),
+        (f"{gaskell}/{title}", gaskell, f"{gaskell}: {title}"),
+        ("AustenEmma.txt", "Austen", "AustenEmma.txt"),
+        ("Annual report", "Ann", "Ann: Annual report"),
+        ("letter", None, "letter"),
+    ]
+    texts = pl.DataFrame(rows, ["doc_id", "author", "label"], orient="row")
+    assert text_labels(texts) == texts["label"].to_list()
 
 
 def test_lines_differ_without_their_colours():
