@@ -61,7 +61,7 @@ def zeta(
     )
     segments, uses = _segments(texts, running, size)
     n_segments = {name: segments.filter(set=name).height for name in SETS}
-    _check_sizes(n_segments, size, notices)
+    _check_sizes(n_segments, authors, size, notices)
     unplaced = texts.filter(set=NEITHER).join(segments, on="row", how="anti")
     why = "Texts of neither set that are too short to place, unless you lower --segment-words"
     notices.tally("short-texts", why, unplaced.height)
@@ -121,9 +121,13 @@ def _segments(
     return segments, uses
 
 
-def _check_sizes(n_segments: dict[str, int], size: int, notices: Notices) -> None:
+def _check_sizes(
+    n_segments: dict[str, int], authors: dict[str, list[str]], size: int, notices: Notices
+) -> None:
     for name, count in n_segments.items():
-        has = f"The {name} set has {counted(count, 'segment')} of {size:,} words"
+        has = (
+            f"The texts by {some(authors[name])} make {counted(count, 'segment')} of {size:,} words"
+        )
         cure = "Lower --segment-words, or add texts."
         if count < FEWEST_SEGMENTS:
             raise BlackgramError(f"{has}, and Zeta takes {FEWEST_SEGMENTS}.\n{cure}")

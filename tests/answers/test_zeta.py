@@ -42,6 +42,7 @@ def test_zeta_is_the_share_of_segments_with_a_word_plus_that_of_the_others_witho
     assert found.segments.filter(set="neither").drop("segment").rows() == [
         ("neither", "x1", None, 0.25, 0)
     ]
+    assert found.warnings[1].startswith("The texts by Bob, Cy make 4 segments of 10 words")
     assert "by chance" in found.warnings[0] and "too short to place" in found.warnings[-1]
 
 
@@ -58,6 +59,13 @@ def test_the_command_takes_a_secondary_set_and_writes_its_pictures(db):
     assert len(list(Path("z").glob("[!.]*"))) == 6
 
 
+def test_a_text_of_many_segments_is_named_once(db):
+    long = CORPUS.with_columns(pl.col("text").replace("too short", ten("upon") * 9))
+    db.zeta(long, primary="Ann", segment_words=10, html="z.html")
+    shown = lxml.html.parse("z.html").xpath("//svg//text/text()")
+    assert (shown.count("x1"), shown.count("x2")) == (1, 1)
+
+
 def test_sets_that_do_not_differ_have_no_words(db):
     same = pl.DataFrame({"author": ["Ann", "Bob"], "text": [ten("a") * 2] * 2})
     assert db.zeta(same, primary="Ann", segment_words=10, html="z.html").rows.is_empty()
@@ -70,7 +78,7 @@ def test_sets_that_do_not_differ_have_no_words(db):
         ({"primary": []}, "--primary"),
         ({"primary": "Ann", "secondary": ["Ann", "Bob"]}, "both sets"),
         ({"primary": ["Ann", "Bob", "Cy"]}, "nobody to contrast"),
-        ({"primary": "Ann"}, "Lower --segment-words"),
+        ({"primary": "Ann"}, "by Ann make 0 segments.*\nLower --segment-words"),
     ],
 )
 def test_sets_that_cannot_be_contrasted_are_refused(db, sets, message):
