@@ -1,6 +1,8 @@
 """The pictures and tables of an attribution."""
 
+import re
 from functools import partial
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -33,6 +35,7 @@ PANEL_HEIGHT = 1.69  # inches: a printed sheet ends after the fourth
 OTHERS: Style = {"color": "#b0b5bd", "linewidth": 0.6, "zorder": 1}
 CHANGE: Style = {"color": "black", "alpha": 0.25, "linewidth": 5}
 IS_RIGHT = pl.col("author") == pl.col("predicted")
+MIDDLE = (pl.col("start_char") + pl.col("end_char")) / 2
 
 
 def pictures(found: Attribution) -> list[Picture]:
@@ -78,10 +81,9 @@ def _along(found: Attribution) -> Figure:
         named, others = named + others, []
     styles = {name: line_style(at) | {"markevery": 0.08} for at, name in enumerate(named)}
     figure = Figure((WIDTH, max(2.4, PANEL_HEIGHT * len(texts))))
-    middle = (pl.col("start_char") + pl.col("end_char")) / 2
     for axes, rows in zip(figure.subplots(len(texts), squeeze=False)[:, 0], texts, strict=True):
         own = answers.filter(doc_id=rows["doc_id"][0])
-        for line in rows.with_columns(middle=middle).partition_by("author"):
+        for line in rows.with_columns(middle=MIDDLE).partition_by("author"):
             axes.plot(line["middle"], line["probability"], **styles.get(line["author"][0], OTHERS))
         for change in own["start_char"][1:]:
             axes.axvline(change, **CHANGE)
@@ -110,17 +112,50 @@ def _calibration(held_out: pl.DataFrame) -> Axes:
 def page_values(found: Attribution) -> dict[str, object]:
     by_text = found.reasons.partition_by("doc_id", maintain_order=True)[:MOST_EXPLAINED]
     explained = [
-        (rows.to_dicts(), found.opinions.filter(doc_id=rows["doc_id"][0]).to_dicts())
+        (
+            _with_separators(rows["doc_id"][0]) if found.change_test else rows["doc_id"][0],
+            rows.to_dicts(),
+            found.opinions.filter(doc_id=rows["doc_id"][0]).to_dicts(),
+        )
         for rows in by_text
     ]
     by_author = found.reliability.held_out.group_by("author")
     return {
         "found": found,
         "verdict": of_attribution(found),
-        "answers": found.answers.with_columns(NAMED),
+        "answers": _with_runners_up(found),
+        "changes": [_in_whole_words(one) for one in found.changes.head(len(explained)).to_dicts()],
         "explained": explained,
         "rates": found.rates.pivot("author", index="term", values="per_1000_words")
         if len(found.authors) <= len(COLOURS) and "term" not in found.authors
         else None,
         "errors": by_author.agg(texts=pl.len(), wrong=(~IS_RIGHT).sum()).sort("author"),
     }
+
+
+def _with_runners_up(found: Attribution) -> pl.DataFrame:
+    """Each answer, with the next candidate and "none of them" as far as --top has kept them."""
+    is_first_of_its_kind = pl.col("author").is_null().slice(1).is_first_distinct()
+    runners_up = pl.struct(NAMED, "probability").slice(1).filter(is_first_of_its_kind)
+    ranked = found.intervals.group_by(nth=(pl.col("rank") == 1).cum_sum(), maintain_order=True)
+    answers = found.answers.with_columns(NAMED)
+    if found.change_test is None:
+        return answers.with_columns(ranked.agg(runners_up=runners_up)["runners_up"])
+    # A window has the probabilities of its stretch.
+    windows = ranked.agg(pl.first("doc_id"), middle=MIDDLE.first(), runners_up=runners_up)
+    return answers.with_columns(middle=MIDDLE).join_asof(
+        windows, on="middle", by="doc_id", strategy="nearest", check_sortedness=False
+    )
+
+
+def _with_separators(stretch: str) -> str:
+    """Its name ends with its first and last character."""
+    return re.sub(r"\d+(?=( to \d+)?$)", lambda found: f"{int(found[0]):,}", stretch)
+
+
+def _in_whole_words(change: dict[str, Any]) -> dict[str, Any]:
+    """A long run without a space stays cut, since it may be Chinese."""
+    left = re.sub(r"^\S{0,30} ", "", change["left"])
+    right = re.sub(r" \S{0,30}$", "", change["right"])
+    seam = found.start() if (found := re.search(r" \S{0,30}$", left)) else len(left)
+    return change | {"left": left[:seam], "right": (left[seam:] + right).lstrip()}

@@ -17,10 +17,10 @@ SUSPECT: Style = {"color": BLUE, "linewidth": 2.2}
 CONTROL: Style = {"color": GREY, "linewidth": 0.8, "linestyle": "--"}
 HEADINGS = {
     "id": "id",
-    "support": "support",
     "likelihood_ratio": "likelihood ratio",
     "low": "from",
     "high": "to",
+    "support": "support",  # its words would push the ratio off a phone
     "value": "probability from even odds",
     "why_not": "why not",
 }

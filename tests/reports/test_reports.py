@@ -1,10 +1,13 @@
 """The reports of attribute, verify, explore and zeta, in headless Chromium."""
 
+import re
+
 import polars as pl
 import pytest
 
 from blackgram import Database
-from support.browser import find, texts
+from blackgram.reports.attribution import _in_whole_words
+from support.browser import find, texts, visit
 from support.models import styled_corpus
 from support.readability import assert_readable
 
@@ -22,7 +25,7 @@ CORPUS = with_long_names(styled_corpus(3, 6))
 MANY = with_long_names(styled_corpus(3, 22))  # too many for one sheet of paper
 IS_UNKNOWN = pl.int_range(pl.len()) % 6 == 0
 KNOWN, UNKNOWN = CORPUS.filter(~IS_UNKNOWN), CORPUS.filter(IS_UNKNOWN).drop("author")
-SPLICES = UNKNOWN[:2].with_columns(text=pl.lit(" ".join(UNKNOWN["text"])))
+SPLICES = UNKNOWN[:2].with_columns(text=pl.lit(" ".join([*UNKNOWN["text"]] * 2)))
 REPORTS = {
     "attribute": lambda db, html: db.attribute(None, KNOWN, UNKNOWN, html=html),
     "rolling": lambda db, html: db.attribute(None, KNOWN, SPLICES, rolling=True, html=html),
@@ -46,7 +49,33 @@ def test_a_report_is_one_file_that_fits_a_phone_and_paper(browser, tmp_path, com
     assert_readable(browser, tmp_path / "report.html")
     assert not find(browser, "script") and "\u202e" not in texts(browser, "body")[0]
     assert command == "verify" or "_anon" in " ".join(texts(browser, "svg text"))
-    ids = {one for one in texts(browser, "figure:first-of-type text") if "https" in one}
+    ids = {one for one in texts(browser, "figure:first-of-type text") if re.search(r"…\d", one)}
     assert len(ids) == {"attribute": 3, "rolling": 2, "explore": MANY.height}.get(command, 0)
+    if command == "verify":
+        visit(browser, tmp_path / "report.html", phone=True)
+        ratio = find(browser, "td.number")[0].rect
+        assert ratio["x"] + ratio["width"] < 360
     assert bool(find(browser, ".slice")) == (command == "explore")
     assert not any("…" in one for one in texts(browser, ".warnings li") if "https" in one)
+
+
+@pytest.mark.parametrize("command", ["attribute", "rolling"])
+def test_an_answer_has_its_probability_and_runners_up_on_a_phone(browser, tmp_path, command):
+    found = REPORTS[command](Database(tmp_path / "db.duckdb", threads=1), tmp_path / "report.html")
+    visit(browser, tmp_path / "report.html", phone=True)
+    assert all(one.rect["x"] + one.rect["width"] < 360 for one in find(browser, ".answers td"))
+    assert len(find(browser, ".answers td:last-child")) == found.answers.height
+    for row, ranks in (("first", found.rows.head(4)), ("last", found.rows.tail(4))):
+        shown = texts(browser, f".answers tbody tr:{row}-child div")
+        assert shown[0].endswith(f" {ranks['probability'][1]:.3f}")
+        assert ranks["author"][0] is None or any("none of them" in one for one in shown)
+    if command == "rolling":
+        end = found.answers["end_char"][-1]
+        assert end > 999 and any(f" to {end:,}: " in one for one in texts(browser, "h3"))
+
+
+def test_the_text_at_a_change_is_in_whole_words():
+    cut = {"left": "ds of one ha", "right": "nd and of anot"}
+    assert _in_whole_words(cut) == {"left": "of one", "right": "hand and of"}
+    unspaced = {"left": "东" * 200, "right": "西" * 200}
+    assert _in_whole_words(unspaced) == unspaced
