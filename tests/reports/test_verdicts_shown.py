@@ -11,7 +11,7 @@ from support.browser import find, texts, visit
 from support.cli import blackgram
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import copied, frames
-from support.readability import assert_readable
+from support.readability import assert_readable, sheets
 
 # Every author's sampled sentences at a step of the slider, or as the page opens.
 READ_ALL = """
@@ -166,3 +166,10 @@ def test_masks_are_not_removals_and_an_empty_document_has_its_reason(browser, de
         assert list(map(str, found["n_removed", "n_masked"].row(0))) == counts
     emptied = [one.strip() for one in texts(browser, "#emptied td")]
     assert (emptied[0], emptied[-1]) == (f"{LINK}/copy", "near-copy")
+
+
+def test_on_paper_a_table_keeps_its_headings_and_the_sample_starts_a_sheet(browser, page):
+    visit(browser, page)
+    assert len(find(browser, "thead")) == len(find(browser, "table")) > 2  # which is repeated
+    (first,) = [one for one in sheets(browser) if "Thedocumentsareasample" in one]
+    assert first.startswith("Thefiguresandplots") and "sentencesbelow" in first

@@ -46,7 +46,7 @@ def assert_readable(driver, path):
     # A PDF has right-to-left text in another order.
     shown = Counter(_bare(one) for one in texts(driver, "svg text, td, th") if one.isascii())
     driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-    printed = _printed(driver)
+    printed = "".join(sheets(driver))
     lost = [one for one, count in shown.items() if printed.count(one) < count]
     assert lost == [], lost
 
@@ -56,8 +56,8 @@ def _bare(text):
     return "".join(text.replace("\ufffe", "-").replace("\x02", "-").split())
 
 
-def _printed(driver):
-    """All the text of the PDF, which must be within the margins and large enough."""
+def sheets(driver):
+    """The text of each printed sheet, which must be within the margins and large enough."""
     data = base64.b64decode(driver.execute_cdp_cmd("Page.printToPDF", PAPER)["data"])
     found = []
     for page in pdfium.PdfDocument(data):
@@ -68,4 +68,4 @@ def _printed(driver):
             matrix, (left, _, right, _) = one.get_matrix(), one.get_bounds()
             assert left > MARGIN and right < page.get_width() - MARGIN
             assert size.value * hypot(matrix.a, matrix.b) >= LEAST_POINTS
-    return _bare("".join(found))
+    return list(map(_bare, found))
