@@ -11,7 +11,7 @@ from support.browser import find, texts, visit
 from support.cli import blackgram
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import copied, frames
-from support.readability import assert_readable
+from support.readability import assert_readable, sheets
 
 # Every author's sampled sentences at a step of the slider, or as the page opens.
 READ_ALL = """
@@ -126,6 +126,11 @@ def page(demo):
 def test_the_cleaner_on_the_demos_text(browser, demo, page):
     visit(browser, page)
     assert not find(browser, "#command")[0].is_displayed()
+    own = demo.audit_author(texts(browser, "#name")[0], run="run-1")
+    assert texts(browser, "#summary")[0].startswith(
+        f"Of {own.n_sentences} sentences in {own.n_documents} documents, this run removed "
+        f"{own.n_removed} ({own.removed_ratio:.0%}) and masked words in {own.n_masked}. It found"
+    )
     read = browser.execute_script(READ_ALL, None)
     kinds = {"Masked for", "Masked by", "Removed as", "Kept by", "Kept at"}
     assert len(read) > 150 and {" ".join(row[3].split()[:2]) for row in read} >= kinds
@@ -161,3 +166,10 @@ def test_masks_are_not_removals_and_an_empty_document_has_its_reason(browser, de
         assert list(map(str, found["n_removed", "n_masked"].row(0))) == counts
     emptied = [one.strip() for one in texts(browser, "#emptied td")]
     assert (emptied[0], emptied[-1]) == (f"{LINK}/copy", "near-copy")
+
+
+def test_on_paper_a_table_keeps_its_headings_and_the_sample_starts_a_sheet(browser, page):
+    visit(browser, page)
+    assert len(find(browser, "thead")) == len(find(browser, "table")) > 2  # which is repeated
+    (first,) = [one for one in sheets(browser) if "Thedocumentsareasample" in one]
+    assert first.startswith("Thefiguresandplots") and "sentencesbelow" in first

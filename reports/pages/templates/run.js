@@ -1,4 +1,5 @@
 const FIRST_CHIPS = 20;
+const ONE_LINE = 20; // characters, in the list of authors
 const packed = Uint8Array.from(atob(byId("data").textContent), (byte) => byte.charCodeAt(0));
 const data = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 // The page's address holds all of this, so that a link or Back brings it back.
@@ -21,7 +22,7 @@ function showDocuments() {
   const count = (selector) => documents.querySelectorAll(selector).length;
   const sentences = counted(count(".text > span"), "sentence");
   byId("tally").textContent = !author.documents.length ? "This page has no room for their documents." :
-    `${count(".removed")} of the ${sentences} sampled below removed` + (data.masks ? `, ${count(".masked")} masked` : "");
+    `Of the ${sentences} below: ${count(".removed")} removed` + (data.masks ? `, ${count(".masked")} masked` : "");
   byId("ratio").value = step;
   byId("ratio-shown").textContent = byId("ratio-flag").textContent = asRatio(step);
   byId("command").hidden = step === data.step;
@@ -60,10 +61,10 @@ function showNgrams(most = FIRST_CHIPS) {
   const matching = hit?.by === "ngram";
   const places = matching ? hit.places : Array.from(author.ngrams.keys());
   byId("summary").textContent =
-    `This run removed ${author.n_removed.toLocaleString("en")} of ` +
-    `${counted(author.n_sentences, "sentence")} (${percent(author.removed_ratio)}) ` +
-    (data.masks ? `and masked ${author.n_masked.toLocaleString("en")} ` : "") +
-    `from ${counted(author.n_documents, "document")}, with ${counted(author.n_black_ngrams, "black n-gram")}` +
+    `Of ${counted(author.n_sentences, "sentence")} in ${counted(author.n_documents, "document")}, ` +
+    `this run removed ${author.n_removed.toLocaleString("en")} (${percent(author.removed_ratio)})` +
+    (data.masks ? ` and masked words in ${author.n_masked.toLocaleString("en")}` : "") +
+    `. It found ${counted(author.n_black_ngrams, "black n-gram")}` +
     (matching ? ". The search found:" : places.length ? ". The most revealing come first:" : ".");
   const chips = places.filter((place, at) => at < most || place === sought).map(chip);
   const list = byId("ngrams");
@@ -82,6 +83,8 @@ function authorButton(author) {
   const children = [element("bdi", "", author.author), element("small", "", share)];
   const made = listButton("", children, () => goToHit(hitOf(author)));
   made.style.setProperty("--share", share);
+  // A row that wraps is laid out at once, or it would grow later and push the chosen one out of view.
+  if (author.author.length > ONE_LINE) made.style.contentVisibility = "visible";
   return made;
 }
 
