@@ -99,7 +99,8 @@ def attribute(
             "Attribution takes known and unknown texts.\nGive --known and --unknown, or --pan."
         )
     top = settings.get("top") or TABLE_RANKS
-    if out is None and format == "table" and "name" not in settings:  # a case keeps every rank
+    # A case and a page keep every rank.
+    if out is None and html is None and format == "table" and "name" not in settings:
         settings["top"] = top
     with watched(job) as database:
         result = database.attribute(
@@ -126,7 +127,7 @@ def _print_attribution(result: "Attribution", out: Path | None, format: str, top
         print_rows(rows.with_columns(shown))
         say()
         _print_changes(result.changes)
-        _print_reasons(result.reasons)
+        _print_reasons(result.reasons, is_rolling)
     else:
         print_rows(result.rows, format)
     say("\n".join(of_attribution(result)), "bold", beside=format)
@@ -143,21 +144,23 @@ def _print_attribution(result: "Attribution", out: Path | None, format: str, top
 
 
 def _print_changes(changes: "pl.DataFrame") -> None:
-    for one in changes.head(MOST_CHANGES).iter_rows(named=True):
+    from ..reports.stretches import in_whole_words
+
+    for one in map(in_whole_words, changes.head(MOST_CHANGES).to_dicts()):
         say(f"{one['doc_id']}, near character {one['at_char']:,}", "bold")
         say(f"...{one['left']} | {one['right']}...\n")
 
 
-def _print_reasons(reasons: "pl.DataFrame") -> None:
+def _print_reasons(reasons: "pl.DataFrame", is_rolling: bool) -> None:
     import polars as pl
+
+    from ..reports.stretches import with_separators
 
     by_text = reasons.partition_by("doc_id", maintain_order=True)
     for rows in by_text[:EXPLAINED]:
         doc_id, author, rival = rows.select("doc_id", "author", "rival").row(0)
-        say(
-            f"{doc_id}: {author} rather than {rival}, per 1,000 words",
-            "bold",
-        )
+        name = with_separators(doc_id) if is_rolling else doc_id
+        say(f"{name}: {author} rather than {rival}, per 1,000 words", "bold")
         strongest = rows.filter(
             pl.int_range(pl.len()).over("side") < pl.when(side="for").then(4).otherwise(1)
         )

@@ -1,8 +1,6 @@
 """The pictures and tables of an attribution."""
 
-import re
 from functools import partial
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -27,6 +25,7 @@ from .pages.plotting import (
     new_axes,
     text_width,
 )
+from .stretches import in_whole_words, with_separators
 from .verdicts import NAMED, of_attribution, tally_of
 
 MOST_DRAWN, MOST_ROLLED = 40, 6  # texts
@@ -113,7 +112,7 @@ def page_values(found: Attribution) -> dict[str, object]:
     by_text = found.reasons.partition_by("doc_id", maintain_order=True)[:MOST_EXPLAINED]
     explained = [
         (
-            _with_separators(rows["doc_id"][0]) if found.change_test else rows["doc_id"][0],
+            with_separators(rows["doc_id"][0]) if found.change_test else rows["doc_id"][0],
             rows.to_dicts(),
             found.opinions.filter(doc_id=rows["doc_id"][0]).to_dicts(),
         )
@@ -124,7 +123,7 @@ def page_values(found: Attribution) -> dict[str, object]:
         "found": found,
         "verdict": of_attribution(found),
         "answers": _with_runners_up(found),
-        "changes": [_in_whole_words(one) for one in found.changes.head(len(explained)).to_dicts()],
+        "changes": [in_whole_words(one) for one in found.changes.head(len(explained)).to_dicts()],
         "explained": explained,
         "rates": found.rates.pivot("author", index="term", values="per_1000_words")
         if len(found.authors) <= len(COLOURS) and "term" not in found.authors
@@ -146,16 +145,3 @@ def _with_runners_up(found: Attribution) -> pl.DataFrame:
     return answers.with_columns(middle=MIDDLE).join_asof(
         windows, on="middle", by="doc_id", strategy="nearest", check_sortedness=False
     )
-
-
-def _with_separators(stretch: str) -> str:
-    """Its name ends with its first and last character."""
-    return re.sub(r"\d+(?=( to \d+)?$)", lambda found: f"{int(found[0]):,}", stretch)
-
-
-def _in_whole_words(change: dict[str, Any]) -> dict[str, Any]:
-    """A long run without a space stays cut, since it may be Chinese."""
-    left = re.sub(r"^\S{0,30} ", "", change["left"])
-    right = re.sub(r" \S{0,30}$", "", change["right"])
-    seam = found.start() if (found := re.search(r" \S{0,30}$", left)) else len(left)
-    return change | {"left": left[:seam], "right": (left[seam:] + right).lstrip()}
