@@ -13,5 +13,9 @@ class DatabaseLockedError(BlackgramError):
     """Another program has the database open. It may be worth waiting."""
 
 
+class NoRowsError(BlackgramError):
+    """A source is empty, or nothing in it is selected. One of many files may well be."""
+
+
 def first_line(error: Exception) -> str:
     return str(error).strip().partition("\n")[0]

@@ -1,5 +1,6 @@
 """What a job has to tell its user beside its result."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from .results import Result
@@ -28,6 +29,14 @@ class Notices(list[Notice]):
             count += earlier.count or 0
         if count:
             self.add(code, f"{what}: {count:,}.", cure, count)
+
+    def merge(self, others: Iterable[Notice]) -> None:
+        """Of another part of the job. Tallies add up, and of each other kind the first stays."""
+        for one in others:
+            if (what := one.cause.removesuffix(f": {one.count or 0:,}.")) != one.cause:
+                self.tally(one.code, what, one.count or 0, one.cure)
+            elif all(one.code != earlier.code for earlier in self):
+                self.append(one)
 
 
 @dataclass(frozen=True)

@@ -136,12 +136,17 @@ class EtlMethods(Base):
         """What a run keeps of new documents, read as its own source was: in `out`, or `rows`.
 
         The cleaner needs no authors. `reasons` gets a row for each sentence that is changed.
-        The database does not change.
+        If `out` is a folder, it gets a file for each of the sources'. The database does not change.
         """
         from ..etl.output.apply import apply_run
+        from ..etl.output.apply_files import apply_to_files
+        from ..etl.output.targets import names_folder
 
         path, why = (None if one is None else user_path(one) for one in (out, reasons))
-        return apply_run(self._warehouse, flat(sources), path, why, run, reading, self._progress)
+        rest = why, run, reading, self._progress
+        if path is not None and names_folder(path):
+            return apply_to_files(self._warehouse, flat(sources), path, *rest)
+        return apply_run(self._warehouse, flat(sources), path, *rest)
 
     def config(self, run: str | None = None) -> "Recipe":
         """The settings that repeat a run, by default the latest."""

@@ -19,7 +19,6 @@ from .options import (
     ClusterJob,
     Job,
     LocalJob,
-    OutFile,
     Run,
     Sources,
     argument,
@@ -127,8 +126,11 @@ def export(
 def apply(
     sources: Sources,
     *,
-    out: OutFile,
-    reasons: Annotated[Path | None, flag("FILE", "Also write why each sentence went.")] = None,
+    out: Annotated[
+        Path,
+        flag("PATH", "A .parquet, .jsonl or .csv file; or a folder, for a file from each file."),
+    ],
+    reasons: Annotated[Path | None, flag("PATH", "Also write why each sentence went.")] = None,
     run: Run = None,
     reading: ApplySettings,
     job: ClusterJob,

@@ -66,7 +66,8 @@ def print_apply(result: "ApplyResult") -> None:
     documents = counted(result.n_documents, "document")
     say(f"Applied the run {result.run} to {documents} in {result.seconds:.1f} s.")
     _print_removed(result)
-    say(f"Wrote the kept text to {result.path}.")
+    skipped = f" {result.n_skipped:,} of the {result.n_files:,} files were finished before."
+    say(f"Wrote the kept text to {result.path}.{skipped * bool(result.n_skipped)}")
 
 
 def _print_removed(result: "FilterResult | ApplyResult") -> None:

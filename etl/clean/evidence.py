@@ -23,7 +23,7 @@ from ..text.words import function_words
 from .names import folded, spellings
 from .panel_words import LONGEST_PHRASE
 from .recurrence import holding, recurring
-from .sample import draw_sample
+from .sample import SAMPLE, draw_sample
 from .setting import words_in_setting
 from .spans import N_ROUNDS, RARE_RANK, ROUND_RANKS, Text, keyed
 from .token_spans import in_tokens
@@ -59,7 +59,7 @@ def store_evidence(
         workers.run("Finding names", partial(work, number=0), batches, "struck-0")
         for number in range(1, N_ROUNDS + 1):
             step = {"round": number, "recurring": files_of(tasks, f"recurring-{number}"), **_RANKS}
-            suspects = sql.frame(connection, "clean/evidence/suspects", **step)
+            suspects = sql.frame(connection, "clean/evidence/suspects", **step, **SAMPLE)
             write_frame(suspects, folder / f"suspects-{number}")
             count = partial(_count_others, number=number)
             workers.run(f"Weighing the evidence, round {number}", count, batches, f"held-{number}")

@@ -8,17 +8,17 @@ from ..store.runs import Run
 from ..text.words import function_words
 from .run_leak import ordinary_words
 from .setting import words_in_setting
-from .spans import N_ROUNDS, Text, keyed
+from .spans import N_ROUNDS, Text
 from .token_spans import in_tokens
 from .vocabulary import Vocabulary
 
 
 def spans_in(sentences: pl.DataFrame, clues: pl.DataFrame, vocabulary: Vocabulary) -> pl.DataFrame:
-    """The spans that stored `clues` (round, kind, phrase, rank) strike in new text."""
-    text, known = Text(**vars(words_in_setting(sentences, vocabulary.function_words))), keyed(clues)
-    struck = [text.strike_names(vocabulary, known)]
+    """The spans that stored `clues`, with their keys, strike in new text."""
+    text = Text(**vars(words_in_setting(sentences, vocabulary.function_words)))
+    struck = [text.strike_names(vocabulary, clues)]
     for number in range(1, N_ROUNDS + 1):
-        struck.append(text.strike(known.filter(round=number), not vocabulary.judges_names))
+        struck.append(text.strike(clues.filter(round=number), not vocabulary.judges_names))
     return in_tokens(sentences, pl.concat(struck, how="vertical_relaxed"))
 
 

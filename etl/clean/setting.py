@@ -105,14 +105,18 @@ def words_in_setting(sentences: pl.DataFrame, function_words: list[str]) -> Word
 
 def _with_addresses(words: pl.DataFrame, addresses: pl.DataFrame) -> pl.DataFrame:
     """An address's words are linked, and reach to its outer marks, as in `+44` and `@ann`."""
-    starts = _placed(words, "start")
-    first, beyond = (starts.searchsorted(_placed(addresses, one)) for one in ("start", "end"))
+    first = _placed(words, "end").searchsorted(_placed(addresses, "start"), "right")
+    beyond = _placed(words, "start").searchsorted(_placed(addresses, "end"))
+    # One that starts or ends within a word takes all of it.
+    starts, ends = (words[one].to_numpy().copy() for one in ("start", "end"))
+    np.minimum.at(starts, first, addresses["start"].to_numpy())
+    np.maximum.at(ends, beyond - 1, addresses["end"].to_numpy())
     later = marked(words.height, spread(first + 1, (beyond - first - 1).clip(min=0)))
     return words.with_columns(
         is_address=pl.Series(later | marked(words.height, first)),
         is_linked=words["is_linked"] | pl.Series(later),
-        start=words["start"].clone().scatter(first, addresses["start"]),
-        end=words["end"].clone().scatter(beyond - 1, addresses["end"]),
+        start=pl.Series(starts),
+        end=pl.Series(ends),
     )
 
 

@@ -114,7 +114,7 @@ class Text(Words):
         return found.filter(np.logical_or.reduceat(is_telling, starts))
 
     def uses_of(self, phrases: pl.DataFrame) -> pl.DataFrame:
-        """Each use `at` which one of the phrases (key, n) starts. It `is_least` if it holds none."""
+        """Where each use of the phrases (key, n) is `at`. One `is_least` if it holds no other."""
         holds_one, found = np.zeros(self.words.height, bool), []
         longest = phrases["n"].to_numpy().max(initial=1)
         for n, keys, fits in phrase_keys(self._keys(), self.column("row"), longest):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from ...errors import BlackgramError
+from ...errors import BlackgramError, NoRowsError
 from ...notices import Notices
 from ..readers import Batch
 from ..readers.columns import listed
@@ -53,9 +53,7 @@ class Intake:
     def _emptiness(self, last: Batch | None, has_text: bool) -> BlackgramError:
         """In terms of the column that is at fault."""
         if last is None:
-            return BlackgramError(
-                "The corpus is empty: the sources have no rows.\nGive one that has."
-            )
+            return NoRowsError("The corpus is empty: the sources have no rows.\nGive one that has.")
         rows = f"The corpus is empty: of {self.n_rows:,} rows, none has"
         causes = "".join(f" {notice.cause}" for notice in self.notices)
         if has_text and self.n_without_author < self.n_rows:

@@ -49,14 +49,14 @@ class Staged:
     shape: Shape | None  # that all the sources share
 
     def identify(
-        self, connection: Connection, corpus_key: int | None, known_key: int | None = None
+        self, connection: Connection, corpus_key: int | None, known: list[str] | None = None
     ) -> dict[str, Any]:
         """Fill `identified`, as rows to add to that corpus. Returns the counts so far.
 
-        With `known_key`, every author whom that corpus lacks is rare, and takes the fallback label.
+        With `known` authors, every other is rare, and takes the fallback label.
         """
-        keys = {"corpus_key": corpus_key or known_key, "all_are_rare": known_key is not None}
-        stored = stored_authors(connection, keys["corpus_key"])
+        stored = stored_authors(connection, corpus_key) if known is None else known
+        keys = {"stored": stored, "all_are_rare": known is not None}
         join = self.settings.get("join_authors")
         connection.register("spellings", self.spellings.chosen(stored, join).to_arrow())
         fallback = resolved(FallbackSettings, self.settings)

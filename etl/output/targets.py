@@ -57,3 +57,31 @@ def check_not_read(path: Path, protected: Collection[Path]) -> None:
                     f"{path} would be read as part of the source {folder} next time.\n"
                     "Write it outside that folder."
                 )
+
+
+def names_folder(path: Path) -> bool:
+    return path.is_dir() or not (path.suffix or path.exists())
+
+
+def check_folders(
+    out: Path, reasons: Path | None, names: Collection[Path], protected: Collection[Path]
+) -> None:
+    """For a file of each name in each folder. A source's folder may hold neither."""
+    if reasons is not None and not names_folder(reasons):
+        raise BlackgramError(f"--out names a folder, and {reasons} does not.\nName a folder too.")
+    folders = [one.resolve() for one in (out, reasons) if one]
+    if reasons is not None and any(map(Path.is_relative_to, folders, reversed(folders))):
+        raise BlackgramError("--out and --reasons overlap.\nName two folders side by side.")
+    kept = set(protected)
+    inodes = {one.stat().st_ino for one in kept if one.exists()}  # to ask of few of many files
+    for folder in folders:
+        if not folder.parent.is_dir():
+            raise BlackgramError(f"The folder {folder.parent} does not exist.\nCreate it first.")
+        for path in (folder / name for name in names):
+            if inside := kept.intersection(path.resolve().parents):
+                raise BlackgramError(
+                    f"{folder} would be read as part of the source {min(inside)} next time.\n"
+                    "Write it outside that folder."
+                )
+            if path.exists() and path.stat().st_ino in inodes:
+                check_target(path, kept)

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from ...errors import BlackgramError
+from ...errors import BlackgramError, NoRowsError
 from . import limits
 from .batch import Batch, batch_of, in_groups
 from .columns import Request, storable
@@ -34,7 +34,7 @@ def read_records(
 
     objects = json_objects(source, pieces)
     if (first := next(objects, None)) is None:
-        raise BlackgramError(f"{source} is empty.\nGive a JSON object for each document.")
+        raise NoRowsError(f"{source} is empty.\nGive a JSON object for each document.")
     is_discord = is_discords(first[0])
 
     def sized() -> Iterator[tuple[Record, int]]:

@@ -8,7 +8,7 @@ import polars as pl
 import sqlglot
 from sqlglot import exp
 
-from ...errors import BlackgramError, first_line
+from ...errors import BlackgramError, NoRowsError, first_line
 from ...sql import connect
 from .batch import Batch
 from .cell_types import AmbiguousError, TypedCondition
@@ -41,7 +41,7 @@ def selected(batches: Iterable[Batch], where: str, flag: str) -> Iterator[Batch]
             others = others.filter(mask) if others.width else others
             yield replace(batch, documents=batch.documents.filter(mask), other_columns=others)
     if n_read and not n_kept:
-        raise BlackgramError(
+        raise NoRowsError(
             f"{flag} {where} selects none of the {n_read:,} rows.\nLoosen the condition."
         )
 

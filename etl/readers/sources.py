@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,27 @@ _AUTHOR_FOLDERS = Notice(
 )
 
 
+@dataclass(frozen=True)
+class TableFile:
+    """A source that is read as it would be in its folder, within which it has a `name`."""
+
+    path: Path
+    name: Path
+
+
+def table_files(source: Source) -> list[TableFile] | None:
+    """None unless the source is such a file, or a folder of them."""
+    if not isinstance(source, str | os.PathLike):
+        return None
+    path = _existing(source).absolute()
+    folder, files = path.parent, [path]
+    if path.is_dir():
+        folder, files = path, _to_read(path, list(files_under(path)))
+    if not files or not all(one.is_file() and format_of(one) in TABLE_FORMATS for one in files):
+        return None
+    return [TableFile(one, one.relative_to(folder)) for one in files]
+
+
 def source_files(sources: Sequence[Source]) -> list[Path]:
     """The files and folders that the sources are read from, which no output may change."""
     found = []
@@ -62,6 +83,8 @@ def read_sources(sources: Sequence[Source], request: Request) -> Iterator[Batch]
     for source in sources:
         if isinstance(source, StoredTexts):
             readers.append(read_stored(source, request))
+        elif isinstance(source, TableFile):
+            readers.append(_read_table(source.path, as_text(source.name), request))
         elif not isinstance(source, str | os.PathLike):
             readers.append(read_frame(source, request))
         elif (path := _existing(source)) != STDIN and path.is_dir():

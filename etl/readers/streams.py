@@ -17,7 +17,7 @@ from typing import Any, BinaryIO
 import pyzstd
 import webencodings
 
-from ...errors import BlackgramError, first_line
+from ...errors import BlackgramError, NoRowsError, first_line
 from ...notices import Notices
 from ..text.normal_forms import composed
 from . import limits
@@ -137,7 +137,7 @@ class InputFile:
             raise self.damaged(first_line(error)[:200].rstrip(".") or "it is cut short") from None
 
     def empty(self) -> BlackgramError:
-        return BlackgramError(f"{self.name} is empty.\nExport it again, or move it away.")
+        return NoRowsError(f"{self.name} is empty.\nExport it again, or move it away.")
 
     def encrypted(self) -> BlackgramError:
         return BlackgramError(

@@ -4,12 +4,13 @@ A task's output appears whole or not at all, so a job that is run again skips wh
 """
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from ...progress import Progress
 from ...settings import digest
@@ -34,20 +35,26 @@ class Workers:
         self, stage: str, work: Callable[[Task], None], numbers: Iterable[int], last: str
     ) -> list[Task]:
         """`last` is the kind of file that `work` writes last: a task that has it is finished."""
-        self.let_go()
         tasks = [Task(self.folder, number, self.task_memory) for number in numbers]
-        futures = [self.executor.submit(work, one) for one in tasks if not one.file(last).exists()]
-        n_resumed = len(tasks) - len(futures)
+        self.each(stage, work, [one for one in tasks if not one.file(last).exists()], len(tasks))
+        return tasks
+
+    def each(
+        self, stage: str, work: Callable[[Any], None], left: Sequence[Any], total: int
+    ) -> None:
+        """Work on the parts that are `left` of so many."""
+        self.let_go()
+        futures = [self.executor.submit(work, one) for one in left]
+        n_resumed = total - len(futures)
         note = f"{n_resumed:,} resumed" if n_resumed else ""
         try:
-            self.progress(stage, n_resumed, len(tasks), note)
+            self.progress(stage, n_resumed, total, note)
             for done, future in enumerate(as_completed(futures), n_resumed + 1):
                 future.result()
-                self.progress(stage, done, len(tasks), note)
+                self.progress(stage, done, total, note)
         finally:
             for future in futures:
                 future.cancel()
-        return tasks
 
 
 @contextmanager

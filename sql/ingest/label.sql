@@ -13,7 +13,7 @@ rare as (
     group by author
     having $all_are_rare or count(distinct text_hash) < $fallback_below
     except
-    select author from _store.documents where corpus_key = $corpus_key
+    select unnest($stored::varchar[])
 )
 select
     * replace (if(is_relabelled, fallback, author) as author)

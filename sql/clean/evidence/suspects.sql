@@ -12,18 +12,23 @@ spread as (
         key, sum(n_own) as n_known,
         count(*) filter (is_habit) as n_sharers,
         (select count(*) from sizes where round = $round) as n_authors,
+        (select count(*) from sizes where round = $round and n_written >= $least_documents) as n_regulars,
         sum(n_own) filter (is_habit) as n_shared, sum(n_written) filter (is_habit) as n_by_sharers
     from recurring
     group by key
 ),
--- A few authors who all have it in a third of their documents count as one.
+-- A few authors who all have it in a third of their documents count as one. A word or two that
+-- dozens share is their genre.
 grouped as (
     select
-        *, is_habit and 3 * n_sharers <= if(n = 0, 2, 1) * n_authors as is_shared,
+        *,
+        is_habit and 3 * n_sharers <= if(n = 0, 2, 1) * least(n_authors, if(n in (1, 2), $panel_authors, null))
+            as is_shared,
         if(is_shared, n_shared, n_own) as n_inside, if(is_shared, n_by_sharers, n_written) as size,
-        -- How many times rarer it must be outside: the more, the more its cut costs other text.
+        -- How many times rarer it must be outside: the more, the more its cut costs other text. A phrase
+        -- is cut from all, so among many authors as much of it must be its own as it would in a panel.
         case when kind = 'template' then 5 when is_name then 4.5 when kind = 'phrase' then 12 else 100 end
-            as lift,
+            * if(n = 0, 1, greatest(1, n_regulars / if(is_shared, n_sharers, 1) / $panel_authors)) as lift,
         -- Luck explains more, the more phrases recur as often, and the more authors are picked out.
         -- A name needs less proof, since its stand-in does the sentence no harm.
         ln(if(n = 0, 100, greatest(1000, if(is_name, 1, 30) * n_rivals)))

@@ -1,9 +1,15 @@
 -- A task's inputs, under the names that runs/overrides/hits and runs/overrides/verdicts read.
 create table on_trial as select doc as doc_key, * exclude (doc) from new_sentences;
 
+-- The rules of an empty author are those for anyone whom the run does not know.
 create table rules as
-from read_parquet($rules, hive_partitioning = false)
-where author in (select author from on_trial);
+with authors as (
+    select distinct author, if(author in (select unnest($known::varchar[])), author, '') as ruled_as
+    from on_trial
+)
+select authors.author, written.* exclude (author)
+from read_parquet($rules, hive_partitioning = false) as written
+join authors on written.author = ruled_as;
 
 -- An override of a sentence holds only for that very sentence: new text may reuse an id.
 create table named as
@@ -18,7 +24,7 @@ with known as (
 copies as (
     select doc as doc_key
     from new_documents
-    where work in (select doc_id from read_parquet($copies, hive_partitioning = false))
+    where work in (select doc_id from new_copies)
 )
 select doc_key, position, 'furniture' as reason
 from on_trial

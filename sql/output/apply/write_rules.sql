@@ -24,7 +24,7 @@ copy (
     where run_key = $run_key
 ) to $clues (format parquet);
 
-copy new_copies to $copies (format parquet);
+copy (select override, note from _store.overrides where run_key = $run_key) to $notes (format parquet);
 
 copy (
     select distinct template

@@ -10,7 +10,7 @@ from sklearn.svm import LinearSVC
 
 from blackgram.etl.clean import classifier
 from blackgram.etl.clean.classifier import classifier_accuracy
-from blackgram.etl.text.words import words_of
+from blackgram.etl.clean.panel_words import PanelWords
 
 
 def corpus(texts, authors):
@@ -19,7 +19,7 @@ def corpus(texts, authors):
 
 
 def accuracy(rows):
-    return classifier_accuracy(words_of(rows.select("doc", "text"), []), rows.drop("text"))
+    return classifier_accuracy(PanelWords.of(rows, []), rows.drop("text"))
 
 
 def made_up(taste):

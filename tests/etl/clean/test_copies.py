@@ -108,7 +108,7 @@ def copies(db, source, folder):
         run = find_run(connection, None)
         text = text_settings_of(connection, run)
         rows = stage_rows(connection, folder, [source], {}, text, None, lambda *_: None)
-        rows.identify(connection, None, run.corpus_key)
+        rows.identify(connection, None, AUTHORS)
         found = dict(new_copies(connection, run, folder).rows())
         ids = connection.sql("select doc_id from identified order by part, part_row").pl()
     return [found.get(doc_id) for doc_id in ids["doc_id"]]
@@ -140,7 +140,7 @@ def test_new_rows_need_no_author(db, tmp_path, nobody):
         text = text_settings_of(connection, run)
         source = framed([TEXT, *letters(30)], "new")
         rows = stage_rows(connection, tmp_path, [source], {}, text, None, lambda *_: None)
-        rows.identify(connection, None, run.corpus_key)
+        rows.identify(connection, None, AUTHORS)
         connection.execute("update identified set author = ?, source_hash = null", [nobody])
         found = new_copies(connection, run, tmp_path)
     assert found["copy_of"].to_list() == ["0/00", *["new00001"] * 29]

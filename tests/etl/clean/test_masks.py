@@ -98,7 +98,7 @@ def test_a_name_is_found_in_its_parts_and_spellings(label, text, found):
     words = words_in_setting(pl.DataFrame({"author_id": 0, "doc": 0, "text": text}), stop_words)
     vocabulary = Vocabulary.of(stop_words, pl.Series(["young", "long"]))
     places = name_places(words, pl.DataFrame({"doc": 0, "label": label}), vocabulary)
-    assert " ".join(words["word"].gather(places)) == found
+    assert " ".join(words.of_word(pl.col("word")).gather(places)) == found
 
 
 @pytest.mark.parametrize(
@@ -138,3 +138,11 @@ def test_prose_and_dates_are_no_addresses():
     texts = ["Meet at noon @ home.", "In 2004-2005 and/or on 2004-05-06.", "It cost $1,250,000."]
     texts += ["We looked at the dot com bubble.", "She stared at polka dot dresses.", "So.it goes"]
     assert addresses_in(pl.Series(texts)).is_empty()
+
+
+def test_an_address_within_a_word_takes_that_word_and_no_other():
+    texts = ["It was order ab12345678cd", "Then we left.", "Ring tel5551234567 today."]
+    text = words_in_setting(pl.DataFrame({"author_id": 0, "doc": 0, "text": texts}), [])
+    found = text.words.with_columns(text.of_word(pl.col("word"))).filter("is_address")
+    expected = [("ab12345678cd", 10, 22), ("tel5551234567", 4, 17)]
+    assert found["word", "start", "end"].rows() == expected

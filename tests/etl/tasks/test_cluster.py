@@ -69,6 +69,18 @@ def test_apply_gives_the_local_result(running, local, tmp_path):
     assert (tmp_path / "remote.jsonl").read_bytes() == (tmp_path / "local.jsonl").read_bytes()
 
 
+def test_workers_apply_a_run_to_files_as_threads_do(running, local, tmp_path):
+    (source := tmp_path / "in").mkdir()
+    for number, rows in enumerate(CORPUS.iter_slices(len(CORPUS) // 2)):
+        rows.write_parquet(source / f"{number}.parquet")
+    remote = Database(local.path, scheduler=running[0], work_dir=tmp_path / "work")
+    found = []
+    for name, db in {"local": local, "remote": remote}.items():
+        assert db.apply(source, out=tmp_path / name).n_removed > 0
+        found.append({one.name: one.read_bytes() for one in (tmp_path / name).iterdir()})
+    assert found[0] == found[1] and len(found[0]) > 1
+
+
 def test_the_clean_preset_gives_the_local_result(running, tmp_path):
     remote = {"scheduler": running[0], "work_dir": tmp_path / "work"}
     for name, options in (("local", {}), ("remote", remote)):

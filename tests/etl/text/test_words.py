@@ -1,13 +1,14 @@
+import numpy as np
 import polars as pl
 import pytest
 
 from blackgram.answers.explore.concordance import concordance
 from blackgram.answers.style.masks import tokens_of
 from blackgram.etl.arms.distortion import Distortion
-from blackgram.etl.text.phrases import keys_of, phrase_keys
+from blackgram.etl.text.numbered import Numbered
+from blackgram.etl.text.phrases import keys_of, phrase_keys, words_in
 from blackgram.etl.text.shared_text import without_shared_runs
 from blackgram.etl.text.word_counts import N_WORDS, word_batches
-from blackgram.etl.text.words import words_of
 from blackgram.training.data.texts import Texts
 from blackgram.training.models.baselines import CosineDelta
 
@@ -16,8 +17,14 @@ WORDS = ["don", "t", "re", "run", "d", "ill", "3rd"]
 ROWS = pl.DataFrame({"doc": 0, "doc_id": "1", "author": "a", "text": TEXT})
 
 
+def numbered(text):
+    words = Numbered.of(pl.Series([text]))
+    vocabulary, codes = words.vocabulary([])
+    return vocabulary[codes[words.rows]]
+
+
 def test_the_cleaner_and_the_answers_count_the_same_words():
-    assert words_of(ROWS, [])["word"].to_list() == WORDS
+    assert numbered(TEXT)["word"].to_list() == WORDS
     assert pl.concat(word_batches([TEXT]))["word"].to_list() == WORDS
     assert ROWS.select(N_WORDS).item() == len(WORDS)
 
@@ -28,8 +35,9 @@ def test_the_concordance_finds_each(word):
 
 
 def test_a_phrase_has_one_key_written_or_found():
-    *_, (_, keys, fits) = phrase_keys(words_of(ROWS, []), len(WORDS))
-    assert keys.filter(fits).equals(keys_of(pl.Series([TEXT]))["key"])
+    *_, (_, keys, fits) = phrase_keys(numbered(TEXT)["key"].to_numpy(), np.zeros(7), len(WORDS))
+    written = ROWS.select(words_in(pl.col("text"))).to_series()
+    assert keys[fits].tolist() == keys_of(written)["key"].to_list()
 
 
 def test_a_reason_keeps_a_contraction_whole():

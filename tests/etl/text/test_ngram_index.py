@@ -7,8 +7,8 @@ import pytest
 
 from blackgram import Database
 from blackgram.etl.filter import coded_text, match, tfidf
-from blackgram.etl.text.ngram_index import uses_by_order
 from blackgram.etl.runs import levels
+from blackgram.etl.text.ngram_index import uses_by_order
 from support.corpora import SMALL_BUCKETS, generated
 from support.databases import contents
 
