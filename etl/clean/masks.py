@@ -48,12 +48,19 @@ def masked(sentences: pl.DataFrame) -> pl.DataFrame:
         found.filter(sizes["is_left"].gather(found["row"]))
         .with_columns(left=text, tokens_left=tokens_left)
         .with_columns(space=pl.when(is_spaced).then(_space).otherwise(pl.lit(" ")))
-        .group_by("row")
-        .agg(
-            text=(pl.col("left") + _space).str.join().str.strip_chars(),
-            spaced_tokens=pl.col("tokens_left").filter(pl.col("left") != "").str.join(" "),
-            spans=pl.col("text").filter(_is_cut),
-            cut_tokens=_token.filter(_is_cut).str.join(" "),
+        .select(
+            "row",
+            text=pl.col("left") + _space,
+            spaced_tokens=pl.when(pl.col("left") != "").then("tokens_left"),
+            spans=pl.when(_is_cut).then("text"),
+            cut_tokens=pl.when(_is_cut).then(_token),
+        )
+        .group_by("row", maintain_order=True)
+        .all()
+        .with_columns(
+            pl.col("text").list.join("").str.strip_chars(),
+            pl.col("spaced_tokens", "cut_tokens").list.join(" "),
+            pl.col("spans").list.drop_nulls(),
         )
     )
     unchanged = rows.drop("text", "spaced_tokens", "spans").with_columns(sizes["n_tokens"])

@@ -1,5 +1,8 @@
 """How much a run leaks on documents that it did not learn from, on the first panel of authors."""
 
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
 import polars as pl
 
 from ... import sql
@@ -22,26 +25,36 @@ def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Prog
         return
     progress("Measuring the leak", 0)
     keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": corpus.key}
-    sizes = {"most_tokens": SEARCHED_TOKENS, "n_tokens": corpus.n_tokens}
-    drawn = sql.frame(connection, "clean/run_leak/drawn", **keys, **sizes, run=run.name)
-    figures = totals_of(connection, [drawn], ordinary_words(connection, run).to_list())
-    figures |= dict.fromkeys(("named", "chance", "classifier", "raw_named", "raw_classifier"))
-    if draw_sample(connection, keys, run.settings).height:
-        stop_words = function_words(corpus.settings["lang"])
-        if run.is_auto:
-            raw = Panel(sql.frame(connection, "clean/run_leak/raw", **keys), stop_words)
-            figures |= {"raw_named": raw.leak()["named"], "raw_classifier": raw.classifier()}
-            del raw
-        stage_as_new(connection, run, n_panels=1)
-        panel = Panel(sql.frame(connection, "clean/run_leak/panel"), stop_words)
-        figures |= panel.leak() | {"classifier": panel.classifier()}
-        connection.register("phrases", panel.worst_phrases(N_LISTED).to_arrow())
-        sql.run(connection, "clean/run_leak/store_phrases", **keys)
-    sql.run(connection, "store/runs/set_leak", **keys, **figures)
+    figures = dict.fromkeys(("named", "chance", "classifier", "raw_named", "raw_classifier"))
+    stop_words, raw = function_words(corpus.settings["lang"]), None
+    with ThreadPoolExecutor(1) as beside:  # NumPy counts on one core
+        can_measure = draw_sample(connection, keys, run.settings).height > 0
+        if can_measure and run.is_auto:
+            raw = beside.submit(
+                _raw_leak, sql.frame(connection, "clean/run_leak/raw", **keys), stop_words
+            )
+        sizes = {"most_tokens": SEARCHED_TOKENS, "n_tokens": corpus.n_tokens}
+        drawn = sql.frame(connection, "clean/run_leak/drawn", **vars(run), **sizes)
+        drawn = _with_kept_text(connection, run, drawn).drop_nulls("text")
+        figures |= totals_of(connection, [drawn], ordinary_words(connection, run).to_list())
+        if can_measure:
+            panel = Panel(next(panels_as_new(connection, run, n_panels=1)), stop_words)
+            classifier = beside.submit(panel.classifier)
+            connection.register("phrases", panel.worst_phrases(N_LISTED).to_arrow())
+            sql.run(connection, "clean/run_leak/store_phrases", **keys)
+            figures |= panel.leak() | {"classifier": classifier.result()}
+    sql.run(connection, "store/runs/set_leak", **keys, **figures | (raw.result() if raw else {}))
 
 
-def stage_as_new(connection: Connection, run: Run, n_panels: int | None = None) -> None:
-    """Fill `as_new` with the `sampled` texts, less the cuts that held-out documents have taught."""
+def _raw_leak(documents: pl.DataFrame, stop_words: list[str]) -> dict[str, float | None]:
+    panel = Panel(documents, stop_words)
+    return {"raw_named": panel.leak()["named"], "raw_classifier": panel.classifier()}
+
+
+def panels_as_new(
+    connection: Connection, run: Run, n_panels: int | None = None
+) -> Iterator[pl.DataFrame]:
+    """The `sampled` texts, less the cuts that held-out documents have taught."""
     keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": run.corpus_key}
     authors = sql.frame(connection, "clean/run_leak/late", **keys, n_panels=n_panels)["author"]
     for step in ("runs/overrides/rules", "clean/run_leak/unlearn", "runs/overrides/spotted"):
@@ -50,7 +63,24 @@ def stage_as_new(connection: Connection, run: Run, n_panels: int | None = None) 
     struck = sql.frame(connection, "clean/masks/struck", **keys)
     left = masked(struck if run.settings["cut"] == "span" else struck.clear())
     connection.register("masked", left.to_arrow())
-    sql.run(connection, "clean/run_leak/as_new", **keys)
+    sql.run(connection, "clean/run_leak/anew")
+    for panel in sql.frame(connection, "clean/run_leak/tried").partition_by("panel"):
+        yield _with_kept_text(connection, run, panel)
+
+
+def _with_kept_text(connection: Connection, run: Run, documents: pl.DataFrame) -> pl.DataFrame:
+    """As `rebuilt_text` would give it, which holds all its groups in memory several times."""
+    connection.register("wanted", documents.select("doc_key").to_arrow())
+    kept = pl.col("kept")
+    texts = (
+        sql.frame(connection, "clean/run_leak/kept", run_key=run.key, corpus_key=run.corpus_key)
+        .sort("doc_key", "position")
+        .with_columns(text=kept.fill_null("") + pl.col("space_after"))
+        .group_by("doc_key")
+        .agg(pl.col("text").str.join(), n_kept=kept.count())
+        .filter(pl.col("n_kept") > 0)
+    )
+    return documents.join(texts.drop("n_kept"), on="doc_key", how="left", maintain_order="left")
 
 
 def ordinary_words(connection: Connection, run: Run) -> pl.Series:

@@ -20,7 +20,7 @@ from ..readers import Request, Source, read_batches
 from ..readers.streams import as_text
 from ..store.corpora import Corpus
 from ..store.runs import Run, find_run, stored_runs
-from .run_leak import stage_as_new
+from .run_leak import panels_as_new
 from .sample import SAMPLE
 
 
@@ -118,4 +118,6 @@ def load(connection: Connection, version: Version, corpus: Corpus | None, is_fir
         sql.run(connection, f"clean/leaks/{copies}", corpus_key=corpus and corpus.key)
         sql.run(connection, "clean/sample/draw", **SAMPLE)
     if version.held_out_by:
-        stage_as_new(connection, version.held_out_by)
+        for panel in panels_as_new(connection, version.held_out_by):
+            connection.register("part", panel.to_arrow())
+            sql.run(connection, "clean/leaks/add_as_new")

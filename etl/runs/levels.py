@@ -13,7 +13,7 @@ from ..store.lease import Lease
 from ..text.words import function_words
 
 BATCH_TOKENS = 400_000
-# A bucket is gathered sooner from fewer batches, so a large corpus has larger ones.
+# Each batch is read for many buckets, or reads all the clues. So a large corpus has larger ones.
 LARGE_CORPUS, LARGE_BATCH_TOKENS = 10_000_000, 1_000_000
 SELECTORS = {"tfidf": store_weights, "evidence": store_evidence}
 
@@ -56,8 +56,7 @@ def level_set_for(
             **keys,
             function_words=function_words(corpus.settings["lang"]),
         )
-    is_large = settings["selector"] == "tfidf" and corpus.n_tokens >= LARGE_CORPUS
-    size = LARGE_BATCH_TOKENS if is_large else BATCH_TOKENS
+    size = LARGE_BATCH_TOKENS if corpus.n_tokens >= LARGE_CORPUS else BATCH_TOKENS
     authors = sql.frame(connection, "runs/levels/authors", **keys, batch_tokens=size)
     select = SELECTORS[settings["selector"]]
     select(lease, connection, corpus, level_set, authors, settings, progress)

@@ -1,9 +1,8 @@
--- Some documents as the run exports them, to look for names in.
-select doc_key as doc, author, labels_of(author, metadata) as labels, kept.text
-from (
-    from filtered_documents_of($run)
-    where md5_number(doc_id) % 1000000 < 1000000 * $most_tokens::double / $n_tokens
-) as kept
-join _store.documents using (author, doc_id)
-where corpus_key = $corpus_key and kept.text != ''
+-- Some documents to look for names in.
+create or replace temp table anew (doc_key bigint, position integer, new_text varchar);
+
+select doc_key, doc_key as doc, author, labels_of(author, metadata) as labels
+from _store.documents
+where corpus_key = $corpus_key and doc_key <= $last_doc_key
+    and md5_number(doc_id) % 1000000 < 1000000 * $most_tokens::double / $n_tokens
 order by doc_id;

@@ -1,9 +1,9 @@
 -- The sampled sentences that the cleaner's last round has struck.
 create or replace temp table tried as
-select doc_key, doc_id
+select doc_key, sampled.*
 from _store.documents
-semi join (from sampled where coalesce(panel < $n_panels, true)) using (doc_id)
-where corpus_key = $corpus_key;
+join sampled using (doc_id)
+where corpus_key = $corpus_key and coalesce(panel < $n_panels, true);
 
 create or replace temp table on_trial as
 with late as (

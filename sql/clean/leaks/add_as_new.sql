@@ -1,0 +1,1 @@
+insert into as_new select doc_id, text from part;

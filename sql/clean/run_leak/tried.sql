@@ -1,0 +1,1 @@
+from tried order by panel, doc;
