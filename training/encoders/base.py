@@ -113,7 +113,7 @@ class Encoder(nn.Module, ABC):
         """Fit what takes no gradient, after the last step."""
 
     def adaptation(self) -> tuple[int, np.ndarray] | None:
-        """For vectors that adapt to a set of texts: how many are habits, and each number's gain."""
+        """For vectors that adapt to a set of texts: how many are habits, and gains for the first."""
         return None
 
     def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:

@@ -97,9 +97,7 @@ class StyleEncoder(Encoder):
     def adaptation(self) -> tuple[int, np.ndarray] | None:
         if not self.config.get("adapts"):  # saved models' scores and answers stay what they were
             return None
-        gains, n_habits = np.ones(self.width), len(self.habits)
-        gains[n_habits : n_habits + self.bag.width] = BAG_GAIN
-        return n_habits, gains
+        return len(self.habits), np.repeat([1, BAG_GAIN], [len(self.habits), self.bag.width])
 
     def encode(self, texts: Texts) -> list[np.ndarray]:
         return self.bag.encode(texts)

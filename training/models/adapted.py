@@ -16,6 +16,9 @@ FEWEST_TEXTS = 10
 BASELINE_SHARE = 0.2
 EVENNESS = 0.5  # the power of its deviation that a habit is divided by
 LEAST_DEVIATION = 0.1  # of the mean one
+HEAD_RIDGE = (
+    3  # of the mean variance. A head's widest directions among some texts are their topics.
+)
 
 
 @dataclass(frozen=True)
@@ -23,22 +26,27 @@ class Adapted:
     model: StyleModel
     centre: np.ndarray
     scales: np.ndarray
+    whitening: np.ndarray  # of a pretrained model's head
     baseline: MaskedNgrams
 
     @classmethod
     def to(cls, texts: Texts, model: StyleModel, n_habits: int, gains: np.ndarray) -> Self:
-        """The model's vectors start with that many habits, and `gains` multiply them."""
+        """The model's vectors start with that many habits. Beyond the `gains` is its head."""
         vectors = texts.embedded[id(model)] = model.embed(texts)
         deviations, scales = vectors[:, :n_habits].std(0), gains.astype(np.float32)
         evening = (deviations + LEAST_DEVIATION * deviations.mean() + 1e-12) ** -EVENNESS
         lengths = np.linalg.norm([deviations, deviations * evening], axis=1).clip(min=1e-12)
         scales[:n_habits] *= evening * lengths[0] / lengths[1]
-        return cls(model, vectors.mean(0), scales, MaskedNgrams().fitted(model.as_read(texts)))
+        centre, baseline = vectors.mean(0), MaskedNgrams().fitted(model.as_read(texts))
+        head = vectors[:, len(gains) :] - centre[len(gains) :]
+        return cls(model, centre, scales, _whitening(head), baseline)
 
     def embed(self, texts: Texts) -> np.ndarray:
         vectors = texts.embedded.pop(id(self.model), None)
         vectors = self.model.embed(texts) if vectors is None else vectors
-        own = (vectors - self.centre) * self.scales * vectors.any(1, keepdims=True)
+        centred = (vectors - self.centre) * vectors.any(1, keepdims=True)
+        style, head = np.split(centred, [len(self.scales)], axis=1)
+        own = np.c_[style * self.scales, head @ self.whitening]
         theirs = self.baseline.embed(self.as_read(texts))
         return np.c_[
             (1 - BASELINE_SHARE) ** 0.5 * unit_length(own),
@@ -64,3 +72,13 @@ class Adapted:
 
     def overlap(self, authors: Iterable[str], strings: Sequence[str]) -> Overlap:
         return self.model.overlap(authors, strings)
+
+
+def _whitening(centred: np.ndarray) -> np.ndarray:
+    """It evens the variances out, and keeps their sum."""
+    variances, directions = np.linalg.eigh(centred.T @ centred)
+    if not variances.any():
+        return directions
+    weights = 1 / (variances + HEAD_RIDGE * variances.mean())
+    weights *= variances.sum() / (variances @ weights)
+    return directions * np.sqrt(weights) @ directions.T

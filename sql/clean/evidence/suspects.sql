@@ -18,7 +18,7 @@ spread as (
     group by key
 ),
 -- A few authors who all have it in a third of their documents count as one. A word or two that
--- dozens share is their genre.
+-- dozens share is their genre, while a longer phrase is their site's.
 grouped as (
     select
         *,
@@ -28,7 +28,7 @@ grouped as (
         -- How many times rarer it must be outside: the more, the more its cut costs other text. A phrase
         -- is cut from all, so among many authors as much of it must be its own as it would in a panel.
         case when kind = 'template' then 5 when is_name then 4.5 when kind = 'phrase' then 12 else 100 end
-            * if(n = 0, 1, greatest(1, n_regulars / if(is_shared, n_sharers, 1) / $panel_authors)) as lift,
+            * if(n = 0, 1, greatest(1, n_regulars / if(is_shared and n > 2, n_sharers, 1) / $panel_authors)) as lift,
         -- Luck explains more, the more phrases recur as often, and the more authors are picked out.
         -- A name needs less proof, since its stand-in does the sentence no harm.
         ln(if(n = 0, 100, greatest(1000, if(is_name, 1, 30) * n_rivals)))

@@ -1,4 +1,4 @@
-copy rules to $rules (format parquet);
+copy (from rules order by author) to $rules (format parquet);
 
 copy (
     select sentences.author, doc_id, position, text, action, override

@@ -2,7 +2,9 @@
 -- and which kept n-gram disarms each hit.
 create or replace temp table hits as
 with split as (
-    select doc_key, position, author, string_split(terms, ' ') as words from on_trial
+    select doc_key, position, author, string_split(terms, ' ') as words
+    from on_trial
+    semi join (from rules where n is not null) using (author)
 ),
 spelled as (
     select doc_key, position, author, ngrams_of(words, n) as ngrams
@@ -19,7 +21,7 @@ anchors as (
 ),
 met as materialized (
     from held
-    join (from rules where override is null) using (author, ngram)
+    join (from rules where override is null and n is not null) using (author, ngram)
     union all by name
     select *, 'remove' as action from spotted
     union all by name

@@ -1,6 +1,9 @@
 -- What each n-gram of `$authors` does to a sentence: it is black, or an override rules on it.
 create or replace temp table rules as
-with spelled as (
+with named_authors as materialized (
+    select unnest($authors::varchar[]) as author
+),
+spelled as (
     select override, action, author, match, unnest(spellings) as ngram
     from _store.overrides
     where run_key = $run_key
@@ -17,8 +20,7 @@ anchored as (
 rulings as (
     select authors.author, ngram, action, match, override, words, anchor
     from anchored
-    join unnest($authors::varchar[]) as authors (author)
-        on authors.author = coalesce(anchored.author, authors.author)
+    join named_authors as authors on authors.author = coalesce(anchored.author, authors.author)
     qualify row_number() over (
         partition by authors.author, ngram order by anchored.author is null, match desc, override
     ) = 1
@@ -35,11 +37,10 @@ select
     if((select selector from _store.level_sets where level_set = $level_set) = 'tfidf', n::integer, null) as n,
     ngram, level, 'remove' as action
 from _store.black_ngrams
-where run_key = $run_key and author in (select unnest($authors::varchar[]))
+where run_key = $run_key and author in (from named_authors)
 union all by name
 select
     author, len(words) as n, ngram, level, action, match, override, anchor,
     list_position(words, anchor) - 1 as n_before_anchor
 from rulings
-left join levels using (author, ngram)
-order by author;
+left join levels using (author, ngram);
