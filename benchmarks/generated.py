@@ -12,18 +12,23 @@ PET_SHARE = 0.03  # of an author's words come from a vocabulary of their own
 SYLLABLES = ["a", "e", "o", "u", "ti", "ni", "ri", "ki", "li", "pi"]  # one for each digit
 
 
-def write_corpus(folder: Path, n_tokens: int) -> None:
-    """A Parquet file per author. With 400 million tokens there are about 3.1 million documents."""
+def write_corpus(folder: Path, n_tokens: int, n_files: int) -> None:
+    """Parquet files of like size. With 400 million tokens there are about 3.1 million documents."""
     rng = np.random.default_rng(0)
     sizes = np.clip(rng.lognormal(7.15, 1.3, N_AUTHORS), LEAST_DOCUMENTS, MOST_DOCUMENTS)
     n_documents = np.maximum(1, sizes * min(1, n_tokens / 400e6)).astype(int)
     words_per_document = n_tokens / n_documents.sum() / (1 + 1 / SENTENCE_WORDS)
     folder.mkdir()
-    for author, count in enumerate(n_documents):
-        texts = _texts(rng, author, count, int(count * words_per_document))
-        texts.with_columns(
-            author=pl.lit(f"author-{author}"), doc_id=pl.format("{}-{}", pl.lit(author), "doc_id")
-        ).write_parquet(folder / f"{author}.parquet")
+    files = (n_documents.cumsum() - n_documents) * n_files // n_documents.sum()
+    for file in np.unique(files):
+        pl.concat(
+            _texts(rng, author, count, int(count * words_per_document)).with_columns(
+                author=pl.lit(f"author-{author}"),
+                doc_id=pl.format("{}-{}", pl.lit(author), "doc_id"),
+            )
+            for author, count in enumerate(n_documents)
+            if files[author] == file
+        ).write_parquet(folder / f"{file:03}.parquet")
 
 
 def _texts(rng: np.random.Generator, author: int, n_documents: int, n_words: int) -> pl.DataFrame:
@@ -45,7 +50,7 @@ def _texts(rng: np.random.Generator, author: int, n_documents: int, n_words: int
             text=word
             + pl.when(pl.col("ends") | ends_document).then(pl.lit(".")).otherwise(pl.lit("")),
         )
-        .group_by("doc_id")
+        .group_by("doc_id", maintain_order=True)
         .agg("text")
         .with_columns(pl.col("text").list.join(" "))
     )

@@ -1,19 +1,23 @@
-"""Speed, growth and scale, beside other libraries and, with --against, an earlier commit.
+"""Speed, memory and scale, beside other libraries and, with --against, an earlier commit.
 
-    python benchmarks/speed.py blogs/part-*.parquet --news news.parquet [--only ingest filter ...]
+    pip install datatrove orjson lambdag
+    python benchmarks/speed.py CORPORA [--against COMMIT] [--only senate bloggers ...]
 
-The parts are Parquet files of about equal size, with author and text columns, in English. The news
-has thousands of authors, most of them with one text.
+CORPORA holds senate-press.parquet, federalist.parquet, reuters-c50.parquet, news/reference.parquet
+and blogs/reference/part-0.parquet to part-9.parquet.
 """
 
 import argparse
+import subprocess
+import sys
 import tempfile
 from collections.abc import Callable
+from functools import partial
 from operator import methodcaller
 from pathlib import Path
 from statistics import median
 
-import generated
+import many_files
 import polars as pl
 import rivals
 from measure import Measured, Version, apart, report
@@ -21,9 +25,8 @@ from measure import Measured, Version, apart, report
 from blackgram import Database
 
 INGEST_PARTS = 3
-FEW_AUTHORS = 400
-PAPERS_RULE = ("--ratio", 0.3)  # which asks for it at every commit
-BY_WORKERS = ("Tokenizing", "Numbering", "Weighing", "Matching")
+CLEANER, PAPERS_RULE = ("--preset", "clean"), ("--ratio", 0.3)  # which ask for them at every commit
+HERE = Path(__file__).parent
 
 
 def first_row(database: Path, query: str) -> tuple:
@@ -34,12 +37,87 @@ def in_turns(
     what: str, timed: Callable[[Version], Measured], versions: list[Version], turns: int
 ) -> float:
     """Reports each one's median, and returns ours. They alternate, so a busy spell slows all."""
-    times = [[timed(one).seconds for one in versions] for _ in range(turns)]
-    ours, *earlier = map(median, zip(*times, strict=True))
-    report(
-        what, ours, "".join(f"earlier {one:.2f} s: {one / ours:.2f} times ours" for one in earlier)
+    found = zip(*([timed(one) for one in versions] for _ in range(turns)), strict=True)
+    (ours, peak), *earlier = (
+        (median(one.seconds for one in own), max(one.peak_gb for one in own)) for own in found
     )
+    notes = [
+        f"earlier {one:.1f} s, {gb:.2f} GB: {one / ours:.2f} times ours" for one, gb in earlier
+    ]
+    report(what, ours, "; ".join([f"peak {peak:.2f} GB", *notes]))
     return ours
+
+
+def senate(options: argparse.Namespace, versions: list[Version]) -> None:
+    source, ours = options.corpora / "senate-press.parquet", versions[0]
+    timed = partial(in_turns, versions=versions, turns=options.turns)
+    timed("run by the paper's rule", methodcaller("run", source, *PAPERS_RULE))
+    seconds = timed("run with the cleaner", methodcaller("run", source, *CLEANER))
+    timed("apply", methodcaller("timed", "apply", source, "--out", "applied.parquet"))
+    command = [
+        sys.executable,
+        HERE / "datatrove_peer.py",
+        source,
+        ours.folder / "datatrove.parquet",
+    ]
+    theirs = rivals.seconds_of(partial(subprocess.run, command, check=True, capture_output=True))
+    report("datatrove, with two workers", theirs, f"{theirs / seconds:.1f} times ours")
+    apart(_print_leaks, ours.database, ours.folder / "out.parquet", command[-1])
+
+
+def _print_leaks(database: Path, *sources: Path) -> None:
+    found = Database(database).leaks(*sources).versions
+    for name, leak, names, kept in found[
+        "version", "ten_phrases", "name_left", "tokens_kept"
+    ].rows():
+        kept = "" if kept is None else f", words kept {kept:.3f}"
+        print(f"  {Path(name).stem}: ten phrases {leak:.3f}, names {names:.3f}{kept}", flush=True)
+
+
+def bloggers(options: argparse.Namespace, versions: list[Version]) -> None:
+    for parts in (options.parts[:1], options.parts):
+        what = f"{len(parts)} of the parts"
+        in_turns(
+            f"run with the cleaner, {what}", methodcaller("run", *parts, *CLEANER), versions, 1
+        )
+        in_turns(f"leaks, {what}", methodcaller("timed", "leaks"), versions, 1)
+    print(f"  The database has {versions[0].database.stat().st_size / 1e9:.2f} GB.")
+    query = "select ten_phrases, tokens_kept from leaks where run is not null"
+    print("  Ten phrases {:.3f}, words kept {:.3f}".format(*first_row(versions[0].database, query)))
+
+
+def tenth(options: argparse.Namespace, versions: list[Version]) -> None:
+    """What the whole Senate leaks after a run on all of it, and after runs on a tenth."""
+    source, ours = options.corpora / "senate-press.parquet", versions[0]
+    apart(_write_tenths, source, ours.folder)
+    outs = []
+    for sample in (source, ours.folder / "documents.parquet", ours.folder / "authors.parquet"):
+        ours.afresh("run", sample)
+        outs.append(ours.folder / f"after-{sample.name}")
+        ours.timed("apply", source, "--out", outs[-1])
+    ours.afresh("ingest", source)
+    apart(_print_leaks, ours.database, *outs)
+
+
+def _write_tenths(source: Path, folder: Path) -> None:
+    rows = pl.read_parquet(source)
+    rows.sample(fraction=0.1, seed=0).write_parquet(folder / "documents.parquet")
+    few = rows["author"].unique().sort().sample(fraction=0.1, seed=0)
+    rows.filter(pl.col("author").is_in(few.implode())).write_parquet(folder / "authors.parquet")
+
+
+def files(options: argparse.Namespace, versions: list[Version]) -> None:
+    many_files.measure(versions[0], options.tokens, options.compared)
+
+
+def answers(options: argparse.Namespace, versions: list[Version]) -> None:
+    papers = options.corpora / "federalist.parquet"
+    known = "--known", papers, "--where", "author != 'disputed'"
+    unknown = "--unknown", papers, "--unknown-where", "author = 'disputed'"
+    federalist = methodcaller("timed", "attribute", *known, *unknown, "--html", "report.html")
+    in_turns("the Federalist report", federalist, versions, options.turns)
+    command = [sys.executable, HERE / "grammar.py", options.corpora / "reuters-c50.parquet"]
+    subprocess.run(command, check=True)
 
 
 def ingest(options: argparse.Namespace, versions: list[Version]) -> None:
@@ -70,83 +148,30 @@ def filter(options: argparse.Namespace, versions: list[Version]) -> None:
     report("NumPy sorting three keys a token", sorting, f"ours is {first / sorting:.1f} times it")
 
 
-def authors(options: argparse.Namespace, versions: list[Version]) -> None:
-    few = versions[0].database.with_name("few.parquet")
-    apart(_write_few_authors, options.news, few)
-    for name, source in ((f"{FEW_AUTHORS} authors", few), ("all authors", options.news)):
-        in_turns(
-            f"run on the news, {name}",
-            methodcaller("run", source, *PAPERS_RULE),
-            versions,
-            options.turns,
-        )
-
-
-def _write_few_authors(source: Path, target: Path) -> None:
-    rows = pl.read_parquet(source)
-    few = rows["author"].unique().sort().sample(FEW_AUTHORS, seed=0)
-    rows.filter(pl.col("author").is_in(few.implode())).write_parquet(target)
-
-
-def growth(options: argparse.Namespace, versions: list[Version]) -> None:
-    for parts in (options.parts[:1], options.parts):
-        for version in versions:
-            for rule, flags in {"cleaner": ("--preset", "clean"), "paper's": PAPERS_RULE}.items():
-                run = version.run(*parts, *flags)
-                what = f"{version.folder.name}: run, {rule}, {_n_tokens(version):,} tokens"
-                report(what, run.seconds, _sizes(run, version))
-            report(f"{version.folder.name}: leaks", version.timed("leaks").seconds)
-    author, doc_id = first_row(
-        versions[0].database,
-        "select author, doc_id from removed_sentences order by author desc limit 1",
-    )
-    for query in (["ngrams", author], ["audit", "--doc", doc_id]):
-        in_turns(f"lookup by {query[0]}", methodcaller("timed", *query), versions, options.turns)
-
-
 def demo(options: argparse.Namespace, versions: list[Version]) -> None:
     in_turns("demo", methodcaller("afresh", "demo"), versions, 1)
-
-
-def scale(options: argparse.Namespace, versions: list[Version]) -> None:
-    corpus = versions[0].database.with_name("corpus")
-    apart(generated.write_corpus, corpus, options.tokens)
-    for version in versions:
-        run = version.run(corpus, *PAPERS_RULE, "--memory-limit", options.memory_limit)
-        for stage, seconds in run.stages.items():
-            report(stage, seconds)
-        shared = sum(one for stage, one in run.stages.items() if stage.startswith(BY_WORKERS))
-        note = f"{_sizes(run, version)}; {1 - shared / run.seconds:.0%} on the coordinator"
-        report(
-            f"{version.folder.name}: run on {_n_tokens(version):,} generated tokens",
-            run.seconds,
-            note,
-        )
 
 
 def _n_tokens(version: Version) -> int:
     return first_row(version.database, "select n_tokens from corpora")[0]
 
 
-def _sizes(run: Measured, version: Version) -> str:
-    return f"peak {run.peak_gb:.2f} GB; database {version.database.stat().st_size / 1e9:.2f} GB"
-
-
 def main() -> None:
-    sections = {one.__name__: one for one in (ingest, filter, authors, growth, demo, scale)}
+    every = senate, bloggers, tenth, files, answers, ingest, filter, demo
+    sections = {one.__name__: one for one in every}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawTextHelpFormatter
     )
-    parser.add_argument("parts", type=lambda path: Path(path).absolute(), nargs="+")
-    parser.add_argument("--news", type=lambda path: Path(path).absolute(), required=True)
+    parser.add_argument("corpora", type=lambda path: Path(path).absolute())
     parser.add_argument("--against", help="an earlier commit, to time in turns with this code")
     parser.add_argument("--only", nargs="+", choices=sections, default=list(sections))
     parser.add_argument("--tokens", type=int, default=400_000_000, help="of the generated corpus")
-    parser.add_argument("--memory-limit", default="4GB", help="for the generated corpus")
+    parser.add_argument("--compared", type=int, default=12, help="of its files, for one worker")
     parser.add_argument("--turns", type=int, default=1, help="to take the median of short jobs")
     options = parser.parse_args()
+    options.parts = sorted(options.corpora.glob("blogs/reference/part-*.parquet"))
     for name in options.only:
-        print(name.capitalize())
+        print(name.capitalize(), flush=True)
         with tempfile.TemporaryDirectory() as scratch:
             commits = {"ours": None} | ({"earlier": options.against} if options.against else {})
             versions = [Version.at(Path(scratch) / one, commit) for one, commit in commits.items()]

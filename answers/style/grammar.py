@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
-import pyarrow as pa
 from scipy import sparse
 
+from ...etl.text.arrays import grouped
 from .masks import START, SYMBOL_BITS
 from .views import dot_products
 
@@ -126,6 +126,8 @@ def log_ratios(
 
 
 def _numbered(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As `np.unique` with its inverse, by hashing, which is quicker than sorting every key."""
-    found = pa.array(keys).dictionary_encode()
-    return found.dictionary.to_numpy(), found.indices.to_numpy().astype(np.int64)
+    """As `np.unique` with its inverse, but several times as quick."""
+    places, is_new = grouped(keys, np.arange(len(keys)))
+    numbers = np.empty(len(keys), np.int64)
+    numbers[places] = is_new.cumsum() - 1
+    return keys[places[is_new]], numbers

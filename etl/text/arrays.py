@@ -12,6 +12,22 @@ def changes(values: np.ndarray) -> np.ndarray:
     return differs
 
 
+def grouped(keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places in the order of their keys, and whether each is its key's first."""
+    place_bits = int(places.max(initial=0)).bit_length()
+    if int(keys.max(initial=0)).bit_length() + place_bits < 64:
+        # Sorting one integer that holds both the key and the place beats any hash table.
+        keys = keys.astype(np.int64, copy=False) << place_bits
+        keys |= places
+        keys.sort()
+        places = keys & ((1 << place_bits) - 1)
+        keys >>= place_bits
+    else:
+        order = keys.argsort(kind="stable")
+        keys, places = keys[order], places[order]
+    return places, changes(keys)
+
+
 def runs(is_first: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each run starts, and its length."""
     starts = np.flatnonzero(is_first)

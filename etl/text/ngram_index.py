@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import changes, runs
+from .arrays import changes, grouped, runs
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def uses_by_order(
     """
     keys, places = terms, np.arange(len(terms))
     for n in range(1, max_n + 1):
-        places, is_new = _grouped(keys, places)
+        places, is_new = grouped(keys, places)
         if not keep_singles:
             repeats = np.flatnonzero(~(is_new & np.r_[is_new[1:], True]))
             places, is_new = places.take(repeats), is_new.take(repeats)
@@ -61,22 +61,6 @@ def uses_by_order(
         keys = numbers.take(places).astype(np.int64)
         keys *= n_endings
         keys += endings[n:].take(places)
-
-
-def _grouped(keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The places in the order of their keys, and whether each is its key's first."""
-    place_bits = int(places.max(initial=0)).bit_length()
-    if int(keys.max(initial=0)).bit_length() + place_bits < 64:
-        # Sorting one integer that holds both the key and the place beats any hash table.
-        keys = keys.astype(np.int64, copy=False) << place_bits
-        keys |= places
-        keys.sort()
-        places = keys & ((1 << place_bits) - 1)
-        keys >>= place_bits
-    else:
-        order = keys.argsort(kind="stable")
-        keys, places = keys[order], places[order]
-    return places, changes(keys)
 
 
 def _uses(n: int, places: np.ndarray, is_new: np.ndarray, shares: np.ndarray) -> Uses:

@@ -113,7 +113,7 @@ class Encoder(nn.Module, ABC):
         """Fit what takes no gradient, after the last step."""
 
     def adaptation(self) -> tuple[int, np.ndarray] | None:
-        """For vectors that adapt to a set of texts: how many are habits, and gains for the first."""
+        """For vectors that adapt to some texts: how many are habits, and the first ones' gains."""
         return None
 
     def parameter_groups(self, learning_rate: float) -> list[dict[str, Any]]:

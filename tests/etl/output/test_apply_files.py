@@ -80,7 +80,7 @@ def test_only_what_has_changed_is_made_again(db, source, tmp_path):
 
 def test_a_bad_file_is_named_and_the_rerun_skips_those_before_it(db, source, tmp_path):
     (last := source / "year=2004/a.parquet").write_bytes(b"PAR1 and no more")
-    with pytest.raises(BlackgramError, match="year=2004/a.parquet"):
+    with pytest.raises(BlackgramError, match=r"year=2004/a\.parquet"):
         db.apply(source, out=tmp_path / "out")
     NEW[:1].write_parquet(last)
     outcome = blackgram(
