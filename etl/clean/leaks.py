@@ -13,6 +13,7 @@ from ...notices import Notices
 from ...progress import Progress
 from ...settings import resolved, several
 from ...settings.etl import LeakSettings, ReadSettings, label_of
+from ...settings.resources import memory_bytes, n_threads
 from ...sql import Connection
 from ..readers import Source
 from ..store.corpora import Corpus, changed_meanwhile, check_unchanged, find_corpus, stored_corpora
@@ -27,6 +28,7 @@ from .telling_columns import telling_columns
 from .versions import file_versions, load, stored_versions
 
 PHRASES = {"author": str, "rank": int, "phrase": str, "coverage": float, "other_coverage": float}
+MEMORY_PER_PANEL = 10**9
 LEAST_COVERED = 0.5  # of the documents, for a gate to pass
 STALE = "Its run is stale, and lacks the corpus's new documents.\nRun `blackgram filter` again."
 MOSTLY_RARE = (
@@ -45,6 +47,8 @@ def find_leaks(
                 return find_leaks(scratch, files, settings, progress)
     notices, rows, gaps = Notices(), list[dict[str, Any]](), {}
     phrases = [pl.DataFrame(schema={"version": str, **PHRASES, "doc_id": str, "example": str})]
+    resources = warehouse.resources
+    n_at_once = max(1, min(n_threads(resources), memory_bytes(resources) // MEMORY_PER_PANEL))
     with leased(warehouse, "leaks", progress) as lease:
         connection = lease.connection
         corpus = _corpus_of(connection, files, settings)
@@ -74,7 +78,13 @@ def find_leaks(
             elif sql.row(connection, "clean/leaks/coverage")["share"] < LEAST_COVERED:
                 gaps[version.name] = MOSTLY_RARE
             row, found = measure(
-                connection, version.name, function_words(lang), ordinary, settings["top"], progress
+                connection,
+                version.name,
+                function_words(lang),
+                ordinary,
+                settings["top"],
+                n_at_once,
+                progress,
             )
             row["is_held_out"] = bool(version.held_out_by) if version.run else None
             is_of_corpus = version.is_of_corpus and version.run not in stale

@@ -8,6 +8,7 @@ import polars as pl
 from ... import sql
 from ...progress import Progress
 from ...sql import Connection
+from ..tasks.threads import in_threads
 from ..text.words import WORD
 from .attack import N_PHRASES, Attack, telling_phrases
 from .classifier import classifier_accuracy
@@ -59,33 +60,42 @@ def measure(
     function_words: list[str],
     ordinary_words: list[str],
     top: int,
+    n_threads: int,
     progress: Progress,
 ) -> tuple[dict[str, Any], list[pl.DataFrame]]:
     """A row of the view `leaks` for the table `judged`, and each panel's worst phrases."""
     from .style import style_accuracy  # a run does without scikit-learn, which is slow to import
 
+    progress(f"Measuring {version}", 0)
     count = sql.row(connection, "clean/leaks/batches", batch_characters=CHARACTERS_AT_ONCE)
     batches = (
         sql.frame(connection, "clean/leaks/batch", batch=batch, **count)
         for batch in range(count["n_batches"])
     )
-    totals = totals_of(connection, batches, ordinary_words) | {"n_tested": 0}
-    by_author, phrases = [], []
-    numbers = sql.frame(connection, "clean/leaks/panels")["panel"]
-    for number in numbers:
-        progress(f"Measuring {version}", number, len(numbers))
-        panel = Panel(sql.frame(connection, "clean/leaks/panel", panel=number), function_words)
-        by_author.append(
+    totals = totals_of(batches, ordinary_words, n_threads) | {"n_tested": 0}
+
+    def measured(documents: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame, int]:
+        panel = Panel(documents, function_words)
+        named = panel.named(1).select("author_id", one_phrase="named")
+        figures = (
             panel.named()
-            .join(panel.named(1).select("author_id", one_phrase="named"), on="author_id")
+            .join(named, on="author_id")
             .with_columns(
                 ten_phrases="named",
                 classifier=pl.lit(panel.classifier(), pl.Float64),
                 style=pl.lit(style_accuracy(panel.texts, panel.words), pl.Float64),
             )
         )
-        totals["n_tested"] += panel.n_tested
-        phrases.append(panel.worst_phrases(top))
+        return figures, panel.worst_phrases(top), panel.n_tested
+
+    by_author, phrases = [], []
+    numbers = sql.frame(connection, "clean/leaks/panels")["panel"]
+    panels = (sql.frame(connection, "clean/leaks/panel", panel=number) for number in numbers)
+    for named, worst, n_tested in in_threads(measured, panels, n_threads):
+        by_author.append(named)
+        phrases.append(worst)
+        totals["n_tested"] += n_tested
+        progress(f"Measuring {version}", len(phrases), len(numbers))
     figures = dict.fromkeys(FIGURES) | {"n_authors": 0}
     if by_author:
         summed = pl.concat(by_author).select(pl.mean(*FIGURES), n_authors=pl.len())
@@ -94,14 +104,17 @@ def measure(
 
 
 def totals_of(
-    connection: Connection, batches: Iterable[pl.DataFrame], ordinary_words: list[str]
+    batches: Iterable[pl.DataFrame], ordinary_words: list[str], n_threads: int = 1
 ) -> dict[str, Any]:
     """Of texts with doc, author and labels. A stand-in is no word that was kept."""
-    n_words = n_signed = n_documents = 0
-    for texts in batches:
-        n_signed += len(signed(connection, texts, ordinary_words))
-        n_words += n_words_in(texts["text"])
-        n_documents += texts.height
+
+    def counted(texts: pl.DataFrame) -> tuple[int, int, int]:
+        with sql.connect(threads=1) as apart:
+            n_signed = len(signed(apart, texts, ordinary_words))
+        return n_words_in(texts["text"]), n_signed, texts.height
+
+    counts = zip((0, 0, 0), *in_threads(counted, batches, n_threads), strict=True)
+    n_words, n_signed, n_documents = map(sum, counts)
     return {"n_words": n_words, "name_left": n_signed / max(n_documents, 1)}
 
 

@@ -1,5 +1,7 @@
 """Counting a text's sentences and phrases in documents, to learn which of them are clues."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
@@ -12,6 +14,7 @@ from .spans import IS_STAND_IN, Text
 # were chosen on the tuning sets that docs/cleaning.md names.
 LEAST_FOR_TEMPLATE = 3, 0.03
 LEAST_FOR_PHRASE = 4, 0.05
+MOST_LOWER = 0.2  # of the uses of a phrase of names have a plain word
 TEMPLATE = 0  # in place of a phrase's length
 _n_own, _size = pl.col("n_own"), pl.col("size")
 
@@ -43,58 +46,50 @@ def recurring(text: Text, longest: int, is_first: bool) -> tuple[pl.DataFrame, p
 
 
 def _phrases(
-    text: Text, documents: pl.DataFrame, longest: int, is_first: bool
-) -> list[pl.DataFrame]:
-    rows, codes = text.column("row"), text.column("code")
+    text: Text, documents: pl.DataFrame, longest: int, has_slots: bool
+) -> Iterator[pl.DataFrame]:
+    """For each length. `documents` has each `doc` with words, in order, and its author's `size`."""
     numbers = text.sentences.select("doc").join(
         documents.with_row_index(), on="doc", how="left", maintain_order="left"
     )
-    docs = numbers["index"].fill_null(0).to_numpy().take(rows)
+    docs = numbers["index"].fill_null(0).to_numpy().take(rows := text.column("row"))
     authors = documents["author_id"].rle_id().to_numpy().astype(np.int64)
-    terms = (authors * text.vocabulary.height).take(docs) + codes
+    terms = (authors * text.vocabulary.height).take(docs) + text.column("code")  # of one author
     number, share = LEAST_FOR_PHRASE
     least = np.maximum(number, share * documents["size"].to_numpy())
-    is_content, keys = pl.col("is_content"), text.of_word(pl.col("key")).to_numpy()
-    flags = text.words.select(is_content, a=is_content & ~pl.col("is_marked"), b=IS_STAND_IN)
-    is_content, is_lower, is_stand_in = (one.to_numpy() for one in flags)
-    has_content, has_lower, has_stand_in = (np.zeros(len(rows), bool) for _ in flags)
-    found = []
+    keys, content = text.of_word(pl.col("key")).to_numpy(), pl.col("is_content")
+    has = text.words.select(content=content, lower=content & ~pl.col("is_marked"), slot=IS_STAND_IN)
     for uses in uses_by_order(terms, docs, np.roll(changes(rows), -1), longest, least_df=least):
-        n, size = uses.n, max(0, len(rows) - uses.n + 1)
-        for has, one in (
-            (has_content, is_content),
-            (has_lower, is_lower),
-            (has_stand_in, is_stand_in),
-        ):
-            has[:size] |= one[n - 1 :]
+        if uses.n > 1:
+            has = has.select(pl.all() | pl.all().shift(-1, fill_value=False))
         firsts = np.flatnonzero(uses.is_new)
-        starts = uses.starts.take(firsts)
-        lengths = np.diff(starts, append=len(uses.places))
+        lengths = np.diff(uses.starts.take(firsts), append=len(uses.places))
         recurs = uses.df.take(firsts) >= least.take(uses.shares.take(firsts))
-        firsts, starts, lengths = firsts[recurs], starts[recurs], lengths[recurs]
-        places = uses.places.take(spread(starts, lengths))
-        phrases = documents[uses.shares.take(firsts)].with_columns(n_own=pl.Series(uses.df[firsts]))
-        at, bounds = uses.places.take(starts), lengths.cumsum() - lengths
+        firsts, lengths = firsts[recurs], lengths[recurs]
+        places, bounds = (
+            uses.places.take(spread(uses.starts[firsts], lengths)),
+            lengths.cumsum() - lengths,
+        )
+        counts = {
+            one.name: np.add.reduceat(one.to_numpy().take(places), bounds, dtype=np.int64)
+            for one in has
+        }
+        key = keys_at(keys, places.take(bounds), np.full(len(bounds), uses.n))
+        found = pl.DataFrame({"key": key, "n_own": uses.df[firsts], "n_uses": lengths, **counts})
         # Where a name stood can tell too, as in `at X`, but only a habit is worth its sentences.
-        is_slot = has_stand_in[at] & (2 * phrases["n_own"] >= phrases["size"]).to_numpy()
-        is_slot &= is_first and n > 1
-        is_telling = has_content.take(places) | is_slot.repeat(lengths)
-        n_telling, n_content, n_lower = (
-            np.add.reduceat(one, bounds, dtype=np.int64)
-            for one in (is_telling, has_content.take(places), has_lower.take(places))
+        is_slot = (pl.col("slot") > 0) & (2 * _n_own >= _size) & (has_slots and uses.n > 1)
+        has_content = pl.col("content") > 0
+        n_telling = pl.when(is_slot).then("n_uses").otherwise("content")
+        yield (
+            found.hstack(documents["author_id", "size"][uses.shares.take(firsts)])
+            .filter(has_content | is_slot)
+            .select(
+                *("author_id", "key", "n_own"),
+                n=uses.n,
+                kind=pl.when(has_content).then(pl.lit("phrase")).otherwise(pl.lit("slot")),
+                is_name=has_content & (pl.col("lower") / n_telling < MOST_LOWER),
+            )
         )
-        kind = pl.when(pl.Series(n_content > 0)).then(pl.lit("phrase")).otherwise(pl.lit("slot"))
-        found.append(
-            phrases.select(
-                "author_id",
-                key=pl.Series(keys_at(keys, at, np.full(len(at), n))),
-                n_own=_n_own,
-                n=n,
-                kind=kind,
-                is_name=pl.Series((n_content > 0) & (5 * n_lower < n_telling)),
-            ).filter(n_telling > 0)
-        )
-    return found
 
 
 def holding(text: Text, templates: pl.DataFrame, wanted: pl.DataFrame) -> pl.DataFrame:
@@ -105,8 +100,11 @@ def holding(text: Text, templates: pl.DataFrame, wanted: pl.DataFrame) -> pl.Dat
     whole = templates.join(wanted.filter(n=TEMPLATE), on="key", how="semi")
     held = []
     for words, found in ((text, whole), (outside, uses)):
-        found = found.unique(["key", "doc"]).group_by("key")
-        found = found.agg(pl.first("at", "n"), n_documents=pl.len())
+        found = (
+            found.unique(["key", "doc"])
+            .group_by("key")
+            .agg(pl.first("at", "n"), n_documents=pl.len())
+        )
         phrase = spelled(text.vocabulary["word"], words.column("code"), found["at"], found["n"])
         held.append(found.select("key", "n_documents", phrase=phrase))
     return pl.concat(held)

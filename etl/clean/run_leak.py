@@ -36,7 +36,7 @@ def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Prog
         sizes = {"most_tokens": SEARCHED_TOKENS, "n_tokens": corpus.n_tokens}
         drawn = sql.frame(connection, "clean/run_leak/drawn", **vars(run), **sizes)
         drawn = _with_kept_text(connection, run, drawn).drop_nulls("text")
-        figures |= totals_of(connection, [drawn], ordinary_words(connection, run).to_list())
+        figures |= totals_of([drawn], ordinary_words(connection, run).to_list())
         if can_measure:
             panel = Panel(next(panels_as_new(connection, run, n_panels=1)), stop_words)
             classifier = beside.submit(panel.classifier)

@@ -17,13 +17,13 @@ def style_accuracy(texts: pl.DataFrame, words: PanelWords) -> float | None:
     marks = texts.select("doc", word=pl.col("text").str.extract_all(r"[\p{P}--*#]")).explode("word")
     is_function = ~words.vocabulary["is_content"].to_numpy()
     is_seen = is_function.take(words.codes)
-    cells, uses = np.unique(
+    pairs, uses = np.unique(
         words.docs[is_seen].astype(np.int64) << 32 | words.codes[is_seen], return_counts=True
     )
-    spelled = words.vocabulary["word"].gather(cells.astype(np.uint32))
+    spelled = words.vocabulary["word"].gather(pairs.astype(np.uint32))
     counts = pl.concat(
         [
-            pl.DataFrame({"doc": cells >> 32, "word": spelled, "len": uses}),
+            pl.DataFrame({"doc": pairs >> 32, "word": spelled, "len": uses}),
             marks.drop_nulls().group_by("doc", "word").len(),
         ],
         how="vertical_relaxed",

@@ -1,8 +1,6 @@
 """A filter run: find or build the level set, cut it at the ratio, and store the verdicts."""
 
 import time
-from collections import deque
-from concurrent.futures import Future, ThreadPoolExecutor
 from fractions import Fraction
 from itertools import count
 
@@ -23,6 +21,7 @@ from ..store.corpora import Corpus, add_sources, find_corpus
 from ..store.lease import leased
 from ..store.runs import Run, delete_run, find_run, stored_runs
 from ..store.warehouse import Warehouse
+from ..tasks.threads import in_threads
 from .given_overrides import Overrides
 from .levels import find_level_set, level_set_for
 from .overrides import stage_overrides, stored_overrides
@@ -149,14 +148,15 @@ def _mask(connection: Connection, keys: dict[str, int], progress: Progress) -> N
     authors = sql.frame(connection, "runs/overrides/authors", **keys)["author"].to_list()
     sql.run(connection, "runs/overrides/rules", **keys, authors=authors)
     ranges = sql.rows(connection, "arms/batches", **keys, batch_tokens=MASKED_AT_ONCE)
-    pending: deque[Future[pl.DataFrame]] = deque()
-    with ThreadPoolExecutor(1) as pool:  # Polars masks one range while DuckDB fetches the next
-        for done, bounds in enumerate(ranges, 1):
-            progress("Masking", done, len(ranges))
-            for step in ("clean/masks/trial", "runs/overrides/spotted", "runs/overrides/hits"):
-                sql.run(connection, step, **keys, **bounds)
-            pending.append(pool.submit(masked, sql.frame(connection, "clean/masks/struck", **keys)))
-            while len(pending) > (done < len(ranges)):
-                connection.register("masked", pending.popleft().result().to_arrow())
-                sql.run(connection, "clean/masks/store", **keys)
+
+    def struck(bounds: dict[str, int]) -> pl.DataFrame:
+        for step in ("clean/masks/trial", "runs/overrides/spotted", "runs/overrides/hits"):
+            sql.run(connection, step, **keys, **bounds)
+        return sql.frame(connection, "clean/masks/struck", **keys)
+
+    progress("Masking", 0, len(ranges))
+    for done, left in enumerate(in_threads(masked, map(struck, ranges), 1), 1):
+        connection.register("masked", left.to_arrow())
+        sql.run(connection, "clean/masks/store", **keys)
+        progress("Masking", done, len(ranges))
     sql.run(connection, "clean/masks/spare", **keys)
