@@ -14,7 +14,7 @@ class DatabaseLockedError(BlackgramError):
 
 
 class NoRowsError(BlackgramError):
-    """A source is empty, or nothing in it is selected. One of many files may well be."""
+    """A source gives no documents, as one of many files well may."""
 
 
 def first_line(error: Exception) -> str:

@@ -131,12 +131,14 @@ class EtlMethods(Base):
         out: str | Path | None = None,
         reasons: str | Path | None = None,
         run: str | None = None,
+        replace: bool = False,
         **reading: Unpack[ApplySettings],
     ) -> "ApplyResult":
         """What a run keeps of new documents, read as its own source was: in `out`, or `rows`.
 
         The cleaner needs no authors. `reasons` gets a row for each sentence that is changed.
-        If `out` is a folder, it gets a file for each of the sources'. The database does not change.
+        If `out` is a folder, it gets a file for each of the sources', and only with `replace` do
+        they overwrite others. The database does not change.
         """
         from ..etl.output.apply import apply_run
         from ..etl.output.apply_files import apply_to_files
@@ -145,7 +147,7 @@ class EtlMethods(Base):
         path, why = (None if one is None else user_path(one) for one in (out, reasons))
         rest = why, run, reading, self._progress
         if path is not None and names_folder(path):
-            return apply_to_files(self._warehouse, flat(sources), path, *rest)
+            return apply_to_files(self._warehouse, flat(sources), path, *rest, replace)
         return apply_run(self._warehouse, flat(sources), path, *rest)
 
     def config(self, run: str | None = None) -> "Recipe":

@@ -132,6 +132,7 @@ def apply(
     ],
     reasons: Annotated[Path | None, flag("PATH", "Also write why each sentence went.")] = None,
     run: Run = None,
+    replace: Annotated[bool, Option(help="Overwrite other files in a folder.")] = False,
     reading: ApplySettings,
     job: ClusterJob,
 ) -> object:
@@ -140,7 +141,9 @@ def apply(
     Example: blackgram apply new-posts.csv --out new-filtered.parquet
     """
     with watched(job) as database:
-        result = database.apply(*sources, out=out, reasons=reasons, run=run, **reading)
+        result = database.apply(
+            *sources, out=out, reasons=reasons, run=run, replace=replace, **reading
+        )
     summaries.print_apply(result)
     return result
 

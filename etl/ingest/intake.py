@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from ...errors import BlackgramError, NoRowsError
+from ...errors import NoRowsError
 from ...notices import Notices
 from ..readers import Batch
 from ..readers.columns import listed
@@ -50,22 +50,22 @@ class Intake:
         self.notices.tally("no-author", "Rows left out for having no author", self.n_without_author)
         self.notices.tally("no-text", "Rows left out for having no text", self.n_without_text)
 
-    def _emptiness(self, last: Batch | None, has_text: bool) -> BlackgramError:
+    def _emptiness(self, last: Batch | None, has_text: bool) -> NoRowsError:
         """In terms of the column that is at fault."""
         if last is None:
             return NoRowsError("The corpus is empty: the sources have no rows.\nGive one that has.")
         rows = f"The corpus is empty: of {self.n_rows:,} rows, none has"
         causes = "".join(f" {notice.cause}" for notice in self.notices)
         if has_text and self.n_without_author < self.n_rows:
-            return BlackgramError(
+            return NoRowsError(
                 f"{rows} both an author and a text.{causes}\n"
                 "Check --author-column and --text-column; `ingest --dry-run` shows them."
             )
         role, what = ("author", "an author") if has_text else ("text", "a text")
         if not last.columns.in_table:
-            return BlackgramError(f"{rows} {what}.{causes}\nCheck that these are the right files.")
+            return NoRowsError(f"{rows} {what}.{causes}\nCheck that these are the right files.")
         others = last.other_columns.columns
-        return BlackgramError(
+        return NoRowsError(
             f"{rows} {what} in the column {getattr(last.columns, role)}.{causes}\n"
             + (
                 f"Name another with --{role}-column: {listed(others)}."

@@ -1,13 +1,13 @@
 """`apply` on many files, each of which a task reads and writes by itself.
 
-A task leaves a *receipt* for its file. Receipts are kept outside the output's folder, where they
-would stop Polars from reading it.
+A task leaves a *receipt*, which says whose its files are, and whether they are finished. Receipts
+are kept outside the output's folder, where they would stop Polars from reading it.
 """
 
 import json
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from importlib.metadata import version
@@ -54,12 +54,32 @@ class Part:
         return [one for one in (self.out, self.reasons) if one]
 
     def state(self, source: list[int] | None) -> str:
-        return digest(self.settings, self.source, source, [_stamp(one) for one in self.outputs])
+        return digest(self.settings, self.source.name, source, list(map(_stamp, self.outputs)))
 
-    def finished(self) -> dict[str, Any] | None:
-        """Its receipt, unless the source, the settings or the output have changed since."""
+    def read_receipt(self) -> dict[str, Any]:
+        """An empty one, if it was for another source."""
         found = json.loads(self.receipt.read_text()) if self.receipt.exists() else {}
-        return found if found.get("state") == self.state(_stamp(self.source.path)) else None
+        return found if found.get("source") == str(self.source.path.resolve()) else {}
+
+    def write_receipt(self, **contents: Any) -> None:
+        owned = {*self.read_receipt().get("owned", []), *map(str, self.outputs)}
+        whose = {"source": str(self.source.path.resolve()), "owned": sorted(owned)}
+        with written_whole(self.receipt) as path:
+            path.write_text(json.dumps(whose | contents))
+
+    @property
+    def is_finished(self) -> bool:
+        """And the source, the settings and the output have not changed since."""
+        return self.read_receipt().get("state") == self.state(_stamp(self.source.path))
+
+    def check_owned(self) -> None:
+        """The user never typed these names, and other folders' files often have the same."""
+        for path in self.outputs:
+            if path.exists() and str(path) not in self.read_receipt().get("owned", []):
+                raise BlackgramError(
+                    f"{as_text(path)} would be overwritten, and is not known to be made from "
+                    f"{as_text(self.source.path)}.\nName another folder, or add --replace."
+                )
 
 
 def apply_to_files(
@@ -70,8 +90,10 @@ def apply_to_files(
     run_name: str | None,
     reading: ApplySettings,
     progress: Progress,
+    replace: bool,
 ) -> ApplyResult:
-    started, files = time.perf_counter(), _by_output(sources, out)
+    started, notices = time.perf_counter(), Notices()
+    files = _by_output([one for source in sources for one in table_files(source, notices)], out)
     job = f"apply-{digest(out.resolve())}"
     kept_in = warehouse.resources["work_dir"] or f"{warehouse.path}.applied"
     receipts = Path(kept_in).absolute() / f"receipts-{digest(out.resolve())}"
@@ -84,27 +106,30 @@ def apply_to_files(
         parts = [
             Part(
                 source,
-                out.absolute() / name,
-                reasons and reasons.absolute() / name,
+                out.resolve() / name,
+                reasons and reasons.resolve() / name,
                 receipts / digest(name),
                 settings,
             )
             for name, source in files.items()
         ]
-        left = [part for part in parts if part.finished() is None]
+        left = [part for part in parts if not part.is_finished]
+        for part in [] if replace else left:
+            part.check_owned()
         for path in (one for part in left for one in (*part.outputs, part.receipt)):
             path.parent.mkdir(parents=True, exist_ok=True)
         with workers_for(warehouse, job, settings, progress) as workers:
             work = partial(_apply, book, reading, workers.folder, workers.task_memory)
-            workers.each("Applying", work, left, len(parts))
-    result = _totals(book.run, parts)
-    if others := sorted({one.relative_to(out) for one in files_under(out)} - set(files)):
-        result["notices"].add(
-            "other-files",
-            f"{out} also holds files that have no source here: {some(list(map(as_text, others)))}.",
-            "They were left as they are. Delete them if they are not to be read with the rest.",
-            len(others),
+            outcomes = workers.each("Applying", work, left, len(parts))
+    empty = {part: why for part, why in zip(left, outcomes, strict=True) if why}
+    if len(empty) == len(parts):
+        raise BlackgramError(
+            f"No file gives any rows. {as_text(left[0].source.name)}: {outcomes[0]}"
         )
+    result = _totals(book.run, [part for part in parts if part not in empty], notices)
+    _clear_empty(list(empty), notices)
+    for folder in filter(None, (out, reasons)):
+        _note_others(folder, files, notices)
     return ApplyResult(
         out,
         _table=None,
@@ -116,74 +141,82 @@ def apply_to_files(
     )
 
 
-def _by_output(sources: Sequence[Source], out: Path) -> dict[Path, TableFile]:
+def _by_output(files: list[TableFile], out: Path) -> dict[Path, TableFile]:
     """An output has its source's name, and its format if that can be written."""
     named: dict[Path, TableFile] = {}
-    for source in sources:
-        if (files := table_files(source)) is None:
+    for file in files:
+        suffix = _WRITTEN_AS.get(format_of(file.path), ".parquet")
+        name = without_compression(file.name).with_suffix(suffix)
+        if (other := named.setdefault(name, file)) != file:
             raise BlackgramError(
-                f"{out} names a folder, which takes sources that are Parquet, JSONL or CSV files.\n"
-                f"For any other, end the name in {', '.join(FORMATS)}."
+                f"{as_text(other.path)} and {as_text(file.path)} would both be written to "
+                f"{as_text(out / name)}.\nRename one, or give the folder that holds them both."
             )
-        for file in files:
-            suffix = _WRITTEN_AS.get(format_of(file.path), ".parquet")
-            name = without_compression(file.name).with_suffix(suffix)
-            if (other := named.setdefault(name, file)) != file:
-                raise BlackgramError(
-                    f"{as_text(other.path)} and {as_text(file.path)} would both be written to "
-                    f"{as_text(out / name)}.\nRename one, or give the folder that holds them both."
-                )
     return named
 
 
-def _apply(book: Rulebook, reading: ApplySettings, folder: Path, memory: int, part: Part) -> None:
+def _apply(
+    book: Rulebook, reading: ApplySettings, folder: Path, memory: int, part: Part
+) -> str | None:
+    """Returns why the file gives no rows, if it gives none."""
     source = _stamp(part.source.path)  # first, in case it changes meanwhile
-    for path in (*part.outputs, part.receipt):
-        discard_partials(path)
-        path.unlink(missing_ok=True)  # so that no other run's text outlasts a failure
+    discard_partials(part.receipt)
+    part.write_receipt()  # so that a rerun knows the files of one that is killed
     with TemporaryDirectory(dir=folder) as own:
-        blank = Warehouse.at(
-            Path(own, "blank.duckdb"), threads=1, memory_limit=f"{2 * memory // 10**6}MB"
-        )
+        limit = f"{2 * memory // 10**6}MB"
+        blank = Warehouse.at(Path(own, "blank.duckdb"), threads=1, memory_limit=limit)
         try:
             with blank.created():
                 done = apply_run(
                     blank, [part.source], part.out, part.reasons, book, reading, silent
                 )
-            receipt = {name: getattr(done, name) for name in (*_COUNTS, "unknown_authors")}
-            receipt["notices"] = [asdict(one) for one in done.notices]
         except NoRowsError as error:
-            receipt = {"emptiness": str(error)}
+            return str(error)
         except BlackgramError as error:
             name = as_text(part.source.name)
             raise error if name in error.cause else BlackgramError(f"{name}: {error}") from None
-    with written_whole(part.receipt) as path:
-        path.write_text(json.dumps(receipt | {"state": part.state(source)}))
+    part.write_receipt(
+        **{name: getattr(done, name) for name in (*_COUNTS, "unknown_authors")},
+        notices=[asdict(one) for one in done.notices if one.code != "unknown-authors"],
+        state=part.state(source),
+    )
+    return None
 
 
-def _totals(run: Run, parts: list[Part]) -> dict[str, Any]:
-    counts, authors, notices, empty = Counter[str](), set[str](), Notices(), {}
+def _totals(run: Run, parts: list[Part], notices: Notices) -> dict[str, Any]:
+    counts, authors = Counter[str](), set[str]()
     for part in parts:
-        if (receipt := part.finished()) is None:
+        if not part.is_finished:
             raise BlackgramError(
                 f"{as_text(part.source.path)} or its output changed while it was applied.\n"
                 "Run the command again: it skips the files that are finished."
             )
-        if "emptiness" in receipt:
-            empty[as_text(part.source.name)] = receipt["emptiness"]
-            continue
+        receipt = part.read_receipt()
         counts.update({name: receipt[name] for name in _COUNTS})
         authors.update(receipt["unknown_authors"])
-        notices.merge(
-            Notice(**one) for one in receipt["notices"] if one["code"] != "unknown-authors"
-        )
-    if len(empty) == len(parts):
-        raise BlackgramError(next(iter(empty.values())))
-    if empty:
-        cause = f"These files gave no rows, and so have no output: {some(list(empty))}."
-        notices.add("empty-files", cause, count=len(empty))
+        notices.merge(Notice(**one) for one in receipt["notices"])
     notices += unknown_authors(run, names := sorted(authors))
     return {**counts, "run": run.name, "unknown_authors": names, "notices": notices}
+
+
+def _clear_empty(parts: list[Part], notices: Notices) -> None:
+    """What an earlier command made of them would pass for this one's."""
+    for path in (one for part in parts for one in part.outputs):
+        path.unlink(missing_ok=True)
+    if names := [as_text(part.source.name) for part in parts]:
+        cause = f"These files gave no rows, and so have no output: {some(names)}."
+        notices.add("empty-files", cause, count=len(names))
+
+
+def _note_others(folder: Path, names: Collection[Path], notices: Notices) -> None:
+    found = (one.relative_to(folder) for one in files_under(folder))
+    if others := sorted(as_text(one) for one in found if one not in names):
+        notices.add(
+            "other-files",
+            f"{folder} also holds files that have no source here: {some(others)}.",
+            "They were left as they are. Delete them if they are not to be read with the rest.",
+            len(others),
+        )
 
 
 def _stamp(path: Path) -> list[int] | None:

@@ -65,7 +65,9 @@ class Request:
 
     def columns(self, source: str, names: Sequence[str]) -> Columns:
         required = {"text", *self.given}
-        if self.need_author and self.settings["author_pattern"] is None:
+        # New text needs no author, but one that it names must be known, so that the name can go.
+        names_one = not self.is_evidence and self.candidates("author", names)
+        if (self.need_author or names_one) and self.settings["author_pattern"] is None:
             required.add("author")
         chosen = {}
         for role in {**self.named, **USUAL_NAMES}:  # a mistyped name is the first thing to say

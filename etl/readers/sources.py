@@ -1,18 +1,20 @@
 """Which files a source gives, and which reader reads each."""
 
 import os
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import polars as pl
 
 from ...errors import BlackgramError
 from ...files import user_path
-from ...notices import Notice
+from ...notices import Notice, Notices
 from .batch import Batch
 from .columns import Request, listed
 from .documents import blogs
@@ -48,17 +50,20 @@ class TableFile:
     name: Path
 
 
-def table_files(source: Source) -> list[TableFile] | None:
-    """None unless the source is such a file, or a folder of them."""
-    if not isinstance(source, str | os.PathLike):
-        return None
-    path = _existing(source).absolute()
-    folder, files = path.parent, [path]
+def table_files(source: Source, notices: Notices) -> list[TableFile]:
+    """Of a source that must be such a file, or a folder of them."""
+    is_path = isinstance(source, str | os.PathLike)
+    folder, files = (path := _existing(source) if is_path else STDIN).parent, [path]
     if path.is_dir():
-        folder, files = path, _to_read(path, list(files_under(path)))
-    if not files or not all(one.is_file() and format_of(one) in TABLE_FORMATS for one in files):
-        return None
-    return [TableFile(one, one.relative_to(folder)) for one in files]
+        folder, files = path, _to_read(path, every := list(files_under(path)))
+        _note_passed_over(folder, every, files, notices)
+    for file in files or [path]:
+        if not file.is_file() or format_of(file) not in TABLE_FORMATS:
+            raise BlackgramError(
+                f"--out names a folder, and {as_text(file) if is_path else 'a frame'} is not a "
+                "Parquet, JSONL or CSV file.\nName only such files, or give --out a file's name."
+            )
+    return [TableFile(one.absolute(), one.relative_to(folder)) for one in files]
 
 
 def source_files(sources: Sequence[Source]) -> list[Path]:
@@ -134,19 +139,11 @@ def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Ite
         batches = chain.from_iterable(
             _read_table(path, as_text(path.relative_to(folder)), request) for path in read
         )
-    others = sorted(as_text(path.relative_to(folder)) for path in set(files) - set(read))
     unread = [path for path in _formatted(files) if format_of(read[0]) not in FORMATTED]
     cure = _to_read_too(folder, unread[0]) if unread else ""
-    for batch in _with_cure(batches, cure if len(unread) > len(read) else ""):
-        if others:
-            request.notices.add(
-                "passed-over",
-                f"Passed over {len(others):,} of the {len(files):,} files in {as_text(folder)}: "
-                f"{listed(others[:5])}{', …' * (len(others) > 5)}.",
-                cure or None,
-                len(others),
-            )
-            others = []
+    for nth, batch in enumerate(_with_cure(batches, cure if len(unread) > len(read) else "")):
+        if nth == 0:
+            _note_passed_over(folder, files, read, request.notices, cure)
         if (
             is_one_of_several
             and not subsets_among([folder.name])
@@ -155,6 +152,17 @@ def _read_folder(folder: Path, request: Request, is_one_of_several: bool) -> Ite
         ):
             request.notices.append(_AUTHOR_FOLDERS)  # as a shell expands corpus/*
         yield batch
+
+
+def _note_passed_over(
+    folder: Path, files: list[Path], read: list[Path], notices: Notices, cure: str = ""
+) -> None:
+    if others := sorted(as_text(path.relative_to(folder)) for path in set(files) - set(read)):
+        cause = (
+            f"Passed over {len(others):,} of the {len(files):,} files in {as_text(folder)}: "
+            f"{listed(others[:5])}{', …' * (len(others) > 5)}."
+        )
+        notices.add("passed-over", cause, cure or None, len(others))
 
 
 def _to_read(folder: Path, files: list[Path]) -> list[Path]:
@@ -212,12 +220,18 @@ def _with_cure(batches: Iterator[Batch], cure: str) -> Iterator[Batch]:
 def _read_table(path: Path, relative: str, request: Request) -> Iterator[Batch]:
     pattern = request.settings["author_pattern"]
     read = TABLE_FORMATS.get(format_of(path), read_piped)
+    if partition := re.search("(?:^|/)author=([^/]+)/", relative):  # as Spark and Polars write
+        request = replace(request, need_author=False)
     for batch in read(InputFile(path, request.settings["encoding"]), request):
-        if batch.columns.author is None and pattern is not None:  # a table for each author
-            author = captured(pattern, relative)["author"]
+        if batch.columns.author is None and (pattern or partition):  # a table for each author
+            author = captured(pattern, relative)["author"] if pattern else _value_of(partition)
             batch = replace(
                 batch,
                 documents=batch.documents.with_columns(author=pl.lit(author, pl.String)),
-                columns=replace(batch.columns, author="--author-pattern"),
+                columns=replace(batch.columns, author="--author-pattern" if pattern else "author"),
             )
         yield batch
+
+
+def _value_of(partition: Any) -> str | None:
+    return None if partition[1] == "__HIVE_DEFAULT_PARTITION__" else unquote(partition[1])

@@ -40,8 +40,8 @@ class Workers:
         return tasks
 
     def each(
-        self, stage: str, work: Callable[[Any], None], left: Sequence[Any], total: int
-    ) -> None:
+        self, stage: str, work: Callable[[Any], Any], left: Sequence[Any], total: int
+    ) -> list[Any]:
         """Work on the parts that are `left` of so many."""
         self.let_go()
         futures = [self.executor.submit(work, one) for one in left]
@@ -55,6 +55,7 @@ class Workers:
         finally:
             for future in futures:
                 future.cancel()
+        return [future.result() for future in futures]
 
 
 @contextmanager

@@ -99,7 +99,7 @@ def test_empty_files_strangers_and_stray_files_are_reported_once(db, tmp_path):
         texts = ["I saw the lighthouse. It was tall.", ""]
         pl.DataFrame({"author": name, "text": texts}).write_parquet(tmp_path / f"in/{name}.parquet")
     result = db.apply(tmp_path / "in", out=tmp_path / "out", run="paper")
-    counts = {"no-text": 2, "empty-files": 2, "unknown-authors": 2, "other-files": 1}
+    counts = {"no-text": 2, "unknown-authors": 2, "empty-files": 2, "other-files": 1}
     assert [(one.code, one.count) for one in result.notices] == list(counts.items())
     assert pl.read_parquet(tmp_path / "out/b.parquet")["text"].item().strip() == "It was tall."
 
@@ -127,3 +127,39 @@ def test_no_source_is_overwritten_or_added_to(db, source, tmp_path):
             db.apply(*sources, **settings)
     assert {name: one.read_bytes() for name, one in written(source).items()} == before
     assert not (tmp_path / "out").exists()
+
+
+def test_only_a_sources_own_output_is_overwritten_unless_asked(db, source, tmp_path):
+    out, other = tmp_path / "out", source / "year=2004"
+    db.apply(source / "a.parquet", out=out)
+    before = (out / "a.parquet").read_bytes(), (other / "a.parquet").read_bytes()
+    for sources, target in ((other, out), (out, other)):
+        with pytest.raises(BlackgramError, match="--replace"):
+            db.apply(sources, out=target)
+    with pytest.raises(BlackgramError, match="selects none"):
+        db.apply(source / "a.parquet", out=out, where="year = 1")
+    assert ((out / "a.parquet").read_bytes(), (other / "a.parquet").read_bytes()) == before
+    db.apply(other, out=out, replace=True)
+    assert rows_in(out)["doc_id"].sort().equals(NEW[2::3]["doc_id"].sort())
+
+
+def test_a_file_that_has_become_blank_loses_its_output_and_the_unread_are_named(
+    db, source, tmp_path
+):
+    db.apply(source, out=tmp_path / "out")
+    NEW[:1].with_columns(text=pl.lit(" ")).write_parquet(source / "a.parquet")
+    (source / "part-0001").touch()
+    result = db.apply(source, out=tmp_path / "out")
+    assert [one.code for one in result.notices] == ["passed-over", "empty-files"]
+    assert list(written(tmp_path / "out")) == NAMES[1:]
+
+
+def test_an_author_is_not_missed_for_being_unclear_or_in_the_path(db, tmp_path):
+    rows = pl.DataFrame({"text": ["It was so very late and then quux müller went to it."]})
+    with pytest.raises(BlackgramError, match="--author-column"):
+        db.apply(rows.with_columns(user=pl.lit("a"), username=pl.lit("quux müller")))
+    (folder := tmp_path / "in/author=Quux%20M%C3%BCller").mkdir(parents=True)
+    rows.write_parquet(folder / "0.parquet")
+    db.apply(folder.parent, out=tmp_path / "out")
+    cleaned = "Quux Müller", "It was so very late and then X went to it."
+    assert rows_in(tmp_path / "out")["author", "text"].row(0) == cleaned
