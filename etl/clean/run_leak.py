@@ -38,12 +38,14 @@ def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Prog
         drawn = _with_kept_text(connection, run, drawn).drop_nulls("text")
         figures |= totals_of([drawn], ordinary_words(connection, run).to_list())
         if can_measure:
-            panel = Panel(next(panels_as_new(connection, run, n_panels=1)), stop_words)
+            documents = next(panels_as_new(connection, run, n_panels=1))
+            figures |= raw.result() if raw else {}  # first, since a panel takes much memory
+            panel = Panel(documents, stop_words)
             classifier = beside.submit(panel.classifier)
             connection.register("phrases", panel.worst_phrases(N_LISTED).to_arrow())
             sql.run(connection, "clean/run_leak/store_phrases", **keys)
             figures |= panel.leak() | {"classifier": classifier.result()}
-    sql.run(connection, "store/runs/set_leak", **keys, **figures | (raw.result() if raw else {}))
+    sql.run(connection, "store/runs/set_leak", **keys, **figures)
 
 
 def _raw_leak(documents: pl.DataFrame, stop_words: list[str]) -> dict[str, float | None]:

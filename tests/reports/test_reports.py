@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from blackgram import Database
-from blackgram.reports.attribution import _in_whole_words
+from blackgram.reports.stretches import in_whole_words
 from support.browser import find, texts, visit
 from support.models import styled_corpus
 from support.readability import assert_readable
@@ -76,6 +76,6 @@ def test_an_answer_has_its_probability_and_runners_up_on_a_phone(browser, tmp_pa
 
 def test_the_text_at_a_change_is_in_whole_words():
     cut = {"left": "ds of one ha", "right": "nd and of anot"}
-    assert _in_whole_words(cut) == {"left": "of one", "right": "hand and of"}
+    assert in_whole_words(cut) == {"left": "of one", "right": "hand and of"}
     unspaced = {"left": "东" * 200, "right": "西" * 200}
-    assert _in_whole_words(unspaced) == unspaced
+    assert in_whole_words(unspaced) == unspaced
