@@ -29,12 +29,13 @@ def main(source: str, out: str, scratch: Path) -> None:
     for number in range(N_WORKERS):
         rows[number::N_WORKERS].write_parquet(scratch / f"raw/{number}.parquet")
     raw, single = ParquetReader(at("raw"), id_key="doc_id"), ParquetReader(at("single"))
+    config = dedup.SentDedupConfig()
     stages = [
         (N_WORKERS, raw, minhash.MinhashDedupSignature(at("hashes"))),
         (minhash.MinhashConfig().num_buckets, minhash.MinhashDedupBuckets(at("hashes"), at("met"))),
         (1, minhash.MinhashDedupCluster(at("met"), at("copies"))),
         (N_WORKERS, raw, minhash.MinhashDedupFilter(at("copies")), ParquetWriter(at("single"))),
-        (N_WORKERS, single, dedup.SentenceDedupSignature(at("sentences"))),
+        (N_WORKERS, single, dedup.SentenceDedupSignature(at("sentences"), config=config)),
         (1, dedup.SentenceFindDedups(at("sentences"), at("repeats"))),
         (
             N_WORKERS,

@@ -1,6 +1,6 @@
 """Speed, memory and scale, beside other libraries and, with --against, an earlier commit.
 
-    pip install datatrove orjson lambdag
+    pip install datatrove lambdag orjson 'xxhash<4'
     python benchmarks/speed.py CORPORA [--against COMMIT] [--only senate bloggers ...]
 
 CORPORA holds senate-press.parquet, federalist.parquet, reuters-c50.parquet, news/reference.parquet
