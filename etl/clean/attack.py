@@ -10,10 +10,9 @@ import numpy as np
 import polars as pl
 
 from ..text.arrays import changes, marked, runs
-from .panel_words import Held, PanelWords
+from .panel_words import LEAST_DOCUMENTS, Held, PanelWords
 
 N_PHRASES = 10
-LEAST_DOCUMENTS = 3
 LEAST_LIFT = 10  # times as common in the author's documents as in the others'
 N_RANKED = 40  # more than the attack uses, since many are pieces of one give-away
 # Ties go by the phrases' first place in the text.
@@ -75,11 +74,24 @@ class Attack:
         return shares.with_columns(chance=pl.col("chance") / pl.len()).sort("author_id")
 
 
-def telling_phrases(words: PanelWords) -> list[Held]:
-    """Those that an attack might learn."""
-    return [
-        held.where(words.has_content(held) & (held.df >= LEAST_DOCUMENTS)) for held in words.held
-    ]
+def telling_phrases(words: PanelWords, documents: pl.DataFrame) -> list[Held]:
+    """By length, those that an attack might learn, whichever held-out `documents` it is taught."""
+    authors = documents["author_id"].to_numpy()
+    is_learned = (documents["is_learned"] & ~documents["is_held_out"]).to_numpy()
+
+    def telling(held: Held) -> Held:
+        is_new = changes(held.phrases)
+        firsts, df = runs(is_new)
+        starts, n_own = runs(is_new | changes(authors.take(held.docs)))
+        enough = np.flatnonzero(n_own >= LEAST_DOCUMENTS)
+        starts, n_own = starts.take(enough), n_own.take(enough)
+        phrases = is_new.cumsum(dtype=np.int32).take(starts) - 1
+        n_learned = np.add.reduceat(is_learned.take(held.docs), firsts, dtype=np.int32)
+        phrases = phrases[2 * n_own >= n_learned.take(phrases)]
+        phrases = phrases[words.has_content(held.places.take(firsts.take(phrases)), held.n)]
+        return held.where(marked(len(firsts), phrases).repeat(df))
+
+    return [Held.joined(list(map(telling, parts))) for parts in words.held]
 
 
 def _counts(held: Held, authors: np.ndarray, is_learned: np.ndarray) -> pl.DataFrame:

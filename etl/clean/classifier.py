@@ -1,5 +1,7 @@
 """How often a linear classifier on words and word pairs names a document's author."""
 
+from itertools import chain
+
 import numpy as np
 import polars as pl
 from scipy import sparse
@@ -48,17 +50,19 @@ def _tfidf(
     row_of = np.full(len(lengths), -1, np.int32)
     row_of[docs] = np.arange(len(docs))
     squares, blocks = np.zeros(len(docs)), []
-    for held in words.held[:2]:
+    n_singles = 2 * lengths[docs] - 1.0  # of the words and pairs, those that are not counted below
+    for held in chain(*words.held[:2]):
         held = held.where(row_of.take(held.docs) >= 0)
         rows, (starts, sizes) = row_of.take(held.docs), runs(changes(held.phrases))
         df = np.add.reduceat(rows < n_learned, starts, dtype=np.int32)
         values = (1 + np.log(held.tf, dtype=np.float32)) * _idf(df, n_learned).repeat(sizes)
-        # A phrase of one document links it to no other, and counts only for its length.
-        n_singles = lengths[docs] - held.n + 1 - np.bincount(rows, held.tf, len(docs))
+        n_singles -= np.bincount(rows, held.tf, len(docs))
         squares += np.bincount(rows, values**2, len(docs))
-        squares[:n_learned] += n_singles[:n_learned] * _idf(np.ones(1), n_learned) ** 2
-        block = sparse.csc_array((values, rows, np.r_[starts, len(rows)]), (len(docs), len(df)))
+        bounds = np.r_[starts, len(rows)].astype(np.int32)
+        block = sparse.csc_array((values, rows, bounds), (len(docs), len(df)))
         blocks.append(block[:, (df > 0) & (sizes > 1)])
+    # A phrase of one document links it to no other, and counts only for its length.
+    squares[:n_learned] += n_singles[:n_learned] * _idf(np.ones(1), n_learned) ** 2
     matrix = sparse.hstack(blocks, format="csc")
     matrix.data /= np.sqrt(squares).clip(1e-9).astype(np.float32).take(matrix.indices)
     return matrix

@@ -15,9 +15,11 @@ from .classifier import classifier_accuracy
 from .masks import STAND_IN
 from .names_left import signed
 from .panel_words import PanelWords
+from .style import style_accuracy
 from .worst_phrases import worst_phrases
 
 CHARACTERS_AT_ONCE = 5_000_000
+BATCHES_AT_ONCE = 10  # since each query reads all the text
 FIGURES = ("one_phrase", "ten_phrases", "chance", "classifier", "style")
 
 
@@ -32,7 +34,7 @@ class Panel:
         is_swapped = pl.col("is_held_out") & is_taught.any().over("author_id")
         swapped = documents.with_columns(is_learned=pl.col("is_learned") ^ is_swapped)
         turns = [documents, *[swapped] * (not swapped.equals(documents))]
-        telling = telling_phrases(self.words)
+        telling = telling_phrases(self.words, documents)
         self.attacks = [Attack.on(telling, one, pl.col("text").is_not_null()) for one in turns]
 
     @property
@@ -64,13 +66,14 @@ def measure(
     progress: Progress,
 ) -> tuple[dict[str, Any], list[pl.DataFrame]]:
     """A row of the view `leaks` for the table `judged`, and each panel's worst phrases."""
-    from .style import style_accuracy  # a run does without scikit-learn, which is slow to import
-
     progress(f"Measuring {version}", 0)
     count = sql.row(connection, "clean/leaks/batches", batch_characters=CHARACTERS_AT_ONCE)
     batches = (
-        sql.frame(connection, "clean/leaks/batch", batch=batch, **count)
-        for batch in range(count["n_batches"])
+        batch
+        for first in range(0, count["n_batches"], BATCHES_AT_ONCE)
+        for batch in sql.frame(
+            connection, "clean/leaks/batch", first=first, beyond=first + BATCHES_AT_ONCE, **count
+        ).partition_by("batch")
     )
     totals = totals_of(batches, ordinary_words, n_threads) | {"n_tested": 0}
 

@@ -26,26 +26,31 @@ def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Prog
     progress("Measuring the leak", 0)
     keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": corpus.key}
     figures = dict.fromkeys(("named", "chance", "classifier", "raw_named", "raw_classifier"))
-    stop_words, raw = function_words(corpus.settings["lang"]), None
-    with ThreadPoolExecutor(1) as beside:  # NumPy counts on one core
-        can_measure = draw_sample(connection, keys, run.settings).height > 0
-        if can_measure and run.is_auto:
-            raw = beside.submit(
-                _raw_leak, sql.frame(connection, "clean/run_leak/raw", **keys), stop_words
-            )
+    stop_words, raw, left = function_words(corpus.settings["lang"]), None, None
+    with ThreadPoolExecutor(2) as beside:  # while the database gathers the next texts
+        if draw_sample(connection, keys, run.settings).height:
+            if run.is_auto:
+                written = sql.frame(connection, "clean/run_leak/raw", **keys)
+                raw = beside.submit(_raw_leak, written, stop_words)
+            left = beside.submit(_leak, next(panels_as_new(connection, run, 1)), stop_words)
         sizes = {"most_tokens": SEARCHED_TOKENS, "n_tokens": corpus.n_tokens}
         drawn = sql.frame(connection, "clean/run_leak/drawn", **vars(run), **sizes)
         drawn = _with_kept_text(connection, run, drawn).drop_nulls("text")
         figures |= totals_of([drawn], ordinary_words(connection, run).to_list())
-        if can_measure:
-            documents = next(panels_as_new(connection, run, n_panels=1))
-            figures |= raw.result() if raw else {}  # first, since a panel takes much memory
-            panel = Panel(documents, stop_words)
-            classifier = beside.submit(panel.classifier)
-            connection.register("phrases", panel.worst_phrases(N_LISTED).to_arrow())
-            sql.run(connection, "clean/run_leak/store_phrases", **keys)
-            figures |= panel.leak() | {"classifier": classifier.result()}
+    figures |= raw.result() if raw else {}
+    if left:
+        leak, phrases = left.result()
+        figures |= leak
+        connection.register("phrases", phrases.to_arrow())
+        sql.run(connection, "clean/run_leak/store_phrases", **keys)
     sql.run(connection, "store/runs/set_leak", **keys, **figures)
+
+
+def _leak(
+    documents: pl.DataFrame, stop_words: list[str]
+) -> tuple[dict[str, float | None], pl.DataFrame]:
+    panel = Panel(documents, stop_words)
+    return {**panel.leak(), "classifier": panel.classifier()}, panel.worst_phrases(N_LISTED)
 
 
 def _raw_leak(documents: pl.DataFrame, stop_words: list[str]) -> dict[str, float | None]:

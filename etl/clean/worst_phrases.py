@@ -4,12 +4,14 @@ import polars as pl
 
 from ..text.normal_forms import in_form
 from ..text.phrases import spelled
+from ..text.words import WORD_OR_MASK
 from .attack import Attack
 from .panel_words import PanelWords
 
 MOST_WORDS_ADDED = 20  # at either end
 AGREEMENT = 0.8  # of a phrase's documents go on with the same word, if it is part of a longer one
 CONTEXT = 50  # characters on either side
+_EDGE = "\x1f"
 
 
 def worst_phrases(attack: Attack, words: PanelWords, texts: pl.DataFrame, top: int) -> pl.DataFrame:
@@ -51,31 +53,44 @@ def worst_phrases(attack: Attack, words: PanelWords, texts: pl.DataFrame, top: i
     repeats = listed.join(better, on="author_id").filter(
         pl.col("better_rank") < pl.col("rank"), is_inside
     )
-    pattern = phrase.str.escape_regex().str.replace_all(" ", r"(?-i:[^\p{L}\p{N}])*", literal=True)
-    return (
+    worst = (
         listed.join(repeats, on="key", how="anti", maintain_order="left")
         .with_columns(rank=pl.int_range(1, pl.len() + 1, dtype=pl.Int32).over("author_id"))
         .filter(pl.col("rank") <= top)
-        .join(texts.select("doc", "author", "doc_id", "text"), on="doc", maintain_order="left")
-        .select(
-            "author",
-            "rank",
-            "phrase",
-            coverage=n_held / size,
-            other_coverage=(pl.col("n") - n_held) / (texts.height - size),
-            doc_id="doc_id",
-            example=_around(in_form(pl.col("text"), "NFC").str.replace_all(r"\s+", " "), pattern),
-        )
+        .join(texts.select("doc", "author", "doc_id"), on="doc", maintain_order="left")
+    )
+    return worst.select(
+        "author",
+        "rank",
+        "phrase",
+        coverage=n_held / size,
+        other_coverage=(pl.col("n") - n_held) / (texts.height - size),
+        doc_id="doc_id",
+        example=_examples(worst, words, texts),
     )
 
 
-def _around(text: pl.Expr, pattern: pl.Expr) -> pl.Expr:
-    """The phrase as written, amid some whole words."""
-    written = text.str.extract("(?i)(?:^|[^a-z0-9])(" + pattern + ")(?:$|[^a-z0-9])")
-    parts = text.str.splitn(written, 2).struct
-    before = parts[0].str.tail(CONTEXT).str.replace(rf"^\S*\s(.{{{CONTEXT // 2},}})$", "$1")
-    after = parts[1].str.head(CONTEXT).str.replace(rf"^(.{{{CONTEXT // 2},}})\s\S*$", "$1")
-    return (before + written + after).str.strip_chars()
+def _examples(uses: pl.DataFrame, words: PanelWords, texts: pl.DataFrame) -> pl.Series:
+    """Each use as it is written, amid some whole words."""
+    plain = in_form(pl.col("text"), "NFC").str.replace_all(rf"[\s{_EDGE}]+", " ")
+    parts = plain.str.replace_all(WORD_OR_MASK, f"{_EDGE}$0{_EDGE}").str.split(_EDGE)
+    split = texts.join(uses, on="doc", how="semi").select("doc", parts=parts)
+    # Every second part is a word.
+    before_doc = pl.Series(words.docs.searchsorted(uses["doc"].to_numpy()))
+    found = uses.select("doc", (pl.col("start", "end") - before_doc) * 2 + 1)
+    start, end = pl.col("start"), pl.col("end") + 1
+    before, written, after = (
+        pl.col("parts").list.slice(first, beyond - first).list.join("")
+        for first, beyond in (
+            ((start - CONTEXT).clip(0), start),
+            (start, end),
+            (end, end + CONTEXT),
+        )
+    )
+    before = before.str.tail(CONTEXT).str.replace(rf"^\S*\s(.{{{CONTEXT // 2},}})$", "$1")
+    after = after.str.head(CONTEXT).str.replace(rf"^(.{{{CONTEXT // 2},}})\s\S*$", "$1")
+    found = found.join(split, on="doc", maintain_order="left")
+    return found.select((before + written + after).str.strip_chars()).to_series()
 
 
 def _grown(uses: pl.DataFrame, words: PanelWords, edge: str, step: int) -> pl.DataFrame:

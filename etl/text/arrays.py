@@ -1,6 +1,7 @@
 """Runs and look-ups in long arrays of integers, several times as quick as in a frame."""
 
 import numpy as np
+import polars as pl
 
 SIEVE_BITS = 20  # so that it fits in the processor's cache
 
@@ -56,8 +57,7 @@ def marked(size: int, places: np.ndarray) -> np.ndarray:
 
 def among(hashes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
     """The places of the hashes that are wanted. Their first bits rule out most of the others."""
-    wanted, rest = np.sort(wanted), np.uint64(64 - SIEVE_BITS)
-    sieve = marked(1 << SIEVE_BITS, wanted >> rest)
+    rest = np.uint64(64 - SIEVE_BITS)
+    sieve = marked(1 << SIEVE_BITS, (wanted >> rest).view(np.int64))
     places = np.flatnonzero(sieve.take((hashes >> rest).view(np.int64)))
-    found = hashes.take(places)
-    return places[wanted.take(wanted.searchsorted(found), mode="clip") == found]
+    return places[pl.Series(hashes.take(places)).is_in(pl.Series(wanted).implode()).to_numpy()]

@@ -4,7 +4,7 @@ An n-gram that occurs once can give nobody away. So such *singles* are left out,
 longer n-gram that holds one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,10 +41,7 @@ def uses_by_order(
     """
     keys, places = terms, np.arange(len(terms))
     for n in range(1, max_n + 1):
-        places, is_new = grouped(keys, places)
-        if not keep_singles:
-            repeats = np.flatnonzero(~(is_new & np.r_[is_new[1:], True]))
-            places, is_new = places.take(repeats), is_new.take(repeats)
+        places, is_new = grouped(keys, places) if keep_singles else _repeated(keys, places)
         yield (uses := _uses(n, places, is_new, shares.take(places)))
         if n == max_n:
             break
@@ -61,6 +58,38 @@ def uses_by_order(
         keys = numbers.take(places).astype(np.int64)
         keys *= n_endings
         keys += endings[n:].take(places)
+
+
+def uses_from(
+    places: np.ndarray,
+    terms: np.ndarray,
+    shares: np.ndarray,
+    is_last: np.ndarray,
+    least_df: Sequence[int],
+) -> Iterator[Uses]:
+    """As `uses_by_order` for the n-grams that start at some `places`, with the single terms too.
+
+    A long text is counted several times as fast in such parts, which fit in the processor's cache.
+    `least_df` has the uses that an n-gram of each order needs to be made longer.
+    """
+    places, is_new = grouped(terms.take(places), places)
+    yield (uses := _uses(1, places, is_new, shares.take(places)))
+    for n, least in enumerate(least_df, 1):
+        goes_on = np.flatnonzero(
+            (uses.df >= least).repeat(uses.tf) & ~is_last[n - 1 :].take(places)
+        )
+        places, keys = places.take(goes_on), is_new.cumsum().take(goes_on)
+        endings = terms[n:].take(places)
+        keys *= int(endings.max(initial=0)) + 1
+        keys += endings
+        places, is_new = _repeated(keys, places)
+        yield (uses := _uses(n + 1, places, is_new, shares.take(places)))
+
+
+def _repeated(keys: np.ndarray, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    places, is_new = grouped(keys, places)
+    repeats = np.flatnonzero(~(is_new & np.r_[is_new[1:], True]))
+    return places.take(repeats), is_new.take(repeats)
 
 
 def _uses(n: int, places: np.ndarray, is_new: np.ndarray, shares: np.ndarray) -> Uses:

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+import pyarrow as pa
 
-from .arrays import spread
+from .arrays import changes, runs, spread
 from .buffers import bytes_of, strings
 from .normal_forms import in_form, terms_of
 from .tokenizer import SPACE
 from .words import WORD_OR_MASK
+
+BYTES_AT_ONCE = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,10 @@ class Numbered:
 
     @classmethod
     def of(cls, texts: pl.Series, with_marks: bool = False) -> "Numbered":
-        utf8, text_bounds = bytes_of((texts + " ").rechunk().to_arrow())
-        piece_bounds = np.r_[0, np.flatnonzero(utf8 == ord(" ")) + 1]
-        coded = strings(utf8, piece_bounds).dictionary_encode()
-        pieces, item = pl.Series("piece", coded.dictionary), pl.col("item")
+        parts = [_pieces_of(one) for one in _in_parts(texts)]
+        coded = pa.chunked_array([one for one, _ in parts], pa.large_string()).dictionary_encode()
+        pieces = pl.Series("piece", coded.chunk(0).dictionary if parts else [], pl.String)
+        item = pl.col("item")
         pattern = rf"(?:{WORD_OR_MASK}|[^{SPACE}])[{SPACE}]?" if with_marks else WORD_OR_MASK
         found = pl.select(item=in_form(pl.lit(pieces), "NFC").str.extract_all(pattern))
         sizes = found["item"].list.len().to_numpy().astype(np.int32)
@@ -41,12 +44,16 @@ class Numbered:
         bare = item.str.replace(rf"[{SPACE}]$", "") if with_marks else item
         table = table.with_columns(item=bare).with_columns(is_spaced=item != table["item"])
         forms = table["item"].rechunk().to_arrow().dictionary_encode()
-        codes = coded.indices.to_numpy()
-        lengths = sizes.take(codes)
-        rows = spread((sizes.cumsum() - sizes).take(codes), lengths)
-        bounds = np.r_[0, lengths.cumsum()].take(piece_bounds.searchsorted(text_bounds))
+        firsts = sizes.cumsum() - sizes
+        rows, ends = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
+        for part, (_, last_pieces) in zip(coded.chunks, parts, strict=True):
+            codes = part.indices.to_numpy().astype(np.intp)
+            lengths = sizes.take(codes)
+            rows.append(spread(firsts.take(codes), lengths).astype(np.int32))
+            ends.append(lengths.cumsum().take(last_pieces) + ends[-1][-1])
         table = table.with_columns(form=pl.Series(forms.indices))
-        return cls(pieces, table, pl.Series("item", forms.dictionary), rows, bounds)
+        found = np.concatenate(rows), np.concatenate(ends)
+        return cls(pieces, table, pl.Series("item", forms.dictionary), *found)
 
     @property
     def owners(self) -> np.ndarray:
@@ -69,3 +76,17 @@ class Numbered:
         return vocabulary, coded.indices.to_numpy()[len(first) :].take(
             self.table["form"].to_numpy()
         )
+
+
+def _in_parts(texts: pl.Series) -> list[pl.Series]:
+    """Arrays of a few megabytes reuse each other's memory, which is far quicker than fresh."""
+    sizes = texts.str.len_bytes().to_numpy()
+    starts, lengths = runs(changes(sizes.cumsum(dtype=np.int64) // BYTES_AT_ONCE))
+    return list(map(texts.slice, starts, lengths))
+
+
+def _pieces_of(texts: pl.Series) -> tuple[pa.Array, np.ndarray]:
+    """And the index of each text's last."""
+    utf8, text_bounds = bytes_of((texts + " ").rechunk().to_arrow())
+    bounds = np.r_[0, np.flatnonzero(utf8 == ord(" ")) + 1]
+    return strings(utf8, bounds), bounds.searchsorted(text_bounds[1:]) - 1

@@ -7,6 +7,7 @@ import polars as pl
 import pyarrow as pa
 
 from ...settings.etl import TextSettings
+from .arrays import spread
 from .buffers import bytes_of, strings
 from .outlines import filled_in, outlined
 from .pieces import SPACE_CHARACTERS, piece_tokenizer
@@ -34,7 +35,8 @@ class TokenStream:
         pieces = strings(utf8, bounds).dictionary_encode()
         table, first_rows, sizes, spellings = _described(pieces.dictionary, settings)
         codes = pieces.indices.to_numpy().astype(np.intp)
-        rows, before = _ranges(first_rows.take(codes), sizes.take(codes))
+        lengths = sizes.take(codes)
+        rows, before = spread(first_rows.take(codes), lengths), np.r_[0, lengths.cumsum()]
         spelled, _ = bytes_of(spellings.take(pieces.indices))
         return cls(table, rows, before[bounds.searchsorted(text_bounds)], utf8, spelled)
 
@@ -92,16 +94,6 @@ def _described(
     spellings = strings(utf8, token_bounds[bounds]).take(places)
     sizes = np.diff(bounds).astype(np.int32)
     return table, bounds.take(places), sizes.take(places), filled_in(spellings, outlines, pieces)
-
-
-def _ranges(starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The ranges one after the other, and their bounds there."""
-    bounds = np.zeros(len(sizes) + 1, np.intp)
-    np.cumsum(sizes, out=bounds[1:])
-    steps = np.ones(bounds[-1], np.intp)
-    steps[0] = starts[0]
-    steps[bounds[1:-1]] = starts[1:] - starts[:-1] - sizes[:-1] + 1
-    return steps.cumsum(out=steps), bounds
 
 
 def _parted(

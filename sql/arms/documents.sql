@@ -14,7 +14,8 @@ remains as (
         rebuilt_text('', coalesce(edited, text), space_after, position, is_cut is null) as text,
         sum(coalesce(len(string_split(edited_tokens, ' ')), n_tokens)) filter (is_cut is null) as n_tokens
     from _store.sentences
-    semi join batch using (doc_key)
+    semi join (from batch where doc_key in (select doc_key from cut union select doc_key from edit))
+        using (doc_key)
     left join cut using (doc_key, position)
     left join edit using (doc_key, position)
     where corpus_key = $corpus_key and doc_key between $first and $last
@@ -31,16 +32,22 @@ tokenized as (
     left join edit using (doc_key, position)
     where $with_tokens and corpus_key = $corpus_key and doc_key between $first and $last
     group by doc_key
+),
+left_over as (
+    select
+        doc_key, doc_id, author, metadata, place, documents.text as raw,
+        coalesce(space_before || remains.text, raw) as text,
+        if(remains.text is null, documents.n_tokens, remains.n_tokens)::bigint as n_tokens
+    from _store.documents
+    join batch using (doc_key)
+    left join remains using (doc_key)
+    where doc_key between $first and $last
 )
 select
-    doc_id, author, space_before || remains.text as text, tokens,
-    without_copies(
-        metadata, if($is_raw, null, documents.text), if($is_rewritten, '', space_before || remains.text)
-    )::varchar as metadata,
-    remains.n_tokens::bigint as n_tokens, place
-from _store.documents
-join batch using (doc_key)
-join remains using (doc_key)
+    doc_id, author, text, tokens,
+    without_copies(metadata, if($is_raw, null, raw), if($is_rewritten, '', text))::varchar as metadata,
+    n_tokens, place
+from left_over
 left join tokenized using (doc_key)
-where doc_key between $first and $last and remains.n_tokens is not null
+where n_tokens is not null
 order by place;

@@ -6,8 +6,12 @@ with sampled as (
     from query_table(texts)
     where doc_id in (select doc_id from query_table(texts) order by md5(doc_id) limit 2000)
 ),
+pieces as (
+    select distinct author, unnest(string_split(regexp_replace(nfc_normalize(text), '[\t\n\f\r]', ' ', 'g'), ' ')) as piece
+    from sampled
+),
 words as (
-    select author, trim(unnest(regexp_split_to_array(nfc_normalize(text), '\s+')), '.,;:!?') as word from sampled
+    select author, trim(piece, '.,;:!?') as word from pieces
 )
 select word
 from words

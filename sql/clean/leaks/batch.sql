@@ -1,4 +1,7 @@
-select doc, given.author, text, labels
+with dealt as (
+    select doc, (md5_number(doc_id) % $n_batches)::integer as batch from judged
+)
+select batch, doc, author, text, labels
 from given
-join (from judged where md5_number(doc_id) % $n_batches = $batch) on given.rowid = doc
-order by doc;
+join dealt on given.rowid = doc
+where batch >= $first and batch < $beyond;
