@@ -56,7 +56,7 @@ def store_evidence(
         )
         _learn_vocabulary(connection, workers, tasks, stop_words)
         work = partial(_cut, stop_words=stop_words, longest=settings["max_n"])
-        workers.run("Finding names", partial(work, number=0), batches, "struck-0")
+        workers.run("Finding names", partial(work, number=0), batches, "struck-0.arrow")
         for number in range(1, N_ROUNDS + 1):
             step = {"round": number, "recurring": files_of(tasks, f"recurring-{number}"), **_RANKS}
             suspects = sql.frame(connection, "clean/evidence/suspects", **step, **SAMPLE)
@@ -67,7 +67,8 @@ def store_evidence(
             clues = sql.frame(connection, "clean/evidence/clues", **step, held=held)
             write_frame(keyed(clues), folder / f"clues-{number}")
             cut = partial(work, number=number)
-            workers.run(f"Finding give-aways, round {number}", cut, batches, f"struck-{number}")
+            last = f"struck-{number}.arrow"
+            workers.run(f"Finding give-aways, round {number}", cut, batches, last)
         take_to_store(lease, corpus, level_set)
         progress("Storing levels", 0)
         spans = files_of(tasks, "spans")
@@ -102,9 +103,9 @@ def _learn_vocabulary(
 
 def _read(task: Task, stop_words: list[str]) -> None:
     text = words_in_setting(_sentences(task, "text", "labels", "is_held_out"), stop_words)
-    write_frame(text.sentences.drop("text"), task.file("sentences"))
-    write_frame(text.vocabulary, task.file("vocabulary"))
-    write_mapped(text.words.to_arrow(), task.file("words-0.arrow"))
+    _keep(task, "sentences", text.sentences.drop("text"))
+    _keep(task, "vocabulary", text.vocabulary)
+    _keep(task, "words-0", text.words)
     write_frame(word_uses(text), task.file("uses"))
 
 
@@ -116,23 +117,23 @@ def _cut(task: Task, number: int, stop_words: list[str], longest: int) -> None:
     else:
         struck = text.strike(clues)
     if number < N_ROUNDS:
-        write_mapped(text.words.to_arrow(), task.file(f"words-{number + 1}.arrow"))
+        _keep(task, f"words-{number + 1}", text.words)
         longest = min(longest, LONGEST_PHRASE) if number else longest
         found, templates = recurring(_counted(text, number + 1), longest, is_first=number == 0)
-        write_frame(templates, task.file(f"templates-{number + 1}"))
+        _keep(task, f"templates-{number + 1}", templates)
         write_frame(found, task.file(f"recurring-{number + 1}"))
     else:
-        every = [*(_own(task, f"struck-{one}") for one in range(number)), struck]
+        every = [*(_kept(task, f"struck-{one}") for one in range(number)), struck]
         sentences = _sentences(task, "n_tokens", "spaced_tokens", "terms")
         write_frame(
             in_tokens(sentences, pl.concat(every, how="vertical_relaxed")), task.file("spans")
         )
-    write_frame(struck, task.file(f"struck-{number}"))
+    _keep(task, f"struck-{number}", struck)
     task.file(f"words-{number}.arrow").unlink()  # the largest files
 
 
 def _count_others(task: Task, number: int) -> None:
-    text, templates = _counted(_text(task, number), number), _own(task, f"templates-{number}")
+    text, templates = _counted(_text(task, number), number), _kept(task, f"templates-{number}")
     held = holding(text, templates, _shared(task, f"suspects-{number}"))
     write_frame(held, task.file(f"held-{number}"))
 
@@ -143,8 +144,7 @@ def _counted(text: Text, number: int) -> Text:
 
 
 def _text(task: Task, number: int) -> Text:
-    words = pl.read_ipc(task.file(f"words-{number}.arrow").read_bytes())
-    return Text(_own(task, "sentences"), _own(task, "vocabulary"), words)
+    return Text(*(_kept(task, kind) for kind in ("sentences", "vocabulary", f"words-{number}")))
 
 
 def _sentences(task: Task, *columns: str) -> pl.DataFrame:
@@ -154,8 +154,13 @@ def _sentences(task: Task, *columns: str) -> pl.DataFrame:
     )
 
 
-def _own(task: Task, kind: str) -> pl.DataFrame:
-    return pl.read_parquet(task.file(kind), glob=False)
+def _keep(task: Task, kind: str, frame: pl.DataFrame) -> None:
+    """For the same batch's later tasks."""
+    write_mapped(frame.to_arrow(), task.file(f"{kind}.arrow"))
+
+
+def _kept(task: Task, kind: str) -> pl.DataFrame:
+    return pl.read_ipc(task.file(f"{kind}.arrow").read_bytes())
 
 
 def _shared(task: Task, name: str) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import polars as pl
 
-from ..text.arrays import changes, marked, spread
+from ..text.arrays import changes, grouped, marked, runs, spread
 from ..text.ngram_index import uses_by_order
 from ..text.phrases import keys_at, spelled
 from .spans import IS_STAND_IN, Text
@@ -100,11 +100,11 @@ def holding(text: Text, templates: pl.DataFrame, wanted: pl.DataFrame) -> pl.Dat
     whole = templates.join(wanted.filter(n=TEMPLATE), on="key", how="semi")
     held = []
     for words, found in ((text, whole), (outside, uses)):
-        found = (
-            found.unique(["key", "doc"])
-            .group_by("key")
-            .agg(pl.first("at", "n"), n_documents=pl.len())
-        )
+        keys = found["key"].to_arrow().dictionary_encode().indices.to_numpy()
+        order, is_new = grouped(keys, np.arange(len(keys)))
+        is_first = is_new | changes(found["doc"].to_numpy().take(order))
+        _, n_documents = runs(is_new[is_first])
+        found = found[order[is_new]].with_columns(n_documents=pl.Series(n_documents, dtype=pl.UInt32))
         phrase = spelled(text.vocabulary["word"], words.column("code"), found["at"], found["n"])
         held.append(found.select("key", "n_documents", phrase=phrase))
     return pl.concat(held)
