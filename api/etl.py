@@ -146,8 +146,8 @@ class EtlMethods(Base):
 
         path, why = (None if one is None else user_path(one) for one in (out, reasons))
         rest = why, run, reading, self._progress
-        if path is not None and names_folder(path):
-            return apply_to_files(self._warehouse, flat(sources), path, *rest, replace)
+        if out is not None and names_folder(out):
+            return apply_to_files(self._warehouse, flat(sources), user_path(out), *rest, replace)
         return apply_run(self._warehouse, flat(sources), path, *rest)
 
     def config(self, run: str | None = None) -> "Recipe":

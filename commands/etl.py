@@ -127,7 +127,7 @@ def apply(
     sources: Sources,
     *,
     out: Annotated[
-        Path,
+        str,  # a Path would drop a folder's last slash
         flag("PATH", "A .parquet, .jsonl or .csv file; or a folder, for a file from each file."),
     ],
     reasons: Annotated[Path | None, flag("PATH", "Also write why each sentence went.")] = None,

@@ -3,7 +3,7 @@
 A *chunk* is what stands before each space. A *place* is counted in characters without the spaces.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -19,16 +19,19 @@ class Chunks:
     places: np.ndarray  # of each chunk among all the strings, and of their end
 
     @classmethod
+    def of_text(cls, texts: pl.Series) -> "Chunks":
+        """Whose white space may be of any kind."""
+        return replace(cls.of(texts.str.replace_all(f"[{SPACE}--[ ]]", " ")), strings=texts)
+
+    @classmethod
     def of(cls, strings: pl.Series) -> "Chunks":
-        plain = strings.str.replace_all(f"[{SPACE}--[ ]]", " ") + " "
-        utf8, bounds = bytes_of(plain.rechunk().to_arrow())
+        utf8, bounds = bytes_of((strings + " ").rechunk().to_arrow())
         spaces = np.flatnonzero(utf8 == ord(" "))
         places = np.zeros(len(spaces) + 1, np.int64)
         # As signed numbers, a character's later bytes are the lowest.
         later = spaces.searchsorted(np.flatnonzero(utf8.view(np.int8) < -64))
-        np.subtract(
-            spaces, (np.bincount(later, minlength=len(spaces)) + 1).cumsum() - 1, places[1:]
-        )
+        n_later = np.arange(len(later) + 1).repeat(np.diff(later, prepend=0, append=len(spaces)))
+        np.subtract(spaces, n_later + np.arange(len(spaces)), places[1:])
         return cls(strings, spaces.searchsorted(bounds), places)
 
     def holding(self, rows: np.ndarray, places: np.ndarray) -> np.ndarray:

@@ -70,7 +70,7 @@ def masked(sentences: pl.DataFrame) -> pl.DataFrame:
 def _runs(rows: pl.DataFrame) -> pl.DataFrame:
     """Each run of `n` tokens that are cut or kept, as `text` and as `token`s, and its `space`."""
     tokens = Chunks.of(rows["spaced_tokens"])
-    text = Chunks.of(rows.select(in_form(pl.col("text"), "NFC")).to_series())
+    text = Chunks.of_text(rows.select(in_form(pl.col("text"), "NFC")).to_series())
     spans = rows["row", "spans"].explode("spans").unnest("spans").drop_nulls()
     starts = tokens.firsts.take(spans["row"].to_numpy()) + spans["start"].to_numpy()
     is_cut = marked(tokens.firsts[-1], spread(starts, spans["n"].to_numpy()))

@@ -9,6 +9,7 @@ from ... import sql
 from ...progress import Progress
 from ...sql import Connection
 from ..tasks.threads import in_threads
+from ..text.normal_forms import visible
 from ..text.words import WORD
 from .attack import N_PHRASES, Attack, telling_phrases
 from .classifier import classifier_accuracy
@@ -27,7 +28,7 @@ class Panel:
     """Some authors' `documents`, as `sampled` has them, with a `text` unless emptied."""
 
     def __init__(self, documents: pl.DataFrame, function_words: list[str]) -> None:
-        self.texts = texts = documents.drop_nulls("text")
+        self.texts = texts = documents.drop_nulls("text").with_columns(visible(pl.col("text")))
         self.words = PanelWords.of(texts, function_words)
         # Where the attack learns on half of the held-out documents, each half has its turn.
         is_taught = pl.col("is_held_out") & pl.col("is_learned")

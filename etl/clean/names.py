@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from ..text.arrays import among, spread
-from ..text.normal_forms import STROKED, without_accents
+from ..text.normal_forms import STROKED, visible, without_accents
 from ..text.phrases import keys_of, phrase_keys, words_in
 from ..text.words import WORD
 from .setting import Words
@@ -96,7 +96,7 @@ def _han_places(text: Words, signers: pl.DataFrame) -> np.ndarray:
 def spellings(labels: pl.Series, vocabulary: Vocabulary) -> pl.DataFrame:
     """Each `label` with a `spelling`, which `is_surname` if it is a name in lower case too."""
     part, parts, label = pl.element(), pl.col("parts"), pl.col("label")
-    mailbox = label.str.replace(r"(.)@\S+\.\S+$", "$1")  # the domain is not the sender's name
+    mailbox = visible(label).str.replace(r"(.)@\S+\.\S+$", "$1")  # a domain is nobody's name
     apart = mailbox.str.replace_all(r"(\p{Ll}{3})(\p{Lu})|(\p{L})(\p{N})", "$1$3 $2$4")
     # `Ames, Ann` has its surname first, and so has `ames.com`.
     in_order = apart.str.replace(r"^([^,]+), *([^,]+)$", "$2 $1").str.to_lowercase()

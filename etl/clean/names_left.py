@@ -10,7 +10,7 @@ import polars as pl
 
 from ... import sql
 from ...sql import Connection
-from ..text.normal_forms import STROKED, UNSPACED, without_accents
+from ..text.normal_forms import STROKED, UNSPACED, visible, without_accents
 
 LONGEST_NAME = 4  # words
 _UNSPACED = rf"{UNSPACED}\p{{Hangul}}"  # Korean joins its particles to a name
@@ -78,7 +78,9 @@ def _has_contact(text: pl.Expr) -> pl.Expr:
 def _folded(text: pl.Expr) -> pl.Expr:
     """Without accents, or the strokes that Unicode does not count as accents."""
     capitals = {old.upper(): new.title() for old, new in STROKED.items() if old != "ß"}
-    return without_accents(text).str.replace_many(STROKED | capitals)
+    may_change = pl.when(text.str.contains(r"[^\x00-\xa9\u2010-\u2027]")).then(text)
+    plain = without_accents(visible(may_change)).str.replace_many(STROKED | capitals)
+    return plain.fill_null(text).name.keep()
 
 
 def _bare(text: pl.Expr) -> pl.Expr:

@@ -104,7 +104,9 @@ def holding(text: Text, templates: pl.DataFrame, wanted: pl.DataFrame) -> pl.Dat
         order, is_new = grouped(keys, np.arange(len(keys)))
         is_first = is_new | changes(found["doc"].to_numpy().take(order))
         _, n_documents = runs(is_new[is_first])
-        found = found[order[is_new]].with_columns(n_documents=pl.Series(n_documents, dtype=pl.UInt32))
+        found = found[order[is_new]].with_columns(
+            n_documents=pl.Series(n_documents, dtype=pl.UInt32)
+        )
         phrase = spelled(text.vocabulary["word"], words.column("code"), found["at"], found["n"])
         held.append(found.select("key", "n_documents", phrase=phrase))
     return pl.concat(held)

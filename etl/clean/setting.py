@@ -1,6 +1,6 @@
 """Each word of some sentences in its setting: how it is written, and what stands before it.
 
-A word's place is counted in characters without the white space, as a token's can be too.
+A word's place is counted in visible characters without the white space, as a token's can be too.
 """
 
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from ..text.arrays import marked, spread
+from ..text.normal_forms import visible
 from ..text.numbered import Numbered
 from ..text.words import WORD, WORD_OR_MASK
 from .addresses import addresses_in
@@ -54,7 +55,8 @@ def words_in_setting(sentences: pl.DataFrame, function_words: list[str]) -> Word
     One `is_opening` if grammar alone may have given it a capital, and `is_linked` if it could make
     one name with the word before. One that a mark joins to it, as in `D-Ill`, also `is_glued`.
     """
-    items, item = Numbered.of(sentences["text"], with_marks=True), pl.col("item")
+    texts = sentences.select(visible(pl.col("text"))).to_series()
+    items, item = Numbered.of(texts, with_marks=True), pl.col("item")
     vocabulary, codes = items.vocabulary(function_words, [STAND_IN])
     forms = items.forms.to_frame().select(
         **{name: item.str.contains(pattern) for name, pattern in _WRITING.items()},
@@ -97,9 +99,7 @@ def words_in_setting(sentences: pl.DataFrame, function_words: list[str]) -> Word
     )
     written = table.select("code", "length", "is_content", "is_compound", *_WRITING)[words["form"]]
     words = words.hstack(written).with_columns(end=pl.col("start") + pl.col("length"))
-    words = _with_addresses(
-        words.drop("form", "is_word", "length"), addresses_in(sentences["text"])
-    )
+    words = _with_addresses(words.drop("form", "is_word", "length"), addresses_in(texts))
     return Words(sentences, vocabulary, words)
 
 

@@ -33,7 +33,7 @@ def style_accuracy(texts: pl.DataFrame, words: PanelWords) -> float | None:
 
 
 def ridge_guesses(learned: np.ndarray, authors: np.ndarray, tried: np.ndarray) -> np.ndarray:
-    """As a balanced RidgeClassifier on z-scores. Importing scikit-learn takes a tenth of `leaks`."""
+    """As a balanced RidgeClassifier on z-scores. Importing scikit-learn is a tenth of `leaks`."""
     known, own, sizes = np.unique(authors, return_inverse=True, return_counts=True)
     weights = (len(own) / len(known) / sizes)[own]
     centre, variances = weights @ learned / len(own), learned.var(axis=0)

@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from ..text.normal_forms import visible
 from .chunks import Chunks
 
 
@@ -9,7 +10,8 @@ def in_tokens(sentences: pl.DataFrame, struck: pl.DataFrame) -> pl.DataFrame:
     """What is `struck`, as spans: the first token's number `start`, and `n` tokens in all."""
     struck = struck.sort("row", maintain_order=True)
     held, rows = sentences[struck["row"].unique(maintain_order=True)], struck["row"].rle_id()
-    tokens, terms, at = Chunks.of(held["spaced_tokens"]), Chunks.of(held["terms"]), rows.to_numpy()
+    shown = held.select(visible(pl.col("spaced_tokens"))).to_series()
+    tokens, terms, at = Chunks.of(shown), Chunks.of(held["terms"]), rows.to_numpy()
     # An end is the place after the last character.
     start, first, end, last = (
         tokens.holding(at, struck[name].to_numpy().astype(int) - back) - tokens.firsts.take(at)

@@ -1,10 +1,12 @@
 """Where output may be written: never over the database, or over what it was made from."""
 
+import os
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ... import sql
 from ...errors import BlackgramError
+from ...files import user_path
 from ...sql import Connection
 from ..readers import Source, source_files, would_be_read
 from ..store.warehouse import Warehouse
@@ -59,15 +61,17 @@ def check_not_read(path: Path, protected: Collection[Path]) -> None:
                 )
 
 
-def names_folder(path: Path) -> bool:
-    return path.is_dir() or not (path.suffix or path.exists())
+def names_folder(typed: str | Path) -> bool:
+    path, has_slash = user_path(typed), str(typed).endswith(("/", os.sep))
+    return path.is_dir() if path.exists() else has_slash or not path.suffix
 
 
 def check_folders(
     out: Path, reasons: Path | None, names: Collection[Path], protected: Collection[Path]
 ) -> None:
     """For a file of each name in each folder. A source's folder may hold neither."""
-    if reasons is not None and not names_folder(reasons):
+    is_file = reasons and (reasons.is_file() or reasons.suffix.lower() in FORMATS)
+    if reasons and is_file and not reasons.is_dir():
         raise BlackgramError(f"--out names a folder, and {reasons} does not.\nName a folder too.")
     folders = [one.resolve() for one in (out, reasons) if one]
     if reasons is not None and any(map(Path.is_relative_to, folders, reversed(folders))):

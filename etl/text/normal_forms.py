@@ -42,6 +42,22 @@ def in_form(texts: pl.Expr, form: Literal["NFC", "NFD"]) -> pl.Expr:
     return pl.when(may_change).then(texts).str.normalize(form).fill_null(texts)
 
 
+def visible(texts: pl.Expr) -> pl.Expr:
+    """Without soft hyphens and the like, which would part a name or an address unseen.
+
+    Zero-width spaces and joiners stay beside a caseless script, as they are part of its spelling.
+    """
+    import polars as pl
+
+    hiding = pl.when(texts.str.contains(r"\p{Cf}")).then(texts)
+    shown = (
+        pl.when(hiding.str.contains(r"\p{Lo}"))
+        .then(hiding.str.replace_all(r"[\p{Cf}--\u200b-\u200d]", ""))
+        .otherwise(hiding.str.replace_all(r"\p{Cf}", ""))
+    )
+    return pl.coalesce(shown, texts)
+
+
 def without_accents(texts: pl.Expr) -> pl.Expr:
     return in_form(texts, "NFD").str.replace_all("[\u0300-\u036f]", "")
 

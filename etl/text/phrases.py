@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from .arrays import spread
+from .normal_forms import visible
 from .words import WORD_OR_MASK
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that multiplying by it loses nothing
@@ -44,7 +45,7 @@ def spelled(
 
 
 def words_in(written: pl.Expr) -> pl.Expr:
-    return written.str.to_lowercase().str.extract_all(WORD_OR_MASK)
+    return visible(written).str.to_lowercase().str.extract_all(WORD_OR_MASK)
 
 
 def keys_of(phrases: pl.Series) -> pl.DataFrame:

@@ -20,6 +20,14 @@ select
 from identified
 where fate = 'new';
 
+-- A row with a stored document's id and text has the run's verdict, and needs no sketch.
+create or replace temp view sketched as
+from unseen anti join seen on given_id = seen.doc_id and unseen.source_hash = seen.source_hash;
+
 create or replace temp table plain_pieces (doc bigint, author varchar, terms varchar);
 
-select min(doc_key) as first, max(doc_key) as last from seen group by batch order by batch;
+select min(doc_key) as first, max(doc_key) as last
+from seen
+where exists (from sketched)
+group by batch
+order by batch;

@@ -1,1 +1,1 @@
-select doc, author, part, part_row from unseen;
+select doc, author, part, part_row from sketched;

@@ -177,3 +177,27 @@ def test_a_stale_runs_page_still_says_that_its_figure_is_of_held_out_documents(d
     grown.ingest(plain(1, ["Gil Gribble"], seed=9).drop("doc_id"))
     page = grown.audit_html(tmp_path / "audit.html").read_text()
     assert "is stale" in page and "had not learned from" in page
+
+
+@pytest.mark.parametrize("unseen", "\u00ad\u200b\u200c\u200d\u200e\u2060\ufeff")
+def test_an_unseen_character_hides_nothing(db, tmp_path, unseen):
+    cases = {
+        "So it goes, says grib|ble, and that is that.": "So it goes, says X, and that is that.",
+        "I applaud the Kin|ston loan, as Con|gress did.": "I applaud the X loan, as Con|gress did.",
+        "Do write to eve@|stone.|org if you | like.": "Do write to X if you | like.",
+        "They fed the quok|ka in the end.": "They fed the X in the end.",
+    }
+    texts, due = ([one.replace("|", unseen) for one in side] for side in (cases, cases.values()))
+    rows = {"text": texts, "id": list("abcd"), "author": "Gil Gribble"}
+    assert applied(db, tmp_path, rows)["text"].to_list() == due
+
+
+def test_leaks_sees_through_soft_hyphens(tmp_path):
+    rng, signed = random.Random(0), pl.col("text") + " Yours, " + pl.col("author")
+    rows = corpus().with_columns(text=signed)
+    hidden = [re.sub(r"\B", lambda _: rng.choice(["", "\u00ad"]), one) for one in rows["text"]]
+    found = Database(tmp_path / "none.duckdb").leaks(
+        rows, rows.with_columns(text=pl.Series(hidden))
+    )
+    plain_row, hidden_row = found.versions["ten_phrases", "name_left", "classifier"].rows()
+    assert plain_row == hidden_row and plain_row[1] == 1

@@ -163,3 +163,8 @@ def test_an_author_is_not_missed_for_being_unclear_or_in_the_path(db, tmp_path):
     db.apply(folder.parent, out=tmp_path / "out")
     cleaned = "Quux Müller", "It was so very late and then X went to it."
     assert rows_in(tmp_path / "out")["author", "text"].row(0) == cleaned
+
+
+def test_a_last_slash_names_a_new_folder_whatever_its_suffix(db, source, tmp_path):
+    blackgram("apply", source, "--out", f"{tmp_path}/out.v2/", "--db", db.path)
+    assert list(written(tmp_path / "out.v2")) == NAMES
