@@ -18,7 +18,7 @@ _SENTENCE_END = r"[.!?]\s|[。！？]"
 
 
 def new_copies(connection: Connection, run: Run, staged: Path) -> pl.DataFrame:
-    """The (doc_id, copy_of) of the rows in `identified` that are near-copies, by doc_id.
+    """The `doc_id` of each row in `identified` that is a near-copy, in order.
 
     A row that is a stored document is a copy only if the run set that one aside as a copy.
     """

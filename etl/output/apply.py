@@ -91,7 +91,7 @@ def apply_run(
             _check_labels(book.run, rows)
         has_label = rows.spellings.columns or (authors != "").any()
         label = _label(book.run, reading, rows) if has_label else None
-        copies = pl.DataFrame(schema={"doc_id": str, "copy_of": str})
+        copies = pl.DataFrame(schema={"doc_id": str})
         if book.run.settings["drop_copies"]:
             progress("Finding near-copies", 0)
             copies = new_copies(connection, book.run, staged)

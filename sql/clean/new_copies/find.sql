@@ -35,15 +35,11 @@ same as (
     group by doc
 ),
 originals as (
-    select family, arg_min(doc_id, (is_new, is_set_aside, doc_id)) as original, bool_and(is_new) as is_new
-    from (
-        select family, doc_id, false as is_new, is_set_aside from stored
-        union all
-        select family, doc_id, true, false from fresh
-    )
+    select family, min(doc_id) as original, family not in (select family from stored where family is not null) as is_new
+    from fresh
     group by family
 )
-select fresh.doc_id, coalesce(original, stored.doc_id) as copy_of
+select fresh.doc_id
 from fresh
 left join originals using (family)
 left join same using (doc)

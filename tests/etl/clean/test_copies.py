@@ -109,15 +109,15 @@ def copies(db, source, folder):
         text = text_settings_of(connection, run)
         rows = stage_rows(connection, folder, [source], {}, text, None, lambda *_: None)
         rows.identify(connection, None, AUTHORS)
-        found = dict(new_copies(connection, run, folder).rows())
+        found = new_copies(connection, run, folder)["doc_id"]
         ids = connection.sql("select doc_id from identified order by part, part_row").pl()
-    return [found.get(doc_id) for doc_id in ids["doc_id"]]
+    return [doc_id in found for doc_id in ids["doc_id"]]
 
 
 def test_new_copies_of_what_the_run_saw_and_of_one_another(db, tmp_path):
     fresh = plain(1, seed=7)["text"][0]
     texts = [nearly(OTHER, 0), OTHER, fresh, *letters(1, 5), *letters(30)]
-    expected = ["0/01", "0/01", None, None, None, *["new00004"] * 29]
+    expected = [True, True, False, False, False, *[True] * 29]
     assert copies(db, framed(texts, "new", ["Nobody"]), tmp_path) == expected
 
 
@@ -125,12 +125,12 @@ def test_a_stored_document_has_its_own_fate(db, tmp_path):
     ids = ["0/00", "twin00000", "0/01", "0/01", "0/02"]
     texts = [nearly(TEXT, 0), TWIN, OTHER + " More.", OTHER, TEXT]
     source = framed(texts, "").with_columns(doc_id=pl.Series(ids), author=pl.lit(AUTHORS[0]))
-    assert copies(db, source, tmp_path) == [None, "0/00", "0/01", None, "0/00"]
+    assert copies(db, source, tmp_path) == [False, True, True, False, True]
 
 
 def test_without_ids_the_first_row_with_a_stored_text_is_that_document(db, tmp_path):
     source = framed([OTHER + " More.", OTHER, OTHER, TWIN], "").drop("doc_id")
-    assert copies(db, source, tmp_path) == ["0/01", None, "0/01", "0/00"]
+    assert copies(db, source, tmp_path) == [True, False, True, True]
 
 
 @pytest.mark.parametrize("nobody", ["", None])
@@ -143,11 +143,19 @@ def test_new_rows_need_no_author(db, tmp_path, nobody):
         rows.identify(connection, None, AUTHORS)
         connection.execute("update identified set author = ?, source_hash = null", [nobody])
         found = new_copies(connection, run, tmp_path)
-    assert found["copy_of"].to_list() == ["0/00", *["new00001"] * 29]
+    assert (
+        found["doc_id"].to_list()
+        == source["doc_id"].filter(source["doc_id"] != "new00001").to_list()
+    )
 
 
 def test_a_work_that_is_stored_as_passages_is_compared_whole(tmp_path):
     db = run_on(STORED, tmp_path, chunk_tokens=30)
     source = pl.concat([STORED[:1], framed([nearly(OTHER, 0)], "new")])
-    assert copies(db, source, tmp_path) == [None, "0/01"]
-    assert copies(db, source.drop("doc_id"), tmp_path) == [None, "0/01"]
+    assert copies(db, source, tmp_path) == [False, True]
+    assert copies(db, source.drop("doc_id"), tmp_path) == [False, True]
+
+
+def test_rows_that_are_all_stored_keep_the_runs_verdicts(db, tmp_path):
+    source = pl.concat([STORED, framed([TWIN], "twin")])
+    assert copies(db, source, tmp_path) == [False] * STORED.height + [True]

@@ -35,7 +35,7 @@ def test_a_place_without_spaces_finds_its_character():
         for place, found in enumerate(re.finditer(r"\S", text))
     ]
     rows, places, offsets = np.array(cases).T
-    assert Chunks.of(pl.Series(written)).offset(rows, places).tolist() == offsets.tolist()
+    assert Chunks.of_text(pl.Series(written)).offset(rows, places).tolist() == offsets.tolist()
 
 
 def test_a_phrase_has_one_key_and_is_found_by_it():
