@@ -49,8 +49,8 @@ def _staged_texts(connection: Connection, staged: Path) -> Iterator[pl.DataFrame
 def _add(connection: Connection, texts: pl.DataFrame) -> None:
     """Both sides go this one way, since the new one has no tokens yet."""
     cut = terms_of(pl.col("text")).str.replace_all(_SENTENCE_END, "\0").str.split("\0")
-    pieces = texts.select("doc", "author", terms=cut).explode("terms", empty_as_null=False)
+    pieces = texts.lazy().select("doc", "author", terms=cut).explode("terms", empty_as_null=False)
     words = pl.col("terms").str.extract_all(WORD).list.join(" ")
-    connection.register("some_pieces", pieces.with_columns(words).to_arrow())
+    connection.register("some_pieces", pieces.with_columns(words).collect().to_arrow())
     sql.run(connection, "clean/new_copies/add")
     connection.unregister("some_pieces")

@@ -27,7 +27,7 @@ def measure_run(connection: Connection, corpus: Corpus, run: Run, progress: Prog
     keys = {"run_key": run.key, "level_set": run.level_set, "corpus_key": corpus.key}
     figures = dict.fromkeys(("named", "chance", "classifier", "raw_named", "raw_classifier"))
     stop_words, raw, left = function_words(corpus.settings["lang"]), None, None
-    with ThreadPoolExecutor(2) as beside:  # while the database gathers the next texts
+    with ThreadPoolExecutor(1) as beside:  # one panel at a time, while the database gathers texts
         if draw_sample(connection, keys, run.settings).height:
             if run.is_auto:
                 written = sql.frame(connection, "clean/run_leak/raw", **keys)

@@ -1,8 +1,9 @@
-create table finished as
+create view finished as
 select
-    judged.*, masked.text as kept_text,
-    masked.n_tokens as n_cut, is_removed and kept_text is null as is_gone
-from judged
+    on_trial.*, removed.* exclude (doc_key, position), removed.doc_key is not null as is_removed,
+    masked.text as kept_text, masked.n_tokens as n_cut, is_removed and kept_text is null as is_gone
+from on_trial
+left join removed using (doc_key, position)
 left join masked using (doc_key, position);
 
 -- The text that is left, as in an export.

@@ -1,5 +1,5 @@
 -- A task's inputs, under the names that runs/overrides/hits and runs/overrides/verdicts read.
-create table on_trial as select doc as doc_key, * exclude (doc) from new_sentences;
+create view on_trial as select doc as doc_key, * exclude (doc) from new_sentences;
 
 -- The rules of an empty author are those for anyone whom the run does not know.
 create table rules as
