@@ -94,7 +94,8 @@ def tenth(options: argparse.Namespace, versions: list[Version]) -> None:
     for sample in (source, ours.folder / "documents.parquet", ours.folder / "authors.parquet"):
         ours.afresh("run", sample)
         outs.append(ours.folder / f"after-{sample.name}")
-        ours.timed("apply", source, "--out", outs[-1])
+        done = ours.timed("apply", source, "--out", outs[-1])
+        report(f"apply after a run on {sample.name}", done.seconds, f"peak {done.peak_gb:.2f} GB")
     ours.afresh("ingest", source)
     apart(_print_leaks, ours.database, *outs)
 

@@ -1,5 +1,8 @@
 """How a text was saved must not decide who wrote it."""
 
+from functools import cache
+from itertools import cycle, product
+
 import polars as pl
 import pytest
 
@@ -11,6 +14,7 @@ from support.cli import blackgram
 from support.reformatting import LICENCE, REFORMATTINGS
 
 AUTHORS = ["Ronald Reagan", "William J. Clinton", "George W. Bush", "Barack Obama"]
+OTHER_MODELS = ["char-ngrams", "bag"]
 
 
 @pytest.fixture(scope="module")
@@ -40,15 +44,18 @@ def n_right(model, texts, change=str, **settings):
     return found.rows.join(unknown, ["doc_id", "author"]).height
 
 
-@pytest.fixture(scope="module", params=[None, "char-ngrams", "bag"])
-def untouched(request, texts, model):
-    chosen = model if request.param == "bag" else request.param
-    return chosen, n_right(chosen, texts)
+@pytest.fixture(scope="module")
+def untouched(texts, model):
+    models = {None: None, "char-ngrams": "char-ngrams", "bag": model}
+    return cache(lambda kind: (models[kind], n_right(models[kind], texts)))
 
 
-@pytest.mark.parametrize("name", REFORMATTINGS)
-def test_a_reformatting_moves_at_most_two_answers(untouched, texts, name):
-    model, before = untouched
+# The models undo formatting in one way, so those that are not the default take turns.
+@pytest.mark.parametrize(
+    ("kind", "name"), [*product([None], REFORMATTINGS), *zip(cycle(OTHER_MODELS), REFORMATTINGS)]
+)
+def test_a_reformatting_moves_at_most_two_answers(untouched, texts, kind, name):
+    model, before = untouched(kind)
     assert before >= 20  # of 40, where chance is 10
     assert abs(n_right(model, texts, REFORMATTINGS[name]) - before) <= 2
 
