@@ -52,8 +52,8 @@ class Numbered:
             rows.append(spread(firsts.take(codes), lengths).astype(np.int32))
             ends.append(lengths.cumsum().take(last_pieces) + ends[-1][-1])
         table = table.with_columns(form=pl.Series(forms.indices))
-        found = np.concatenate(rows), np.concatenate(ends)
-        return cls(pieces, table, pl.Series("item", forms.dictionary), *found)
+        spellings = pl.Series("item", forms.dictionary)
+        return cls(pieces, table, spellings, np.concatenate(rows), np.concatenate(ends))
 
     @property
     def owners(self) -> np.ndarray:
