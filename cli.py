@@ -43,7 +43,7 @@ def blackgram(
         bool, typer.Option("--version", help="Show the version.", callback=_print_version)
     ] = False,
 ) -> None:
-    """Find the n-grams that give authors away, remove their sentences, and train on the rest.
+    """Find the phrases that give authors away, mask or remove them, and train on the rest.
 
     To see it work: blackgram demo
     """

@@ -37,7 +37,7 @@ def is_on_disk(source: object) -> bool:
 
 
 def is_name(source: object) -> TypeGuard[str]:
-    """A file of the same name goes before anything that is stored."""
+    """A file of the same name wins over anything that is stored."""
     return isinstance(source, str) and source != "-" and not is_on_disk(source)
 
 

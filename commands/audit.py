@@ -58,7 +58,7 @@ def audit(
     if html is not None:
         with watched(job) as database:
             page = database.audit_html(html, run=run)
-        say(f"Wrote {page} ({page.stat().st_size / 1e6:.1f} MB). Open it in a browser.")
+        say(f"Wrote {page} ({page.stat().st_size / 1000:,.0f} kB). Open it in a browser.")
         return {"path": page}
     database = opened(job)
     found: Any

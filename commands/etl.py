@@ -97,9 +97,9 @@ def filter(
     settings: FilterSettings,
     job: ClusterJob,
 ) -> object:
-    """Find each author's black n-grams, and the sentences that hold them.
+    """Find each author's black n-grams, and decide what to mask or remove.
 
-    Example: blackgram filter --ratio 0.2 --scope author --name gentle
+    Example: blackgram filter --leak-target 0.05 --name gentle
     """
     with watched(job) as database:
         result = database.filter(corpus, replace=replace, overrides=overrides, **settings)
@@ -113,7 +113,7 @@ def export(
     settings: ArmSettings,
     job: LocalJob,
 ) -> object:
-    """Write the documents, with the removed sentences cut out, to a file.
+    """Write the cleaned documents, or another arm, to a file.
 
     Example: blackgram export control.jsonl --arm random
     """

@@ -165,7 +165,8 @@ def print_ngram(found: NgramAudit, top: int, format: str) -> None:
         verdict = f"{'black' if row['black'] else 'not black'}: {row['why']}"
         if row["black_above"] is not None and not row["why"].startswith("override"):
             enough = (int(row["black_above"] * 1000) + 1) / 1000
-            verdict += f" (black at --ratio {enough:g} or more)"
+            preset = "--preset clean " * (found.selector == "evidence")  # a ratio alone drops it
+            verdict += f" (black at {preset}--ratio {enough:g} or more)"
         uses = f" ({counted(row['n_uses'], 'use')}) "
         say_indented(
             "", (_one_line(row["author"]), "bold"), (uses + _one_line(verdict), ""), hanging=4

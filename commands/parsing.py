@@ -69,7 +69,7 @@ def _config_flag(hints: dict[str, Any]) -> Parameter:
             group: Any = ctx.find_root().command
             ctx.default_map = read_config(path, str(ctx.info_name), hints, group.commands)
 
-    help = "Settings as TOML. A flag goes before the file."
+    help = "Settings as TOML, which flags override."
     option = Option(metavar="FILE", help=help, callback=load, is_eager=True)
     return _keyword("config", Path | None, option)
 

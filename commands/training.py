@@ -126,7 +126,7 @@ def experiment(
 ) -> object:
     """Find out whether filtering gives a better encoder. The same command resumes.
 
-    Example: blackgram experiment --unseen 'unseen-*' --encoder sna-small --seeds 3
+    Example: blackgram experiment --unseen 'unseen-*' --encoder sna-whole
     """
     if plot and (plot.suffix.lower() not in PLOT_FORMATS or not plot.absolute().parent.is_dir()):
         raise BlackgramError(

@@ -39,7 +39,7 @@ class ClassifierSettings(OnDevice, Typography, total=False):
     ngrams: Annotated[bool | None, _method(NGRAMS_HELP, unset=NGRAMS_UNSET)]
     closed_set: Annotated[bool, Setting("One of the known authors surely wrote each text.", False)]
     open_set: Annotated[
-        bool | None, _method('Allow the answer "none of them".', unset="but with --pan")
+        bool | None, _method('Allow the answer "none of them".', unset="on, except with --pan")
     ]
     stranger_prior: Annotated[
         float,

@@ -16,7 +16,7 @@ class Arm:
 
 
 _ARMS = (
-    Arm("filtered", "the kept sentences", cuts="arms/filtered", action="filtering"),
+    Arm("filtered", "the cleaned text", cuts="arms/filtered", action="filtering"),
     Arm("raw", "all the text"),
     Arm(
         "random",

@@ -51,15 +51,15 @@ class ReadSettings(TypedDict, total=False):
     quoting: Annotated[bool, _reading("Quotes enclose CSV cells.", True)]
     join_authors: Annotated[
         bool | None,
-        _reading("Ignore case and spacing in names.", unset="but for ids"),
+        _reading("Ignore case and spacing in names.", unset="on, except for ids"),
     ]
     drop_placeholders: Annotated[
         bool | None,
-        _leaving("Authors such as anonymous.", unset="True"),
+        _leaving("Rows by nobody, such as anonymous.", unset="on"),
     ]
     drop_quotes: Annotated[
         bool | None,
-        _leaving("Retweets, and lines quoted with >.", unset="but for code and the like"),
+        _leaving("Retweets, and lines quoted with >.", unset="on, except for code"),
     ]
 
 
@@ -97,7 +97,7 @@ class TextSettings(TypedDict, total=False):
 
 
 class FallbackColumn(TypedDict, total=False):
-    fallback_column: Annotated[str | None, _reading("Relabels a rare author, as by site.")]
+    fallback_column: Annotated[str | None, _reading("Its value replaces a rare author.")]
 
 
 class ApplySettings(ReadSettings, FallbackColumn):
@@ -106,7 +106,7 @@ class ApplySettings(ReadSettings, FallbackColumn):
 
 class FallbackSettings(FallbackColumn, total=False):
     fallback_below: Annotated[
-        int, _reading("Rare is under N documents.", 10, 1, formerly="min_docs")
+        int, _reading("An author of fewer documents is rare.", 10, 1, formerly="min_docs")
     ]
 
 
@@ -150,7 +150,7 @@ class CutSettings(TypedDict, total=False):
             0,
             1,
             word="auto",
-            unset="auto; 0.3 with --selector",
+            unset="auto; a number alone asks for the paper's rule",
         ),
     ]
     leak_target: Annotated[
@@ -253,7 +253,7 @@ def _preset_of(given: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def filter_settings(given: Mapping[str, Any]) -> FilterSettings:
-    """What is given goes before the preset, and the preset before the defaults."""
+    """What is given overrides the preset, and the preset overrides the defaults."""
     implied = {"ratio": "auto"} if given.get("leak_target") is not None else {}
     settings = resolved(FilterSettings, given, implied, _preset_of(given))
     is_auto = settings["ratio"] == "auto"
@@ -280,7 +280,7 @@ def filter_settings(given: Mapping[str, Any]) -> FilterSettings:
 
 class DistortionSettings(TypedDict, total=False):
     frequent_words: Annotated[int, _distortion("How many words stay.", 300, 0, 1_000_000)]
-    marks: Annotated[Marks, _distortion("What each * or # stands for.", "word")]
+    marks: Annotated[Marks, _distortion("A * or # stands for a word, or a character.", "word")]
 
 
 class ArmSource(DistortionSettings, total=False):

@@ -9,7 +9,7 @@ import pyarrow as pa
 from ... import sql
 from ...sql import Connection
 from ..store.runs import Run
-from ..text.normal_forms import terms_of
+from ..text.normal_forms import terms_of, visible
 from ..text.words import WORD
 
 BATCH_TOKENS = 800_000  # about as much text as a staged file has
@@ -18,7 +18,7 @@ _SENTENCE_END = r"[.!?]\s|[。！？]"
 
 
 def new_copies(connection: Connection, run: Run, staged: Path) -> pl.DataFrame:
-    """The `doc_id` of each row in `identified` that is a near-copy, in order.
+    """The `doc_id` of each row in `identified` that is a near-copy, or of such a passage.
 
     A row that is a stored document is a copy only if the run set that one aside as a copy.
     """
@@ -48,7 +48,7 @@ def _staged_texts(connection: Connection, staged: Path) -> Iterator[pl.DataFrame
 
 def _add(connection: Connection, texts: pl.DataFrame) -> None:
     """Both sides go this one way, since the new one has no tokens yet."""
-    cut = terms_of(pl.col("text")).str.replace_all(_SENTENCE_END, "\0").str.split("\0")
+    cut = terms_of(visible(pl.col("text"))).str.replace_all(_SENTENCE_END, "\0").str.split("\0")
     pieces = texts.lazy().select("doc", "author", terms=cut).explode("terms", empty_as_null=False)
     words = pl.col("terms").str.extract_all(WORD).list.join(" ")
     connection.register("some_pieces", pieces.with_columns(words).collect().to_arrow())

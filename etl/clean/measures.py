@@ -123,5 +123,6 @@ def totals_of(
 
 
 def n_words_in(texts: pl.Series) -> int:
+    texts = pl.select(visible(pl.lit(texts))).to_series()
     stand_ins = texts.str.count_matches(rf"(?-u:\b){STAND_IN}(?-u:\b)")
     return int(texts.str.count_matches(WORD).sum()) - int(stand_ins.sum())

@@ -99,6 +99,9 @@ def words_in_setting(sentences: pl.DataFrame, function_words: list[str]) -> Word
     )
     written = table.select("code", "length", "is_content", "is_compound", *_WRITING)[words["form"]]
     words = words.hstack(written).with_columns(end=pl.col("start") + pl.col("length"))
+    # A zero-width space may have parted words that now run together.
+    is_run_on = sentences["text"].str.contains("\u200b", literal=True).gather(words["row"])
+    words = words.with_columns(pl.col("is_compound") | is_run_on)
     words = _with_addresses(words.drop("form", "is_word", "length"), addresses_in(texts))
     return Words(sentences, vocabulary, words)
 

@@ -27,7 +27,7 @@ def telling_columns(
     return [
         Notice(
             "telling-column",
-            f"The column {one['name']} gives the {label} away: alone, it names that of "
+            f"The column {one['name']} gives the {label} away: by itself, it names the {label} of "
             f"{one['named']:.0%} of held-out documents, against {one['chance']:.0%} by chance.",
             "Drop it before you train on the export.",
         )

@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from ..text.normal_forms import visible
+from ..text.normal_forms import INVISIBLE
 from .chunks import Chunks
 
 
@@ -10,7 +10,7 @@ def in_tokens(sentences: pl.DataFrame, struck: pl.DataFrame) -> pl.DataFrame:
     """What is `struck`, as spans: the first token's number `start`, and `n` tokens in all."""
     struck = struck.sort("row", maintain_order=True)
     held, rows = sentences[struck["row"].unique(maintain_order=True)], struck["row"].rle_id()
-    shown = held.select(visible(pl.col("spaced_tokens"))).to_series()
+    shown = held["spaced_tokens"].str.replace_all(INVISIBLE, "")
     tokens, terms, at = Chunks.of(shown), Chunks.of(held["terms"]), rows.to_numpy()
     # An end is the place after the last character.
     start, first, end, last = (

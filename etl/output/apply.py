@@ -114,7 +114,8 @@ def apply_run(
             totals = sql.row(connection, "output/apply/totals", documents=files)
     notices, names = counts["notices"], unknown.filter(unknown != "").to_list()
     why = "Near-copies of other documents, which are written without text"
-    notices.tally("near-copies", why, copies.height, "To keep them, filter with --no-drop-copies.")
+    cure = "So is a run's text under a new id. To keep them, filter with --no-drop-copies."
+    notices.tally("near-copies", why, copies.height, cure)
     totals["seconds"] = time.perf_counter() - started
     totals |= vars(written) | {"notices": [*notices, *unknown_authors(book.run, names)]}
     return ApplyResult(run=book.run.name, **totals, unknown_authors=names)

@@ -61,11 +61,13 @@ class Part:
         found = json.loads(self.receipt.read_text()) if self.receipt.exists() else {}
         return found if found.get("source") == str(self.source.path.resolve()) else {}
 
-    def write_receipt(self, **contents: Any) -> None:
-        owned = {*self.read_receipt().get("owned", []), *map(str, self.outputs)}
-        whose = {"source": str(self.source.path.resolve()), "owned": sorted(owned)}
+    def write_receipt(self, is_writing: bool = False, **contents: Any) -> None:
+        stamps = self.read_receipt().get("stamps", {}) | {
+            str(one): _stamp(one) for one in self.outputs
+        }
+        whose = {"source": str(self.source.path.resolve()), "stamps": stamps}
         with written_whole(self.receipt) as path:
-            path.write_text(json.dumps(whose | contents))
+            path.write_text(json.dumps(whose | {"is_writing": is_writing} | contents))
 
     @property
     def is_finished(self) -> bool:
@@ -74,11 +76,14 @@ class Part:
 
     def check_owned(self) -> None:
         """The user never typed these names, and other folders' files often have the same."""
-        for path in self.outputs:
-            if path.exists() and str(path) not in self.read_receipt().get("owned", []):
+        receipt = self.read_receipt()
+        stamps = receipt.get("stamps", {})
+        for path in filter(Path.exists, self.outputs):
+            is_unfinished = receipt.get("is_writing") and str(path) in stamps
+            if stamps.get(str(path)) != _stamp(path) and not is_unfinished:
                 raise BlackgramError(
-                    f"{as_text(path)} would be overwritten, and is not known to be made from "
-                    f"{as_text(self.source.path)}.\nName another folder, or add --replace."
+                    f"{as_text(path)} would be overwritten, and is not known to be an unchanged "
+                    f"output of {as_text(self.source.path)}.\nName another folder, or add --replace."
                 )
 
 
@@ -161,7 +166,7 @@ def _apply(
     """Returns why the file gives no rows, if it gives none."""
     source = _stamp(part.source.path)  # first, in case it changes meanwhile
     discard_partials(part.receipt)
-    part.write_receipt()  # so that a rerun knows the files of one that is killed
+    part.write_receipt(is_writing=True)  # so that a rerun knows the files of one that is killed
     with TemporaryDirectory(dir=folder) as own:
         limit = f"{2 * memory // 10**6}MB"
         blank = Warehouse.at(Path(own, "blank.duckdb"), threads=1, memory_limit=limit)
@@ -170,9 +175,10 @@ def _apply(
                 done = apply_run(
                     blank, [part.source], part.out, part.reasons, book, reading, silent
                 )
-        except NoRowsError as error:
-            return str(error)
         except BlackgramError as error:
+            part.write_receipt()
+            if isinstance(error, NoRowsError):
+                return str(error)
             name = as_text(part.source.name)
             raise error if name in error.cause else BlackgramError(f"{name}: {error}") from None
     part.write_receipt(

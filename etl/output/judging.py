@@ -13,7 +13,7 @@ from ..tasks.task import Task
 from ..text.normal_forms import ngram_terms
 from .rulebook import Rulebook
 
-_MACROS = ("ngrams_of", "rebuilt_text", "template_of", "labels_of", "without_copies")
+_MACROS = ("ngrams_of", "rebuilt_text", "visible", "template_of", "labels_of", "without_copies")
 
 
 def judge(task: Task, staged: Path, book: Rulebook, has_reasons: bool) -> None:

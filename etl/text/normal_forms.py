@@ -13,6 +13,9 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 APOSTROPHES = "'’‘ʼ＇"
 # Letters whose strokes and joins Unicode does not count as accents, as they are typed without.
 STROKED = {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "ß": "ss", "æ": "ae", "œ": "oe"}
+INVISIBLE = r"\p{Cf}"
+_PARTED = rf"[{UNSPACED}\p{{Khmer}}\p{{Lao}}\p{{Myanmar}}]"
+_PARTING = rf"({_PARTED})\u200b|(\p{{Arabic}})\u200c|{INVISIBLE}(\p{{M}})"
 _MAY_CHANGE = {"NFC": r"[^\x00-\u02ff\u2010-\u2027]", "NFD": r"[^\x00-\xbf\u2010-\u2027]"}
 
 
@@ -45,17 +48,14 @@ def in_form(texts: pl.Expr, form: Literal["NFC", "NFD"]) -> pl.Expr:
 def visible(texts: pl.Expr) -> pl.Expr:
     """Without soft hyphens and the like, which would part a name or an address unseen.
 
-    Zero-width spaces and joiners stay beside a caseless script, as they are part of its spelling.
+    One becomes a space in the scripts where it parts words, and before an accent, which would
+    otherwise join another letter than it does in the tokens.
     """
     import polars as pl
 
-    hiding = pl.when(texts.str.contains(r"\p{Cf}")).then(texts)
-    shown = (
-        pl.when(hiding.str.contains(r"\p{Lo}"))
-        .then(hiding.str.replace_all(r"[\p{Cf}--\u200b-\u200d]", ""))
-        .otherwise(hiding.str.replace_all(r"\p{Cf}", ""))
-    )
-    return pl.coalesce(shown, texts)
+    hiding = pl.when(texts.str.contains(INVISIBLE)).then(texts)
+    shown = hiding.str.replace_all(_PARTING, "$1$2 $3").str.replace_all(INVISIBLE, "")
+    return shown.fill_null(texts)
 
 
 def without_accents(texts: pl.Expr) -> pl.Expr:

@@ -4,11 +4,11 @@ from itertools import chain
 
 import polars as pl
 
+from .normal_forms import INVISIBLE
 from .word_lists import ORDINAL_LANGUAGES, OWN_TERMINALS, words_of
 
 _TERMINAL = r"\p{Sentence_Terminal}…"
 _CLOSERS = r"""[\p{Pe}\p{Pf}\p{Pi}"'_*]*"""
-_INVISIBLE = r"\p{Cf}"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹†‡"
 _OF_OTHER_SCRIPTS = r"[[\p{Sentence_Terminal}\u037e།។]--[.!?．․]]"
 _ROMAN = "(X{1,3}(IX|IV|V?I{0,3})|IX|IV|VI{0,3}|I{2,3})"
@@ -37,7 +37,7 @@ _LATER_KINDS = {
     "bracket_open": r"^[\[(]$",
     "square_open": r"^\[$",
     "bracket_close": r"^[\])]$",
-    "invisible": rf"^{_INVISIBLE}+$",
+    "invisible": rf"^{INVISIBLE}+$",
     "raised": rf"^[{_RAISED}][{_RAISED},⁻–-]*$",
     "small_number": r"^[0-9]{1,3}\.?$",
     "numeral": r"^[0-9]+([.,:][0-9]+)*\.?$",
@@ -50,8 +50,8 @@ BITS = {kind: 2**place for place, kind in enumerate([*_FIRST_KINDS, *_LATER_KIND
 # Where spaCy would leave a sentence's end inside a token. A chunk is cut between the groups.
 _HIDDEN_ENDS = (
     rf"((?:[?!]|\p{{Ll}}{{2}}\.){_CLOSERS})([—―–]+|-{{2,}})",
-    rf"([{_TERMINAL};:]{_CLOSERS})({_INVISIBLE}+)",
-    rf"(\w)({_INVISIBLE}+)(?<stop>[.!?])",
+    rf"([{_TERMINAL};:]{_CLOSERS})({INVISIBLE}+)",
+    rf"(\w)({INVISIBLE}+)(?<stop>[.!?])",
     rf"([^.\s][.!?]{_CLOSERS})((?:\[[^\[\]\s]*\]?)+|[{_RAISED}][{_RAISED},⁻–-]*|\([0-9]{{1,3}}\))",
     r"""(\p{Ll}{3}\.["”’)]?)([0-9]{1,3}\s*$)""",
     rf"(\S)({_OF_OTHER_SCRIPTS}+)",
@@ -101,7 +101,7 @@ def kinds_of(tokens: pl.Series, lang: str, rules: int) -> pl.DataFrame:
 
 
 def _later_tests(tokens: pl.Expr, lang: str) -> dict[str, pl.Expr]:
-    shown = tokens.str.replace(rf"^{_INVISIBLE}+(\P{{Cf}})", "$1")
+    shown = tokens.str.replace(rf"^{INVISIBLE}+(\P{{Cf}})", "$1")
     own = OWN_TERMINALS.get(lang, "")
     patterns = _FIRST_KINDS | _LATER_KINDS | {"terminal": rf"^[{_TERMINAL}།។{own}]+$"}
     tests = {kind: shown.str.contains(pattern) for kind, pattern in patterns.items()}

@@ -22,6 +22,7 @@ class NgramAudit(Noticed):
     buckets: pl.DataFrame  # its counts and weight against the threshold, by author and bucket
     sentences: pl.DataFrame  # some removed sentences that hold it
     masks: bool  # whether the run may have cut only spans out of those sentences
+    selector: str
 
 
 def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> NgramAudit:
@@ -45,8 +46,8 @@ def audit_ngram(opened: OpenRun, phrase: str, author: str | None, top: int) -> N
                 "unused-ngram", f"{author} never uses “{ngram}”, so it is not black for them."
             )
     sentences = opened.frame("reports/ngram_examples", **asked)
-    masks = opened.run.settings["cut"] == "span"
-    return NgramAudit(opened.run.name, ngram, authors, buckets, sentences, masks, notices=notices)
+    rule = opened.run.settings["cut"] == "span", opened.run.settings["selector"]
+    return NgramAudit(opened.run.name, ngram, authors, buckets, sentences, *rule, notices=notices)
 
 
 def _stage_uses(opened: OpenRun, phrase: str) -> str:

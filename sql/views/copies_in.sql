@@ -8,12 +8,12 @@ with recursive sketches as materialized (
     select
         doc, author, sum(hash(terms)) as whole, sum(strlen(terms))::bigint as n_bytes,
         least(1, 320 / n_bytes) * 2 ** 64 as bound
-    from query_table(pieces)
+    from (select doc, author, visible(terms) as terms from query_table(pieces))
     group by doc, author
     having n_bytes >= 80
 ),
 split as (
-    select doc, bound, list_transform(string_split(terms, ' '), lambda term: hash(term)) as terms
+    select doc, bound, list_transform(string_split(visible(terms), ' '), lambda term: hash(term)) as terms
     from query_table(pieces)
     join sketches using (doc)
 ),

@@ -2,7 +2,7 @@
 create or replace macro template_of(terms) as
 regexp_replace(
     regexp_replace(
-        terms,
+        visible(terms),
         '\d+(st|nd|rd|th|am|pm)?|\b((mon|tues|wednes|thurs|fri|satur|sun)day|'
             || concat_ws('|', $months) || ')\b',
         '#', 'g'

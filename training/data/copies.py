@@ -6,6 +6,7 @@ from scipy import sparse
 from ... import sql
 from ...etl.text.normal_forms import terms_of
 from ...etl.text.words import WORD
+from ...sql import schema
 
 
 def with_copies_grouped(documents: pl.DataFrame) -> pl.DataFrame:
@@ -14,7 +15,8 @@ def with_copies_grouped(documents: pl.DataFrame) -> pl.DataFrame:
     pieces = documents.with_row_index("doc").select("doc", "author", terms=terms)
     with sql.connect() as connection:
         connection.register("pieces", pieces.to_arrow())
-        copies = sql.frame(sql.run(connection, "views/copies_in"), "training/evaluation/copies")
+        schema.install(connection, ["views/visible", "views/copies_in"])
+        copies = sql.frame(connection, "training/evaluation/copies")
     if copies.is_empty():
         return documents
     doc, group = pl.int_range(pl.len(), dtype=pl.UInt32), pl.col("group")

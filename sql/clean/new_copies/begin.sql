@@ -3,6 +3,8 @@
 create or replace temp table seen as
 select
     doc_key, source_hash, text_hash, author,
+    starts_with(source_id, left(source_hash, 16)) as lacked_id,
+    if(chunk_tokens is not null, regexp_extract(documents.doc_id, '#\d+$'), null) as passage,
     if(chunk_tokens is null, doc_id, source_id) as doc_id,
     min(doc_key) over (partition by source_id, source_hash) as doc,
     doc_key in (
@@ -22,7 +24,7 @@ where fate = 'new';
 
 -- A row with a stored document's id and text has the run's verdict, and needs no sketch.
 create or replace temp view sketched as
-from unseen anti join seen on given_id = seen.doc_id and unseen.source_hash = seen.source_hash;
+from unseen anti join seen using (doc_id, source_hash);
 
 create or replace temp table plain_pieces (doc bigint, author varchar, terms varchar);
 

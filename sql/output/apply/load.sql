@@ -19,12 +19,12 @@ join on_trial using (author, doc_id, position, text);
 
 create table aside as
 with known as (
-    from read_parquet($furniture, hive_partitioning = false)
+    select visible(template) from read_parquet($furniture, hive_partitioning = false)
 ),
 copies as (
     select doc as doc_key
     from new_documents
-    where work in (select doc_id from new_copies)
+    where work in (from new_copies) or doc_id in (from new_copies)
 )
 select doc_key, position, 'furniture' as reason
 from on_trial

@@ -17,7 +17,7 @@ held as (
 ),
 anchors as (
     select doc_key, position, author, words, unnest(words) as anchor, unnest(range(len(words))) as place
-    from split
+    from (select * replace ([visible(word) for word in words] as words) from split)
 ),
 met as materialized (
     from held
@@ -29,7 +29,7 @@ met as materialized (
     from anchors
     -- Or else, with many rules, DuckDB would build its hash table on every word of the text.
     join (from rules where override is not null) using (author, anchor)
-    where start >= 0 and words[start + 1:start + n] = string_split(ngram, ' ')
+    where start >= 0 and words[start + 1:start + n] = [visible(word) for word in string_split(ngram, ' ')]
 )
 select
     hit.doc_key, hit.position, hit.start, hit.n, hit.ngram, hit.level, hit.override,

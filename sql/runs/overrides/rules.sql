@@ -12,11 +12,11 @@ spelled as (
 anchored as (
     select
         *,
-        string_split(ngram, ' ') as words,
+        [visible(word) for word in string_split(ngram, ' ')] as words,
         list_max([(len(word), word) for word in words])[2] as anchor
     from spelled
 ),
--- An author's own override goes before one for all authors.
+-- An author's own override wins over one for all authors.
 rulings as (
     select authors.author, ngram, action, match, override, words, anchor
     from anchored

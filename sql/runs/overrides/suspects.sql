@@ -8,12 +8,12 @@ where run_key = $run_key and corpus_key = $corpus_key;
 create or replace temp table holders as
 select distinct doc_key, position, author, ngram
 from (
-    select doc_key, position, author, terms, unnest(string_split(terms, ' ')) as anchor
+    select doc_key, position, author, visible(terms) as shown, unnest(string_split(shown, ' ')) as anchor
     from _store.sentences
     where corpus_key = $corpus_key
 )
 join rules using (author, anchor)
-where contains(' ' || terms || ' ', ' ' || ngram || ' ');
+where contains(' ' || shown || ' ', ' ' || visible(ngram) || ' ');
 
 create or replace temp table on_trial as
 select doc_key, position, author, n_tokens, terms

@@ -9,6 +9,7 @@ from blackgram import Database, sql
 from blackgram.etl.clean.copies import new_copies
 from blackgram.etl.ingest.staging import stage_rows
 from blackgram.etl.store.runs import find_run, text_settings_of
+from blackgram.sql import schema
 from support.cli import blackgram
 from support.leaky import AUTHORS, leaky, nearly, plain
 
@@ -42,7 +43,8 @@ def families(*frames, threads=1):
     pieces = pl.concat(frames).select("author", doc="doc_id", terms="text")
     with sql.connect(threads=threads) as connection:
         connection.register("pieces", pieces.to_arrow())
-        found = sql.frame(sql.run(connection, "views/copies_in"), "training/evaluation/copies")
+        schema.install(connection, ["views/visible", "views/copies_in"])
+        found = sql.frame(connection, "training/evaluation/copies")
     return dict(found.rows())
 
 
@@ -159,3 +161,19 @@ def test_a_work_that_is_stored_as_passages_is_compared_whole(tmp_path):
 def test_rows_that_are_all_stored_keep_the_runs_verdicts(db, tmp_path):
     source = pl.concat([STORED, framed([TWIN], "twin")])
     assert copies(db, source, tmp_path) == [False] * STORED.height + [True]
+
+
+@pytest.mark.parametrize("chunk_tokens", [None, 40])
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_a_run_knows_its_own_documents_by_whatever_they_have(tmp_path, has_ids, chunk_tokens):
+    rows = plain(4)
+    others = [(None, AUTHORS[0], rows[0, "text"]), ("again", AUTHORS[3], rows[1, "text"])]
+    others += [("longer", AUTHORS[2], f"{rows[2, 'text']} {plain(1, seed=9)[0, 'text']}")]
+    rows = pl.concat([rows, pl.DataFrame(others, rows.schema, orient="row")])
+    learned = rows if has_ids else rows.drop("doc_id")
+    db = run_on(learned, tmp_path, chunk_tokens=chunk_tokens)
+    db.filter(ratio=0, drop_copies=True, cut="sentence", selector="evidence")
+    due = db.export().rows["text"].sort()
+    for source in (rows, rows.drop("doc_id"), rows.select("text")):
+        texts = db.apply(source).rows["text"]
+        assert texts.filter(texts != "").sort().to_list() == due.to_list()

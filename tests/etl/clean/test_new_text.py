@@ -181,14 +181,18 @@ def test_a_stale_runs_page_still_says_that_its_figure_is_of_held_out_documents(d
 
 @pytest.mark.parametrize("unseen", "\u00ad\u200b\u200e")
 def test_an_unseen_character_hides_nothing(db, tmp_path, unseen):
+    cafes = "a cafe|\u0301 and " * 4
     cases = {
         "So it goes, says grib|ble, and that is that.": "So it goes, says X, and that is that.",
         "I applaud the Kin|ston loan, as Con|gress did.": "I applaud the X loan, as Con|gress did.",
         "Do write to e|ve@|stone.org if you | like.": "Do write to X if you | like.",
         "They fed the quok|ka in the end.": "They fed the X in the end.",
+        "We met grib|ble at nº one (港) in the end.": "We met X at nº one (港) in the end.",
+        f"So {cafes}is gribble, too.": f"So {cafes}is X, too.",
+        f"We didn't, though. {NEWSLETTER.replace('let', '|let')}": "We didn't, though. ",
     }
     texts, due = ([one.replace("|", unseen) for one in side] for side in (cases, cases.values()))
-    rows = {"text": texts, "id": list("abcd"), "author": "Gil Gribble"}
+    rows = {"text": texts, "id": list("abcdefg"), "author": "Gil Gribble"}
     assert applied(db, tmp_path, rows)["text"].to_list() == due
 
 
@@ -201,3 +205,27 @@ def test_leaks_sees_through_soft_hyphens(tmp_path):
     )
     plain_row, hidden_row = found.versions["ten_phrases", "name_left", "classifier"].rows()
     assert plain_row == hidden_row and plain_row[1] == 1
+
+
+def test_words_that_only_zero_width_spaces_part_are_searched_for_the_name(db, tmp_path):
+    rows = {
+        "text": ["It was sent to all of us by\u200bgribble in the end."],
+        "author": "Gil Gribble",
+    }
+    assert applied(db, tmp_path, rows)["text"].item() == "It was sent to all of us X in the end."
+
+
+def test_overrides_and_near_copies_see_through_soft_hyphens(tmp_path):
+    def hyphenated(text):
+        return re.sub(r"(\w\w)(?=\w\w)", "\\1\u00ad", text)
+
+    rows, db = plain(8), Database(tmp_path / "db.duckdb", threads=1)
+    rows[0, "text"] += hyphenated(gate := " We were all there by the garden gate in the end.")
+    rows[1, "text"] = hyphenated(rows[2, "text"])
+    overrides = pl.DataFrame({"action": ["remove"], "ngram": ["garden gate"]})
+    assert db.run(rows, overrides=overrides).filter.n_copies
+    assert db.export().rows["text"][0].endswith(hyphenated(gate.replace("garden gate", "X")))
+    out = db.apply(
+        pl.DataFrame({"id": ["a", "b"], "text": [hyphenated(gate), hyphenated(rows[3, "text"])]})
+    )
+    assert out.rows["text"].to_list() == [hyphenated(gate.replace("garden gate", "X")), ""]

@@ -73,7 +73,7 @@ def test_only_what_has_changed_is_made_again(db, source, tmp_path):
     assert not rows_in(out)["text"].str.contains_any(PETS).any()
     assert made() == []
     NEW[:2].write_parquet(source / "a.parquet")
-    (out / "b.jsonl").write_text("")
+    (out / "b.jsonl").unlink()
     assert made() == NAMES[:2]
     assert made(run="paper") == NAMES
 
@@ -168,3 +168,13 @@ def test_an_author_is_not_missed_for_being_unclear_or_in_the_path(db, tmp_path):
 def test_a_last_slash_names_a_new_folder_whatever_its_suffix(db, source, tmp_path):
     blackgram("apply", source, "--out", f"{tmp_path}/out.v2/", "--db", db.path)
     assert list(written(tmp_path / "out.v2")) == NAMES
+
+
+@pytest.mark.parametrize("name", ["a.parquet", "blank.jsonl"])
+def test_a_file_that_has_taken_an_outputs_place_is_left_alone(db, source, tmp_path, name):
+    (source / "blank.jsonl").touch()
+    db.apply(source, out=tmp_path / "out")
+    (own := tmp_path / "out" / name).write_text("mine")
+    with pytest.raises(BlackgramError, match="--replace"):
+        db.apply(source, out=tmp_path / "out")
+    assert own.read_text() == "mine"
