@@ -83,7 +83,8 @@ class Part:
             if stamps.get(str(path)) != _stamp(path) and not is_unfinished:
                 raise BlackgramError(
                     f"{as_text(path)} would be overwritten, and is not known to be an unchanged "
-                    f"output of {as_text(self.source.path)}.\nName another folder, or add --replace."
+                    f"output of {as_text(self.source.path)}.\n"
+                    "Name another folder, or add --replace."
                 )
 
 

@@ -21,7 +21,12 @@ text_keys as materialized (
     join (select distinct family, author as stored_author from stored where text_key = source_hash and not is_set_aside)
         using (family)
 ),
--- Rows that may be a stored document itself: by its id, or else by its text if either has no id.
+-- If most of the run's texts come back under other ids, then ids say nothing.
+renamed as (
+    select avg((text_key in (select text_key from text_keys semi join sketched using (doc)))::integer) > 0.5
+    from stored
+),
+-- Rows that may be a stored document itself: by its id, or else by its text where ids cannot tell.
 claims as (
     select fresh.doc, stored.doc as twin, (fresh.source_hash != stored.source_hash)::integer as doubt
     from (select *, unnest([doc_id, given_id]) as claimed from fresh) as fresh
@@ -37,7 +42,7 @@ claims as (
         from stored
         qualify row_number() over (partition by text_key order by is_set_aside, doc_id) = 1
     ) using (text_key)
-    where given_id is null or lacked_id
+    where given_id is null or lacked_id or (from renamed)
 ),
 same as materialized (
     select doc, arg_min(twin, (doubt, twin)) as twin

@@ -174,6 +174,7 @@ def test_a_run_knows_its_own_documents_by_whatever_they_have(tmp_path, has_ids, 
     db = run_on(learned, tmp_path, chunk_tokens=chunk_tokens)
     db.filter(ratio=0, drop_copies=True, cut="sentence", selector="evidence")
     due = db.export().rows["text"].sort()
-    for source in (rows, rows.drop("doc_id"), rows.select("text")):
+    renumbered = rows.with_columns(doc_id=pl.int_range(pl.len()))
+    for source in (rows, renumbered, rows.select("text")):
         texts = db.apply(source).rows["text"]
         assert texts.filter(texts != "").sort().to_list() == due.to_list()

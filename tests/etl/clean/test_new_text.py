@@ -229,3 +229,11 @@ def test_overrides_and_near_copies_see_through_soft_hyphens(tmp_path):
         pl.DataFrame({"id": ["a", "b"], "text": [hyphenated(gate), hyphenated(rows[3, "text"])]})
     )
     assert out.rows["text"].to_list() == [hyphenated(gate.replace("garden gate", "X")), ""]
+
+
+def test_the_ratio_that_an_audit_names_keeps_the_cleaner(tmp_path):
+    db = Database(tmp_path / "db.duckdb", threads=1)
+    db.run(corpus(), preset="clean", ratio=0.01)
+    printed = " ".join(blackgram("audit", "--ngram", PETS[0], "--db", db.path).stdout.split())
+    blackgram("filter", *re.search(r"black at (.*?) or more", printed)[1].split(), "--db", db.path)
+    assert db.sql("select selector from filter_runs")["selector"].to_list() == ["evidence"] * 2
