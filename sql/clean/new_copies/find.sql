@@ -23,8 +23,9 @@ text_keys as materialized (
 ),
 -- If most of the run's texts come back under other ids, then ids say nothing.
 renamed as (
-    select avg((text_key in (select text_key from text_keys semi join sketched using (doc)))::integer) > 0.5
+    select 2 * count(*) > (select count(*) from stored)
     from stored
+    semi join (from text_keys semi join sketched using (doc)) using (text_key)
 ),
 -- Rows that may be a stored document itself: by its id, or else by its text where ids cannot tell.
 claims as (
