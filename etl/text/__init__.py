@@ -7,6 +7,7 @@
     words as numbers                   numbered.py
     counting and finding phrases       ngram_index.py, phrases.py
     case, accents and line ends        normal_forms.py
+    invisible characters               normal_forms.py, sql/views/visible.sql
     undoing formatting                 typography.py
     text that an answer's texts share  shared_text.py
 
