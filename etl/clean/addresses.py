@@ -63,3 +63,25 @@ def addresses_in(texts: pl.Series) -> pl.DataFrame:
         .filter(part.str.contains(WORD), ~part.str.contains(_PROSE))
         .select("row", start=pl.col("end") - pl.col("length"), end="end")
     )
+
+
+def addresses_across(texts: pl.Series, goes_on: pl.Series) -> pl.DataFrame:
+    """As `addresses_in`, where a text that `goes_on` runs into the next. Each gets its part."""
+    if not goes_on.any():
+        return addresses_in(texts)
+    is_first = ~goes_on.shift(fill_value=False)
+    wholes = texts.to_frame("text").group_by(whole=is_first.cum_sum(), maintain_order=True)
+    found = addresses_in(wholes.agg(pl.col("text").str.join())["text"])
+    bare = pl.select(in_form(pl.lit(texts), "NFC").str.replace_all(f"[{SPACE}]", "")).to_series()
+    lengths = bare.str.len_chars().cast(pl.Int64)
+    # From here on, places are counted through all the texts.
+    ends = lengths.cum_sum()
+    starts = ends - lengths
+    found = found.select(pl.col("start", "end") + starts.filter(is_first).gather(found["row"]))
+    rows = ends.search_sorted(found["start"], "right"), starts.search_sorted(found["end"], "left")
+    parts = found.with_columns(row=pl.int_ranges(*rows, dtype=pl.UInt32)).explode("row")
+    row, start, end = parts["row"], pl.col("start"), pl.col("end")
+    before_stop = pl.lit(lengths[row] - goes_on[row]).clip(0)
+    return parts.select(
+        "row", start=(start - starts[row]).clip(0), end=(end - starts[row]).clip(0, before_stop)
+    ).filter(pl.lit(bare[row]).str.slice(start, (end - start).clip(0)).str.contains(WORD))

@@ -102,8 +102,9 @@ def _learn_vocabulary(
 
 
 def _read(task: Task, stop_words: list[str]) -> None:
-    text = words_in_setting(_sentences(task, "text", "labels", "is_held_out"), stop_words)
-    _keep(task, "sentences", text.sentences.drop("text"))
+    sentences = _sentences(task, "text", "space_after", "labels", "is_held_out")
+    text = words_in_setting(sentences, stop_words)
+    _keep(task, "sentences", sentences.drop("text", "space_after"))
     _keep(task, "vocabulary", text.vocabulary)
     _keep(task, "words-0", text.words)
     write_frame(word_uses(text), task.file("uses"))

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 
 from ..text.arrays import marked, spread
-from ..text.normal_forms import visible
+from ..text.normal_forms import INVISIBLE, visible
 from ..text.numbered import Numbered
 from ..text.words import WORD, WORD_OR_MASK
-from .addresses import addresses_in
+from .addresses import addresses_across
 from .masks import STAND_IN
 
 STAND_IN_CODE = 0
@@ -20,6 +20,12 @@ _QUOTES = list('"“‘«„¿¡')
 _LEADS = [":", "!", "?", "•", "…"]  # a capital after one of these may only open a clause
 _LINKS = list(".-'’&/_,:")  # within a name or a number, if no space follows
 _COMPOUND = r"@|[\p{L}\p{N}][./_][\p{L}\p{N}]|\p{Ll}\p{Lu}|\p{L}\p{N}"  # a handle, an address
+# Publishers let an address break after its dots, and that unseen mark also ends a sentence.
+_GOES_ON = (
+    pl.col("text").str.tail(1).str.contains(INVISIBLE)
+    & (pl.col("space_after") == "")
+    & pl.col("doc").eq_missing(pl.col("doc").shift(-1))
+)
 _WRITING = {
     "is_capital": r"[\p{Lu}\p{Lt}]",
     "is_lower": r"^\p{Ll}[\p{Ll}\p{M}]*$",
@@ -102,7 +108,8 @@ def words_in_setting(sentences: pl.DataFrame, function_words: list[str]) -> Word
     # A zero-width space may have parted words that now run together.
     is_run_on = sentences["text"].str.contains("\u200b", literal=True).gather(words["row"])
     words = words.with_columns(pl.col("is_compound") | is_run_on)
-    words = _with_addresses(words.drop("form", "is_word", "length"), addresses_in(texts))
+    addresses = addresses_across(texts, sentences.select(_GOES_ON).to_series())
+    words = _with_addresses(words.drop("form", "is_word", "length"), addresses)
     return Words(sentences, vocabulary, words)
 
 

@@ -95,7 +95,9 @@ def test_the_other_words_stay_whole_and_apart():
 )
 def test_a_name_is_found_in_its_parts_and_spellings(label, text, found):
     stop_words = function_words("en")
-    words = words_in_setting(pl.DataFrame({"author_id": 0, "doc": 0, "text": text}), stop_words)
+    words = words_in_setting(
+        pl.DataFrame({"author_id": 0, "doc": 0, "text": text, "space_after": " "}), stop_words
+    )
     vocabulary = Vocabulary.of(stop_words, pl.Series(["young", "long"]))
     places = name_places(words, pl.DataFrame({"doc": 0, "label": label}), vocabulary)
     assert " ".join(words.of_word(pl.col("word")).gather(places)) == found
@@ -142,7 +144,9 @@ def test_prose_and_dates_are_no_addresses():
 
 def test_an_address_within_a_word_takes_that_word_and_no_other():
     texts = ["It was order ab12345678cd", "Then we left.", "Ring tel5551234567 today."]
-    text = words_in_setting(pl.DataFrame({"author_id": 0, "doc": 0, "text": texts}), [])
+    text = words_in_setting(
+        pl.DataFrame({"author_id": 0, "doc": 0, "text": texts, "space_after": " "}), []
+    )
     found = text.words.with_columns(text.of_word(pl.col("word"))).filter("is_address")
     expected = [("ab12345678cd", 10, 22), ("tel5551234567", 4, 17)]
     assert found["word", "start", "end"].rows() == expected

@@ -237,3 +237,26 @@ def test_the_ratio_that_an_audit_names_keeps_the_cleaner(tmp_path):
     printed = " ".join(blackgram("audit", "--ngram", PETS[0], "--db", db.path).stdout.split())
     blackgram("filter", *re.search(r"black at (.*?) or more", printed)[1].split(), "--db", db.path)
     assert db.sql("select selector from filter_runs")["selector"].to_list() == ["evidence"] * 2
+
+
+@pytest.mark.parametrize("unseen", "\u00ad\u200b\u200e")
+def test_an_address_goes_whole_wherever_it_may_break(db, tmp_path, unseen):
+    addresses = ["eve.ash@mail.stone.org", "www.stone.org/ash?p=2.5", "https://stone.org/a.html"]
+    texts = [
+        f"Do write to {address[:at]}{unseen}{address[at:]} if you like."
+        for address in addresses
+        for at in range(len(address) + 1)
+    ]
+    texts += [f"Do write to {one.replace('.', f'.{unseen}')} if you like." for one in addresses]
+    cleaned = applied(db, tmp_path, {"text": texts})["text"]
+    for one in cleaned:
+        assert re.fullmatch(r"Do write to X([.?]X)* if you like\.", one.replace(unseen, ""))
+
+
+def test_a_run_takes_an_address_that_may_break_and_no_word_of_the_sentence_before(tmp_path):
+    rows, db = plain(8), Database(tmp_path / "db.duckdb", threads=1)
+    rows[0, "text"] += " So we all had to write to eve.\u200bash@stone.\u200borg in the end."
+    rows[1, "text"] += " We all had to ask them.\u200b ash@stone.org was the one that they had."
+    db.run(rows, out=tmp_path / "out.parquet")
+    text = pl.read_parquet(tmp_path / "out.parquet")["text"].str.join().item().replace("\u200b", "")
+    assert "write to X.X in the end." in text and "ask them. X was the one" in text
