@@ -78,12 +78,14 @@ def _along(found: Attribution) -> Figure:
     others = sorted(set(pl.concat(texts)["author"]) - set(named))
     if len(named + others) <= len(DASHES):
         named, others = named + others, []
-    styles = {name: line_style(at) | {"markevery": 0.08} for at, name in enumerate(named)}
+    styles = {name: line_style(at) for at, name in enumerate(named)}
     figure = Figure((WIDTH, max(2.4, PANEL_HEIGHT * len(texts))))
     for axes, rows in zip(figure.subplots(len(texts), squeeze=False)[:, 0], texts, strict=True):
         own = answers.filter(doc_id=rows["doc_id"][0])
         for line in rows.with_columns(middle=MIDDLE).partition_by("author"):
-            axes.plot(line["middle"], line["probability"], **styles.get(line["author"][0], OTHERS))
+            # By count, since spacing by distance gives a lone window no marker.
+            style = styles.get(line["author"][0], OTHERS) | {"markevery": 1 + line.height // 12}
+            axes.plot(line["middle"], line["probability"], **style)
         for change in own["start_char"][1:]:
             axes.axvline(change, **CHANGE)
         axes.set(xlim=(0, own["end_char"][-1]), xlabel="character")

@@ -4,8 +4,10 @@ import re
 
 import polars as pl
 import pytest
+from matplotlib.image import imread
 
 from blackgram import Database
+from blackgram.reports.attribution import _along
 from blackgram.reports.stretches import in_whole_words
 from support.browser import find, texts, visit
 from support.models import styled_corpus
@@ -79,3 +81,14 @@ def test_the_text_at_a_change_is_in_whole_words():
     assert in_whole_words(cut) == {"left": "of one", "right": "hand and of"}
     unspaced = {"left": "东" * 200, "right": "西" * 200}
     assert in_whole_words(unspaced) == unspaced
+
+
+def test_a_text_of_one_window_is_drawn(tmp_path):
+    found = Database(tmp_path / "db.duckdb").attribute(None, KNOWN, UNKNOWN[:1], rolling=True)
+    figure = _along(found)
+    assert {len(line.get_xdata()) for line in figure.axes[0].lines} == {1}
+    figure.legends.clear()
+    figure.axes[0].legend([], [])
+    figure.savefig(tmp_path / "drawn.png")
+    pixels = imread(tmp_path / "drawn.png")
+    assert (pixels[..., 0] != pixels[..., 2]).any()  # the axes are grey
