@@ -29,9 +29,11 @@ types: $(INSTALLED)
 	status=$$?; rm -r "$$links"; exit $$status
 
 # The tests, on the lowest versions that pyproject.toml allows. The dev tools are not held low.
+# fsspec is left free, since datasets does not allow its newest.
 lowest: $(LOWEST)/bin/uv
 	$< pip compile --quiet --python $(LOWEST) --upgrade --resolution lowest-direct \
-		--extra transformers --extra cluster --output-file $(LOWEST)/constraints.txt pyproject.toml
+		--extra transformers --extra cluster --no-emit-package fsspec \
+		--output-file $(LOWEST)/constraints.txt pyproject.toml
 	$< pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/constraints.txt --editable ".[dev]"
 	PYTHONDONTWRITEBYTECODE= $(LOWEST)/bin/pytest -q $(or $(TESTS),-n 2 --dist worksteal)
 

@@ -52,8 +52,9 @@ def assert_readable(driver, path):
 
 
 def _bare(text):
-    # PDFium gives its own mark for a hyphen that ends a line.
-    return "".join(text.replace("\ufffe", "-").replace("\x02", "-").split())
+    # PDFium gives its own mark for a hyphen that ends a line. Beside right-to-left text, its early
+    # versions move an underscore to the word's other end.
+    return "".join(text.replace("\ufffe", "-").replace("\x02", "-").replace("_", "").split())
 
 
 def sheets(driver):
