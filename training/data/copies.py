@@ -4,14 +4,14 @@ import polars as pl
 from scipy import sparse
 
 from ... import sql
-from ...etl.text.normal_forms import terms_of
+from ...etl.text.normal_forms import terms_of, visible
 from ...etl.text.words import WORD
 from ...sql import schema
 
 
 def with_copies_grouped(documents: pl.DataFrame) -> pl.DataFrame:
     """The rows (author, text, group), where groups that hold near-copies have become one."""
-    terms = terms_of(pl.col("text")).str.extract_all(WORD).list.join(" ")
+    terms = terms_of(visible(pl.col("text"))).str.extract_all(WORD).list.join(" ")
     pieces = documents.with_row_index("doc").select("doc", "author", terms=terms)
     with sql.connect() as connection:
         connection.register("pieces", pieces.to_arrow())

@@ -10,6 +10,7 @@ from blackgram.etl.clean.copies import new_copies
 from blackgram.etl.ingest.staging import stage_rows
 from blackgram.etl.store.runs import find_run, text_settings_of
 from blackgram.sql import schema
+from blackgram.training.data.copies import with_copies_grouped
 from support.cli import blackgram
 from support.leaky import AUTHORS, leaky, nearly, plain
 
@@ -178,3 +179,10 @@ def test_a_run_knows_its_own_documents_by_whatever_they_have(tmp_path, has_ids, 
     for source in (rows, renumbered, rows.select("text")):
         texts = db.apply(source).rows["text"]
         assert texts.filter(texts != "").sort().to_list() == due.to_list()
+
+
+@pytest.mark.parametrize("unseen", ["", "\u00ad", "\u200b"])
+def test_a_copy_shares_its_originals_fold_whatever_it_hides(unseen):
+    rows = plain(4).select("author", "text", group=pl.lit(None, pl.String))
+    rows[1, "text"] = unseen.join(rows[0, "text"])
+    assert with_copies_grouped(rows)["group"].is_not_null().arg_true().to_list() == [0, 1]
