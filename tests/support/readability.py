@@ -52,9 +52,10 @@ def assert_readable(driver, path):
 
 
 def _bare(text):
-    # PDFium gives its own mark for a hyphen that ends a line. Beside right-to-left text, its early
-    # versions move an underscore to the word's other end.
-    return "".join(text.replace("\ufffe", "-").replace("\x02", "-").replace("_", "").split())
+    # PDFium gives its own mark for a hyphen that ends a line.
+    bare = "".join(text.replace("\ufffe", "-").replace("\x02", "-").split())
+    # Beside right-to-left text, the lowest version moves an underscore to the word's other end.
+    return bare.replace("_", "") if pdfium.PYPDFIUM_INFO.api_tag == (5, 0, 0) else bare
 
 
 def sheets(driver):

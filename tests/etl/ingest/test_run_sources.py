@@ -95,6 +95,9 @@ def test_the_export_is_that_of_a_fresh_database_or_the_run_stops(tmp_path, seed,
         tried = changed(rows, rng, fresh) if step else rows
         where = f"author <> '{AUTHORS[0]}'" if step and rng.random() < 0.15 else None
         source = pl.DataFrame(tried).drop(*["doc_id"] * (not has_ids))
+        anew = Database(tmp_path / f"{step}.duckdb")
+        anew.run(source, out=tmp_path / "fresh.parquet", where=where, **settings)
+        given = set(anew.sql("select upper(author), text from documents").rows())
         try:
             db.run(source, out=tmp_path / "kept.parquet", where=where, **settings)
         except BlackgramError:
@@ -105,9 +108,6 @@ def test_the_export_is_that_of_a_fresh_database_or_the_run_stops(tmp_path, seed,
             )
             assert set(db.sql("select upper(author), text from documents").rows()) == stored
             continue
-        anew = Database(tmp_path / f"{step}.duckdb")
-        anew.run(source, out=tmp_path / "fresh.parquet", where=where, **settings)
-        given = set(anew.sql("select upper(author), text from documents").rows())
         assert {text for _, text in stored} <= {text for _, text in given}
         exports = (pl.read_parquet(tmp_path / f"{name}.parquet") for name in ("kept", "fresh"))
         assert pl.DataFrame.equals(*exports)
